@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(earmark VERSION 0.1.0 DESCRIPTION "Sorts music by ear" LANGUAGES CXX)
+
+option(EARMARK_TESTS "Build the unit tests" OFF)
+option(EARMARK_WERROR "Treat compiler warnings as errors" OFF)
+set(EARMARK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+# The library finds its worker, network and models in earmark/ beside itself, here as when installed.
+set(RESOURCE_DIR ${PROJECT_BINARY_DIR}/lib/earmark)
+
+function(sources_in variable)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+sources_in(sources src/api src/base src/dsp src/evaluate src/features src/learn src/library src/midi src/model
+           src/net src/playlist src/report src/tags)
+add_library(earmark SHARED ${sources})
+target_include_directories(earmark PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(earmark PRIVATE $<BUILD_INTERFACE:internals>)
+set_target_properties(earmark PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib)
+
+# Only the worker links FFmpeg's decoders: a crash in one stays there, and other commands start quickly.
+sources_in(sources src/audio)
+add_library(audio OBJECT ${sources})
+target_link_libraries(audio PUBLIC earmark internals PkgConfig::decoders)
+
+sources_in(sources src/worker)
+add_executable(earmark-worker ${sources})
+target_link_libraries(earmark-worker PRIVATE audio)
+set_target_properties(earmark-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RESOURCE_DIR})
+
+sources_in(sources src/cli)
+add_executable(command ${sources})
+target_link_libraries(command PRIVATE earmark internals CLI11::CLI11)
+target_compile_definitions(command PRIVATE EARMARK_VERSION="${PROJECT_VERSION}")
+set_target_properties(command PROPERTIES OUTPUT_NAME earmark)
+
+if(EARMARK_TESTS)
+  find_package(GTest REQUIRED)
+  sources_in(sources tests/unit)
+  add_executable(unit-tests ${sources})
+  target_link_libraries(unit-tests PRIVATE audio GTest::gtest_main)
+  target_compile_definitions(unit-tests PRIVATE SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+endif()
+
+include(cmake/Resources.cmake)

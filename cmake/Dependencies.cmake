@@ -1,0 +1,22 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(decoders REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libswresample)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libavutil libhwy libutf8proc libxxhash sqlite3 taglib)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+# What the project's own sources compile and link with. Users of the public headers need none of it.
+add_library(internals INTERFACE)
+target_include_directories(internals INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(internals INTERFACE PkgConfig::libraries Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json
+                      TBB::tbb ${CMAKE_DL_LIBS})
+
+# These three ship neither a CMake nor a pkg-config file.
+foreach(name csv linear svm)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  find_path(${name}_INCLUDE_DIR ${name}.h PATH_SUFFIXES lib${name} REQUIRED)
+  target_link_libraries(internals INTERFACE ${${name}_LIBRARY})
+  target_include_directories(internals SYSTEM INTERFACE ${${name}_INCLUDE_DIR})
+endforeach()

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace earmark {
+
+/// A failure that the user can act on. The message names the file, where there is one, and the cause.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace earmark

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+/// Writing names and tags, which may hold any bytes, so that they stay text wherever they land.
+namespace earmark {
+
+/// A quoted JSON string. Bytes that are not UTF-8 become \udc80 to \udcff, as in Python's os.fsdecode.
+std::string json_string(std::string_view text);
+
+/// One line of valid UTF-8 for a terminal or a page: control characters and stray bytes are spelt as escapes.
+std::string printable(std::string_view text);
+
+/// One CSV record with its newline. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+std::string csv_row(std::span<const std::string> cells);
+
+/// A key under which spellings of one name meet: case, accents, spaces and punctuation are dropped.
+std::string folded(std::string_view name);
+
+}  // namespace earmark

@@ -1,0 +1,103 @@
+#include "earmark/text.hpp"
+
+#include <csv.h>
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+
+namespace earmark {
+namespace {
+
+constexpr int first_stray = 0xdc00;  // a byte that is not UTF-8 is given as this plus its value
+
+bool is_stray(int code) { return code >= first_stray && code <= first_stray + 0xff; }
+
+/// Calls visit(code point, its bytes) for each character.
+template <class Visit>
+void for_each_character(std::string_view text, Visit visit) {
+  while (!text.empty()) {
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+    utf8proc_int32_t code = bytes[0];
+    auto size = code < 0x80 ? 1 : utf8proc_iterate(bytes, std::ssize(text), &code);
+    if (size < 1) size = 1, code = first_stray + bytes[0];
+    visit(code, text.substr(0, size));
+    text.remove_prefix(size);
+  }
+}
+
+/// Whether a terminal would act on the character: controls, line separators and changes of direction.
+bool is_control(int code) {
+  return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+bool is_formula(std::string_view cell) {
+  if (cell.empty() || std::string_view("=+-@\t\r").find(cell[0]) == std::string_view::npos) return false;
+  double number = 0;
+  return std::from_chars(cell.data(), cell.data() + cell.size(), number).ptr != cell.data() + cell.size();
+}
+
+}  // namespace
+
+std::string json_string(std::string_view text) {
+  std::string out = "\"";
+  for_each_character(text, [&](int code, std::string_view bytes) {
+    if (code == '"' || code == '\\') out += '\\';
+    if (is_control(code) || is_stray(code)) {
+      out += fmt::format("\\u{:04x}", code);
+    } else {
+      out += bytes;
+    }
+  });
+  return out + '"';
+}
+
+std::string printable(std::string_view text) {
+  std::string out;
+  for_each_character(text, [&](int code, std::string_view bytes) {
+    if (is_control(code) || is_stray(code)) {
+      out += code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
+    } else {
+      out += bytes;
+    }
+  });
+  return out;
+}
+
+std::string csv_row(std::span<const std::string> cells) {
+  std::string out;
+  for (const auto& cell : cells) {
+    if (&cell != cells.data()) out += ',';
+    const std::string text = is_formula(cell) ? "'" + cell : cell;
+    if (text.find_first_of(",;\t\"\r\n") == std::string::npos) {
+      out += text;
+    } else {
+      std::string quoted(2 * text.size() + 2, '\0');
+      out.append(quoted, 0, csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
+    }
+  }
+  return out + '\n';
+}
+
+std::string folded(std::string_view name) {
+  constexpr auto options = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
+                                                          UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name),
+                                 &mapped, options);
+  const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
+  std::string key;
+  if (size > 0) {
+    for_each_character({reinterpret_cast<char*>(mapped), static_cast<std::size_t>(size)},
+                       [&](int code, std::string_view bytes) {
+                         if (utf8proc_category(code) <= UTF8PROC_CATEGORY_NO)
+                           key += bytes;  // letters, digits
+                       });
+  }
+  return key.empty() ? std::string(name) : key;  // a name such as "!!!" has no letters
+}
+
+}  // namespace earmark
