@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "audio/ffmpeg.hpp"
+#include "base/files.hpp"
+
+namespace earmark::audio {
+
+/// The packets of a file's main audio stream. It reads this one local file, whatever the content refers to.
+/// Times are in seconds from the stream's first sample.
+class Container {
+ public:
+  /// `alive` is called whenever more of the file has been read.
+  Container(const std::filesystem::path& path, std::function<void()> alive);
+  Container(const Container&) = delete;
+
+  const AVStream& stream() const { return *stream_; }
+  double time_of(std::int64_t timestamp) const;
+
+  /// The next packet, or null at the end. It lasts until the next call.
+  const AVPacket* next();
+
+  /// Goes to a packet at or before `time`. After a failure, rewind.
+  bool seek(double time);
+  void rewind();
+
+  /// The length in the header, unless it is only FFmpeg's guess.
+  std::optional<double> claimed_seconds() const;
+
+  /// The length by the last packets' timestamps, if those can be trusted. It moves the read position.
+  std::optional<double> timed_seconds();
+
+  /// The first value of a tag, under FFmpeg's name for it.
+  std::string tag(const char* name) const;
+
+ private:
+  static int read_bytes(void* self, std::uint8_t* bytes, int size);
+  static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
+  void throw_read_failure() const;
+
+  Descriptor file_;
+  std::string hint_;  ///< the extension, which settles a doubt about the content
+  std::function<void()> alive_;
+  std::int64_t size_, position_ = 0;
+  int read_errno_ = 0;
+  bool ignore_length_ = false;
+  Owned<AVIOContext> bytes_;
+  Owned<AVFormatContext> format_;
+  Owned<AVPacket> packet_{av_packet_alloc()};
+  AVStream* stream_ = nullptr;
+};
+
+}  // namespace earmark::audio

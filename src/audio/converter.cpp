@@ -1,0 +1,95 @@
+#include "audio/converter.hpp"
+
+namespace earmark::audio {
+namespace {
+
+constexpr int lowest_rate = 1000, highest_rate = 12'288'000;  // Hz; DSD1024 decodes to 5.6 MHz
+constexpr double inverted_correlation = -0.3;  // below this, one channel of a pair was wired backwards
+
+template <class Sample>
+void to_floats(const AVFrame& frame, bool planar, Matrix& channels) {
+  constexpr float full_scale = std::is_integral_v<Sample> ? 1ULL << (8 * sizeof(Sample) - 1) : 1;
+  constexpr float zero = std::is_unsigned_v<Sample> ? 1 : 0;
+  const Index count = channels.cols(), step = planar ? 1 : channels.rows();
+  for (Index channel = 0; channel < channels.rows(); ++channel) {
+    const auto* in = reinterpret_cast<const Sample*>(frame.extended_data[planar ? channel : 0]) + (planar ? 0 : channel);
+    float* out = &channels(channel, 0);
+    const auto convert = [&](auto stride) {
+      for (Index i = 0; i < count; ++i) out[i] = static_cast<float>(in[i * stride]) / full_scale - zero;
+    };
+    // A constant stride lets the compiler vectorise.
+    step == 1 ? convert(Eigen::fix<1>) : step == 2 ? convert(Eigen::fix<2>) : convert(step);
+  }
+}
+
+void to_floats(const AVFrame& frame, Matrix& channels) {
+  const auto format = static_cast<AVSampleFormat>(frame.format);
+  const bool planar = av_sample_fmt_is_planar(format) != 0;
+  channels.resize(frame.ch_layout.nb_channels, frame.nb_samples);
+  switch (av_get_packed_sample_fmt(format)) {
+    case AV_SAMPLE_FMT_U8: return to_floats<std::uint8_t>(frame, planar, channels);
+    case AV_SAMPLE_FMT_S16: return to_floats<std::int16_t>(frame, planar, channels);
+    case AV_SAMPLE_FMT_S32: return to_floats<std::int32_t>(frame, planar, channels);
+    case AV_SAMPLE_FMT_S64: return to_floats<std::int64_t>(frame, planar, channels);
+    case AV_SAMPLE_FMT_FLT: return to_floats<float>(frame, planar, channels);
+    case AV_SAMPLE_FMT_DBL: return to_floats<double>(frame, planar, channels);
+    default: throw Error("its samples are in an unknown format");
+  }
+}
+
+}  // namespace
+
+bool Converter::mix(const AVFrame& frame) {
+  to_floats(frame, channels_);
+  const float energy = channels_.squaredNorm();
+  if (!(energy < 1e30f)) {
+    mono_.setZero(channels_.cols());
+    return false;
+  }
+  if (channels_.rows() == 2) {
+    stereo_agreement_ += channels_.row(0).dot(channels_.row(1));
+    stereo_energy_ += energy / 2;
+    if (stereo_agreement_ < inverted_correlation * stereo_energy_) channels_.row(1) *= -1;
+  }
+  mono_ = channels_.row(0);
+  for (Index channel = 1; channel < channels_.rows(); ++channel) mono_ += channels_.row(channel);
+  mono_ /= static_cast<float>(channels_.rows());
+  return true;
+}
+
+bool Converter::append(const AVFrame& frame, int rate, std::vector<float>& out) {
+  if (frame.nb_samples <= 0 || frame.ch_layout.nb_channels <= 0) return true;
+  if (frame.sample_rate != in_rate_ || rate != out_rate_) {
+    if (frame.sample_rate < lowest_rate || frame.sample_rate > highest_rate) {
+      throw Error("its sample rate of " + std::to_string(frame.sample_rate) + " Hz is outside 1 kHz to 12 MHz");
+    }
+    drain(out);
+    auto* resampler = resampler_.get();
+    AVChannelLayout mono;
+    av_channel_layout_default(&mono, 1);
+    swr_alloc_set_opts2(&resampler, &mono, AV_SAMPLE_FMT_FLTP, rate, &mono, AV_SAMPLE_FMT_FLTP, frame.sample_rate, 0,
+                        nullptr);
+    check(swr_init(resampler), "it cannot be resampled");
+    in_rate_ = frame.sample_rate, out_rate_ = rate;
+  }
+  const bool finite = mix(frame);
+  resample(mono_.data(), frame.nb_samples, out);
+  return finite;
+}
+
+void Converter::drain(std::vector<float>& out) {
+  if (in_rate_ != 0) resample(nullptr, 0, out);
+  reset();
+}
+
+void Converter::resample(const float* samples, int count, std::vector<float>& out) {
+  const int room = check(swr_get_out_samples(resampler_.get(), count), "it cannot be resampled");
+  const auto used = out.size();
+  out.resize(used + room);
+  auto* to = reinterpret_cast<std::uint8_t*>(out.data() + used);
+  const auto* from = reinterpret_cast<const std::uint8_t*>(samples);
+  out.resize(used + check(swr_convert(resampler_.get(), &to, room, samples ? &from : nullptr, count),
+                          "it cannot be resampled"));
+}
+
+}  // namespace earmark::audio

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "audio/ffmpeg.hpp"
+#include "base/matrix.hpp"
+
+namespace earmark::audio {
+
+/// Turns decoded frames of any format into mono at one rate. It mixes down first, so resamples one channel.
+class Converter {
+ public:
+  /// Appends the frame to `out`. Samples that are not finite make it silence instead, and the result false.
+  bool append(const AVFrame& frame, int rate, std::vector<float>& out);
+
+  /// Appends what the resampler still holds.
+  void drain(std::vector<float>& out);
+
+  /// Forgets the frames so far, before a jump.
+  void reset() { in_rate_ = 0; }
+
+ private:
+  bool mix(const AVFrame& frame);
+  void resample(const float* samples, int count, std::vector<float>& out);
+
+  Owned<SwrContext> resampler_{swr_alloc()};
+  int in_rate_ = 0, out_rate_ = 0;
+  Matrix channels_;
+  Vector mono_;
+  double stereo_agreement_ = 0, stereo_energy_ = 0;  ///< sums of left × right, and of their mean square
+};
+
+}  // namespace earmark::audio

@@ -1,0 +1,94 @@
+#include "base/kernel.hpp"
+
+// Tiles are arrays of vectors, which SVE and RVV do not allow. The other three gain nothing over their neighbours.
+#define HWY_DISABLED_TARGETS \
+  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "base/kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace earmark::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, kernel_columns>;
+using std::ptrdiff_t;
+
+constexpr ptrdiff_t lanes = hn::MaxLanes(Tag());
+constexpr int tile_rows = 6;
+// With its operands, a tile fills the registers: 16 of them on x86 before AVX-512, else 32.
+constexpr int tile_vectors = HWY_ARCH_X86 && lanes < 16 ? 2 : 4;
+
+/// Rows x Vectors of the result, summed in registers.
+template <int Rows, int Vectors>
+void tile(const Product& p, ptrdiff_t row, ptrdiff_t column) {
+  const Tag d;
+  hn::Vec<Tag> sums[Rows][Vectors];
+#pragma GCC unroll 24
+  for (int i = 0; i < Rows * Vectors; ++i) sums[i / Vectors][i % Vectors] = hn::Zero(d);
+
+  const float* a = p.a + row * p.a_stride;
+  const float* b = p.b + column;
+  const ptrdiff_t a_stride = p.a_stride, taps = p.taps, to_next_row = p.b_stride - taps + 1;
+  ptrdiff_t taps_left = taps, at = 0;
+  for (const float* end = a + p.depth * taps; a != end; ++a) {
+    hn::Vec<Tag> inputs[Vectors];
+#pragma GCC unroll 4
+    for (int v = 0; v < Vectors; ++v) inputs[v] = hn::LoadU(d, b + at + v * lanes);
+#pragma GCC unroll 6
+    for (int r = 0; r < Rows; ++r) {
+      const auto weight = hn::Set(d, a[r * a_stride]);
+#pragma GCC unroll 4
+      for (int v = 0; v < Vectors; ++v) sums[r][v] = hn::MulAdd(weight, inputs[v], sums[r][v]);
+    }
+    const bool last_tap = --taps_left == 0;
+    at += last_tap ? to_next_row : 1;
+    taps_left = last_tap ? taps : taps_left;
+  }
+
+  const auto combine = p.combine;
+  const auto c_stride = p.c_stride;
+  float* corner = p.c + row * c_stride + column;
+#pragma GCC unroll 24
+  for (int i = 0; i < Rows * Vectors; ++i) {
+    float* c = corner + i / Vectors * c_stride + i % Vectors * lanes;
+    auto sum = sums[i / Vectors][i % Vectors];
+    if (combine == Product::Combine::add) sum = hn::Add(sum, hn::LoadU(d, c));
+    if (combine == Product::Combine::max) sum = hn::Max(sum, hn::LoadU(d, c));
+    hn::StoreU(sum, d, c);
+  }
+}
+
+/// Every row, for the columns from `column` on: wide tiles while they fit, then narrower ones.
+template <int Vectors>
+void strips(const Product& p, ptrdiff_t column) {
+  constexpr void (*tiles[tile_rows])(const Product&, ptrdiff_t, ptrdiff_t) = {
+      tile<1, Vectors>, tile<2, Vectors>, tile<3, Vectors>, tile<4, Vectors>, tile<5, Vectors>, tile<6, Vectors>};
+  for (; column + Vectors * lanes <= p.columns; column += Vectors * lanes) {
+    for (ptrdiff_t row = 0, height = 0; row < p.rows; row += height) {
+      const auto left = p.rows - row;  // 7 rows go as 4 and 3, since a tile of 1 wastes its loads
+      height = left <= tile_rows ? left : HWY_MIN((left + 1) / 2, tile_rows);
+      tiles[height - 1](p, row, column);
+    }
+  }
+  if constexpr (Vectors > 1) strips<Vectors / 2>(p, column);
+}
+
+}  // namespace
+
+void compute_here(const Product& product) { strips<tile_vectors>(product, 0); }
+
+}  // namespace earmark::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace earmark {
+
+HWY_EXPORT(compute_here);
+
+void compute(const Product& product) { HWY_DYNAMIC_DISPATCH(compute_here)(product); }
+
+}  // namespace earmark
+#endif

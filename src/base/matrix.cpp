@@ -1,0 +1,54 @@
+#include "base/matrix.hpp"
+
+#include "base/kernel.hpp"
+
+namespace earmark {
+namespace {
+
+constexpr Index panel_columns = 64;
+constexpr Index panel_depth = 128;  // a panel is 32 kB, and stays in the first cache
+constexpr Index block_rows = 240;   // so that the rows of a stay in the second
+
+Index padded(Index columns) { return (columns + kernel_columns - 1) / kernel_columns * kernel_columns; }
+
+/// a b, where b is any expression: it is read once, into panels.
+template <class Right>
+Matrix multiply(const MatrixView& a, const Right& b) {
+  const Index depth = b.rows(), columns = padded(b.cols());
+  Vector panels = Vector::Zero(depth * columns);
+  for (Index j = 0; j < columns; j += panel_columns) {
+    const Index width = std::min(panel_columns, columns - j), used = std::min(width, b.cols() - j);
+    Eigen::Map<Matrix>(panels.data() + j * depth, depth, width).leftCols(used) = b.middleCols(j, used);
+  }
+
+  Matrix c = Matrix::Zero(a.rows(), columns);
+  for (Index i = 0; i < a.rows(); i += block_rows) {
+    for (Index j = 0; j < columns; j += panel_columns) {
+      const Index width = std::min(panel_columns, columns - j);
+      for (Index k = 0; k < depth; k += panel_depth) {
+        compute({a.data() + i * a.outerStride() + k, a.outerStride(), panels.data() + j * depth + k * width, width,
+                 &c(i, j), columns, std::min(block_rows, a.rows() - i), width, std::min(panel_depth, depth - k), 1,
+                 Product::Combine::add});
+      }
+    }
+  }
+  if (columns == b.cols()) return c;
+  return c.leftCols(b.cols());
+}
+
+}  // namespace
+
+Matrix product(const MatrixView& a, const MatrixView& b) { return multiply(a, b); }
+
+Matrix row_products(const MatrixView& a, const MatrixView& b) { return multiply(a, b.transpose()); }
+
+Matrix column_products(const MatrixView& a, const MatrixView& b) {
+  Matrix sum = Matrix::Zero(a.cols(), b.cols());
+  for (Index i = 0; i < a.rows(); i += 2 * panel_depth) {  // in blocks, so that a tall matrix is never copied whole
+    const Index rows = std::min(2 * panel_depth, a.rows() - i);
+    sum += product(Matrix(a.middleRows(i, rows).transpose()), b.middleRows(i, rows));
+  }
+  return sum;
+}
+
+}  // namespace earmark

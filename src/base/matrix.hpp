@@ -1,0 +1,29 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <span>
+
+namespace earmark {
+
+using Index = Eigen::Index;
+using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Vector = Eigen::RowVectorXf;
+using MatrixView = Eigen::Ref<const Matrix>;
+
+inline Eigen::Map<const Vector> as_vector(std::span<const float> values) {
+  return {values.data(), std::ssize(values)};
+}
+inline Eigen::Map<Vector> as_mutable_vector(std::span<float> values) { return {values.data(), std::ssize(values)}; }
+
+// Eigen's own products are held to the instructions of the oldest processor. These are dispatched at run time.
+
+/// a b
+Matrix product(const MatrixView& a, const MatrixView& b);
+
+/// a bᵀ: the dot product of each row of a with each row of b.
+Matrix row_products(const MatrixView& a, const MatrixView& b);
+
+/// aᵀ b: the dot product of each column of a with each column of b.
+Matrix column_products(const MatrixView& a, const MatrixView& b);
+
+}  // namespace earmark

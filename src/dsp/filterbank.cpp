@@ -1,0 +1,44 @@
+#include "dsp/filterbank.hpp"
+
+namespace earmark::dsp {
+
+Filterbank::Filterbank(std::span<const double> edges, std::span<const double> heights)
+    : bands_(std::ssize(heights)) {
+  for (Index band = 0; band < bands_; ++band) {
+    const double low = edges[band], peak = edges[band + 1], high = edges[band + 2];
+    for (double bin = std::floor(low) + 1; bin < high; ++bin) {
+      const double share = bin <= peak ? (bin - low) / (peak - low) : (high - bin) / (high - peak);
+      weights_.push_back({band, static_cast<Index>(bin), static_cast<float>(share * heights[band])});
+    }
+  }
+}
+
+Matrix Filterbank::apply(const Matrix& power) const {
+  Matrix bands = Matrix::Zero(bands_, power.cols());
+  for (const auto& [band, bin, value] : weights_) bands.row(band) += value * power.row(bin);
+  return bands;
+}
+
+Filterbank slaney_bands(int bands, int rate, int fft_size) {
+  const double knee_hz = 1000, knee_mel = 15, log_step = std::log(6.4) / 27;
+  const double top_mel = knee_mel + std::log(rate / 2.0 / knee_hz) / log_step;
+  const double bin_hz = static_cast<double>(rate) / fft_size;
+  std::vector<double> edges, heights;
+  for (int i = 0; i < bands + 2; ++i) {
+    const double mel = top_mel * i / (bands + 1);
+    edges.push_back(knee_hz * (mel < knee_mel ? mel / knee_mel : std::exp(log_step * (mel - knee_mel))) / bin_hz);
+  }
+  for (int i = 0; i < bands; ++i) heights.push_back(2 / ((edges[i + 2] - edges[i]) * bin_hz));
+  return {edges, heights};
+}
+
+Filterbank htk_bands(int bands, int rate, int fft_size) {
+  const double corner_hz = 700, top = std::log1p(rate / 2.0 / corner_hz);
+  std::vector<double> edges;
+  for (int i = 0; i < bands + 2; ++i) {
+    edges.push_back(std::floor((fft_size + 1) * corner_hz * std::expm1(top * i / (bands + 1)) / rate));
+  }
+  return {edges, std::vector(bands, 1.0)};
+}
+
+}  // namespace earmark::dsp

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/matrix.hpp"
+
+namespace earmark::dsp {
+
+/// Overlapping triangular bands over the bins of a spectrum.
+class Filterbank {
+ public:
+  /// Band i rises from edges[i] to heights[i] at edges[i + 1], and falls to edges[i + 2]. Edges are in bins.
+  Filterbank(std::span<const double> edges, std::span<const double> heights);
+
+  /// A row for each band, from a row for each bin.
+  Matrix apply(const Matrix& power) const;
+
+ private:
+  struct Weight {
+    Index band, bin;
+    float value;
+  };
+  Index bands_;
+  std::vector<Weight> weights_;
+};
+
+/// Slaney's mel bands (linear below 1 kHz, each of unit area), from 0 Hz to half the rate.
+Filterbank slaney_bands(int bands, int rate, int fft_size);
+
+/// HTK's mel bands (each of unit height, with edges on whole bins), from 0 Hz to half the rate.
+Filterbank htk_bands(int bands, int rate, int fft_size);
+
+}  // namespace earmark::dsp

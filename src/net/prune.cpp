@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <complex>
+#include <numbers>
+#include <numeric>
+#include <vector>
+
+#include "net/shape.hpp"
+#include "net/weights.hpp"
+
+namespace earmark::net {
+namespace {
+
+using Indices = std::vector<Index>;
+using Source = Checkpoint::Layer;
+
+constexpr float live_norm = 1e-4f;  // live filters have a norm above 5e-3, and dead ones below 2e-6
+constexpr Index bins = bands / 2;
+
+/// Radians a band. Half-integer frequencies give 48 complex bins, with no special first and last.
+double frequency(Index bin) { return 2 * std::numbers::pi * (static_cast<double>(bin) + 0.5) / bands; }
+
+/// The channels between two layers: the live ones in the order that they are kept, and what the others hold.
+struct Channels {
+  Indices live;
+  Vector constants;  ///< zero for a live channel
+
+  void append(const Channels& more) {
+    for (const Index channel : more.live) live.push_back(constants.size() + channel);
+    constants = (Vector(constants.size() + more.constants.size()) << constants, more.constants).finished();
+  }
+};
+
+Channels outputs_of(const Source& layer) {
+  Channels out{{}, layer.bias.cwiseMax(0).cwiseProduct(layer.norm.scale) + layer.norm.shift};
+  for (Index filter = 0; filter < layer.kernel.cols(); ++filter) {
+    if (layer.kernel.col(filter).norm() <= live_norm) continue;
+    out.live.push_back(filter);
+    out.constants[filter] = 0;
+  }
+  return out;
+}
+
+Weights::Layer kept(const Source& layer, const Indices& filters) {
+  const Matrix kernel = layer.kernel(Eigen::all, filters).transpose();
+  // Training left denormal weights, which are slow to multiply.
+  return {(kernel.array().abs() < 1e-20f).select(0, kernel),
+          layer.bias(filters),
+          {layer.norm.scale(filters), layer.norm.shift(filters)}};
+}
+
+Weights::Layer front_layer(const Source& source) {
+  auto layer = kept(source, outputs_of(source).live);
+  layer.kernel.array().colwise() *= layer.norm.scale.transpose().array().sign();
+  return layer;
+}
+
+Weights::Timbral timbral_layer(const Source& source) {
+  auto layer = front_layer(source);
+  const Index taps = source.taps, width = source.inputs, outputs = bands - width + 1;
+  const double centre = static_cast<double>(outputs - 1) / 2;
+
+  Matrix spectra(2 * layer.kernel.rows(), 2 * bins * taps);
+  for (Index filter = 0; filter < layer.kernel.rows(); ++filter) {
+    for (Index bin = 0; bin < bins; ++bin) {
+      for (Index tap = 0; tap < taps; ++tap) {
+        std::complex<double> gain;
+        for (Index j = 0; j < width; ++j) {
+          gain += std::polar(2.0 / bands, frequency(bin) * (static_cast<double>(j) + centre)) *
+                  static_cast<double>(layer.kernel(filter, tap * width + j));
+        }
+        const Index real = 2 * bin * taps + tap, imaginary = real + taps;
+        spectra(2 * filter, real) = spectra(2 * filter + 1, imaginary) = static_cast<float>(gain.real());
+        spectra(2 * filter + 1, real) = static_cast<float>(gain.imag());
+        spectra(2 * filter, imaginary) = -static_cast<float>(gain.imag());
+      }
+    }
+  }
+  layer.kernel = spectra;
+
+  const Matrix angles = Matrix::NullaryExpr((outputs + 1) / 2, bins, [&](Index output, Index bin) {
+    return static_cast<float>(std::fmod(frequency(bin) * (centre - static_cast<double>(output)), 2 * std::numbers::pi));
+  });
+  return {layer, angles.array().cos(), angles.array().sin()};
+}
+
+Weights::Layer middle_layer(const Source& source, const Channels& in, const Indices& filters) {
+  auto layer = kept(source, filters);
+  const Index count = std::ssize(in.live);
+  Matrix kernel(layer.kernel.rows(), (count + 1) * source.taps);
+  for (Index tap = 0; tap < source.taps; ++tap) {
+    const auto inputs = layer.kernel.middleCols(tap * source.inputs, source.inputs);
+    for (Index i = 0; i < count; ++i) kernel.col(i * source.taps + tap) = inputs.col(in.live[i]);
+    kernel.col(count * source.taps + tap) = inputs.lazyProduct(in.constants.transpose());
+  }
+  layer.kernel = kernel;
+  return layer;
+}
+
+Weights::Layer dense_layer(const Checkpoint& checkpoint, const Channels& in) {
+  Indices units(unit_count), pooled;
+  std::iota(units.begin(), units.end(), 0);
+  for (const Index channel : in.live) pooled.insert(pooled.end(), {2 * channel, 2 * channel + 1});
+  const auto& [scale, shift] = checkpoint.pooled_norm;
+  const Vector constants = Vector::NullaryExpr(scale.size(), [&](Index i) { return in.constants[i / 2]; });
+
+  auto layer = kept(checkpoint.dense, units);
+  layer.bias += (constants.cwiseProduct(scale) + shift).lazyProduct(layer.kernel.transpose());
+  layer.kernel.array().rowwise() *= scale.array();
+  layer.kernel = layer.kernel(Eigen::all, pooled).eval();
+  return layer;
+}
+
+}  // namespace
+
+Weights prune(const Checkpoint& checkpoint) {
+  const auto& [front, middle] = std::tie(checkpoint.front, checkpoint.middle);
+  Channels first;
+  for (const auto& layer : front) first.append(outputs_of(layer));
+  const Channels second = outputs_of(middle[0]);
+
+  // The last two stages keep every channel. Those that get a live input added to them come first.
+  Channels residual{second.live, Vector::Zero(second.constants.size())};
+  for (Index channel = 0; channel < second.constants.size(); ++channel) {
+    if (std::ranges::count(second.live, channel) == 0) residual.live.push_back(channel);
+  }
+  Channels all = first;
+  for (const auto& stage : {second, residual, residual}) all.append(stage);
+
+  Weights weights{
+      .input_norm = checkpoint.input_norm,
+      .transform = Matrix::NullaryExpr(bands, bands,
+                                       [](Index row, Index band) {
+                                         const auto turn = std::polar(1.0, -frequency(row / 2) * static_cast<double>(band));
+                                         return static_cast<float>(row % 2 == 0 ? turn.real() : turn.imag());
+                                       }),
+      .timbral = {timbral_layer(front[0]), timbral_layer(front[1])},
+      .temporal = {front_layer(front[2]), front_layer(front[3]), front_layer(front[4])},
+      .middle = {middle_layer(middle[0], first, second.live), middle_layer(middle[1], second, residual.live),
+                 middle_layer(middle[2], residual, residual.live)},
+      .dense = dense_layer(checkpoint, all),
+      .output = {checkpoint.output.kernel.transpose(), checkpoint.output.bias}};
+  weights.middle[1].norm.shift += second.constants(residual.live);
+  return weights;
+}
+
+}  // namespace earmark::net
