@@ -16,6 +16,9 @@ std::string printable(std::string_view text);
 /// One CSV record with its newline. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 std::string csv_row(std::span<const std::string> cells);
 
+/// A finite number with this many digits after the point, at most 9.
+std::string decimal(double number, int digits);
+
 /// A key under which spellings of one name meet: case, accents, spaces and punctuation are dropped.
 std::string folded(std::string_view name);
 

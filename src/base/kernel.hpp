@@ -7,6 +7,10 @@ namespace earmark {
 /// The kernel works on this many columns at once: the floats in the widest vector register.
 inline constexpr int kernel_columns = 16;
 
+constexpr std::ptrdiff_t padded_columns(std::ptrdiff_t columns) {
+  return (columns + kernel_columns - 1) / kernel_columns * kernel_columns;
+}
+
 /// A matrix product, or a convolution along the columns:
 /// c[i][j] (combined with) the sum over k < depth and t < taps of a[i][k * taps + t] * b[k][j + t].
 struct Product {

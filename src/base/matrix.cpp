@@ -9,12 +9,10 @@ constexpr Index panel_columns = 64;
 constexpr Index panel_depth = 128;  // a panel is 32 kB, and stays in the first cache
 constexpr Index block_rows = 240;   // so that the rows of a stay in the second
 
-Index padded(Index columns) { return (columns + kernel_columns - 1) / kernel_columns * kernel_columns; }
-
 /// a b, where b is any expression: it is read once, into panels.
 template <class Right>
 Matrix multiply(const MatrixView& a, const Right& b) {
-  const Index depth = b.rows(), columns = padded(b.cols());
+  const Index depth = b.rows(), columns = padded_columns(b.cols());
   Vector panels = Vector::Zero(depth * columns);
   for (Index j = 0; j < columns; j += panel_columns) {
     const Index width = std::min(panel_columns, columns - j), used = std::min(width, b.cols() - j);

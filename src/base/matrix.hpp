@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <span>
+#include <vector>
 
 namespace earmark {
 
@@ -9,6 +10,7 @@ using Index = Eigen::Index;
 using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using Vector = Eigen::RowVectorXf;
 using MatrixView = Eigen::Ref<const Matrix>;
+using Indices = std::vector<Index>;
 
 inline Eigen::Map<const Vector> as_vector(std::span<const float> values) {
   return {values.data(), std::ssize(values)};

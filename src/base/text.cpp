@@ -82,6 +82,11 @@ std::string csv_row(std::span<const std::string> cells) {
   return out + '\n';
 }
 
+std::string decimal(double number, int digits) {
+  char text[330];  // enough for the largest double
+  return {text, std::to_chars(text, std::end(text), number, std::chars_format::fixed, digits).ptr};
+}
+
 std::string folded(std::string_view name) {
   constexpr auto options = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
                                                           UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);

@@ -19,16 +19,21 @@ Matrix Filterbank::apply(const Matrix& power) const {
   return bands;
 }
 
-Filterbank slaney_bands(int bands, int rate, int fft_size) {
+std::vector<double> slaney_edges(int bands, int rate) {
   const double knee_hz = 1000, knee_mel = 15, log_step = std::log(6.4) / 27;
   const double top_mel = knee_mel + std::log(rate / 2.0 / knee_hz) / log_step;
-  const double bin_hz = static_cast<double>(rate) / fft_size;
-  std::vector<double> edges, heights;
+  std::vector<double> edges;
   for (int i = 0; i < bands + 2; ++i) {
     const double mel = top_mel * i / (bands + 1);
-    edges.push_back(knee_hz * (mel < knee_mel ? mel / knee_mel : std::exp(log_step * (mel - knee_mel))) / bin_hz);
+    edges.push_back(knee_hz * (mel < knee_mel ? mel / knee_mel : std::exp(log_step * (mel - knee_mel))));
   }
-  for (int i = 0; i < bands; ++i) heights.push_back(2 / ((edges[i + 2] - edges[i]) * bin_hz));
+  return edges;
+}
+
+Filterbank slaney_bands(int bands, int rate, int fft_size) {
+  std::vector<double> edges = slaney_edges(bands, rate), heights;
+  for (int i = 0; i < bands; ++i) heights.push_back(2 / (edges[i + 2] - edges[i]));
+  for (double& edge : edges) edge *= static_cast<double>(fft_size) / rate;
   return {edges, heights};
 }
 

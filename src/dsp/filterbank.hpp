@@ -25,7 +25,10 @@ class Filterbank {
   std::vector<Weight> weights_;
 };
 
-/// Slaney's mel bands (linear below 1 kHz, each of unit area), from 0 Hz to half the rate.
+/// The edges in Hz of Slaney's mel bands, which are linear below 1 kHz, from 0 Hz to half the rate.
+std::vector<double> slaney_edges(int bands, int rate);
+
+/// Those bands, each of unit area.
 Filterbank slaney_bands(int bands, int rate, int fft_size);
 
 /// HTK's mel bands (each of unit height, with edges on whole bins), from 0 Hz to half the rate.

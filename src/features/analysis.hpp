@@ -1,18 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "base/sparse_row.hpp"
 #include "earmark/status.hpp"
 
 namespace earmark::features {
-
-/// One row of a matrix that is mostly zeros.
-struct SparseRow {
-  std::vector<std::uint32_t> columns;  ///< ascending
-  std::vector<float> values;
-};
 
 /// What one feature set makes of one file.
 struct Analysis {

@@ -9,7 +9,7 @@
 namespace earmark::net {
 namespace {
 
-constexpr Index width = 192;  // frames, rounded up for the kernel
+constexpr Index width = padded_columns(frames);
 constexpr Index margin = 64;  // half of the longest filter
 constexpr Index stride = margin + width + margin;
 constexpr Index bins = bands / 2;

@@ -10,7 +10,6 @@
 namespace earmark::net {
 namespace {
 
-using Indices = std::vector<Index>;
 using Source = Checkpoint::Layer;
 
 constexpr float live_norm = 1e-4f;  // live filters have a norm above 5e-3, and dead ones below 2e-6

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace earmark {
+
+namespace model {
+struct Definition;
+}
+
+struct Guess {
+  std::string label;
+  float confidence = 0;  ///< a probability; for a family, the sum of its members'
+};
+
+/// What a model makes of one track.
+struct Prediction {
+  std::vector<Guess> labels;  ///< what it is sure of, best first; empty means unsure
+  Guess best;                 ///< its best guess, sure or not
+  std::vector<float> scores;  ///< a probability for each of the model's labels
+  bool familiar = true;       ///< false for speech, noise, or music unlike all that it learnt from
+};
+
+/// A feature set, a transform, a learner and its labels. It never changes, and copies are cheap.
+class Model {
+ public:
+  /// Its name is the file's stem.
+  static Model load(const std::filesystem::path& path);
+
+  /// "genre", "mood", "composer" or "era".
+  static Model built_in(std::string_view name);
+
+  /// The model file of this name or, if there is none, the built-in model.
+  static Model open(const std::filesystem::path& file_or_name);
+
+  Model(std::string name, std::shared_ptr<const model::Definition> definition)
+      : name_(std::move(name)), definition_(std::move(definition)) {}
+
+  void save(const std::filesystem::path& path) const;
+
+  const std::string& name() const { return name_; }
+  const std::vector<std::string>& labels() const;
+  const std::string& features() const;
+  const model::Definition& definition() const { return *definition_; }
+
+ private:
+  std::string name_;
+  std::shared_ptr<const model::Definition> definition_;
+};
+
+}  // namespace earmark

@@ -1,0 +1,111 @@
+#include "base/csv.hpp"
+
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "earmark/text.hpp"
+
+namespace earmark {
+namespace {
+
+constexpr std::size_t size_limit = 256 << 20;
+constexpr std::size_t most_cells = 20'000'000;
+constexpr std::size_t head_size = 64 << 10;  // bytes in which the header must be
+
+struct Records {
+  std::vector<Csv::Row> rows{{1, {}}};
+  std::size_t cells = 0;
+  int last_end = 0;
+  bool open_quote = false;
+};
+
+std::string cleaned(std::string_view cell) {
+  for (std::size_t before = 0; before != cell.size();) {
+    before = cell.size();
+    for (const std::string_view space : {" ", "\t", "\u00a0", "\ufeff"}) {
+      if (cell.starts_with(space)) cell.remove_prefix(space.size());
+      if (cell.ends_with(space)) cell.remove_suffix(space.size());
+    }
+  }
+  if (cell.starts_with('\'') && cell.find_first_of("=+-@\t\r") == 1) cell.remove_prefix(1);
+  return std::string(cell);
+}
+
+Records split(std::string_view text, char separator) {
+  const auto on_cell = [](void* bytes, std::size_t size, void* state) {
+    auto& records = *static_cast<Records*>(state);
+    if (++records.cells > most_cells) return;
+    records.rows.back().cells.push_back(cleaned({static_cast<const char*>(bytes), size}));
+  };
+  const auto on_row = [](int end, void* state) {
+    auto& records = *static_cast<Records*>(state);
+    auto& row = records.rows.back();
+    if (std::exchange(records.last_end, end) == '\r' && end == '\n' && row.cells.empty()) return;
+    if (std::ranges::all_of(row.cells, &std::string::empty)) {
+      row = {row.number + 1, {}};
+    } else {
+      records.rows.push_back({row.number + 1, {}});
+    }
+  };
+  Records records;
+  csv_parser parser{};
+  csv_init(&parser, CSV_REPALL_NL | CSV_STRICT_FINI);
+  csv_set_delim(&parser, separator);
+  csv_set_blk_size(&parser, 1 << 20);
+  csv_parse(&parser, text.data(), text.size(), on_cell, on_row, &records);
+  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+  records.open_quote = csv_fini(&parser, on_cell, on_row, &records) != 0;
+  csv_free(&parser);
+  return records;
+}
+
+auto find_header(std::vector<Csv::Row>& rows, std::string_view key) {
+  return std::ranges::find_if(
+      rows, [&](const Csv::Row& row) { return std::ranges::count(row.cells, folded(key), folded) > 0; });
+}
+
+Csv parse(std::string_view text, std::string_view key) {
+  if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as \"CSV UTF-8\"");
+  if (text.starts_with("\ufeff")) text.remove_prefix(3);
+  for (const char separator : {',', ';', '\t', '|'}) {
+    if (auto head = split(text.substr(0, head_size), separator).rows; find_header(head, key) == head.end()) continue;
+
+    auto [rows, cells, last_end, open_quote] = split(text, separator);
+    if (cells > most_cells) throw Error("more than the limit of 20 million cells");
+    if (open_quote) throw Error(fmt::format("row {} has a quotation mark that is never closed", rows.back().number));
+    rows.pop_back();
+    const auto header = find_header(rows, key);
+    if (header == rows.end()) continue;
+    Csv csv{header->cells, {std::move_iterator(header + 1), std::move_iterator(rows.end())}};
+    std::erase_if(csv.rows, [&](const Csv::Row& row) { return row.cells == csv.header; });  // from joined exports
+    if (csv.rows.size() * csv.header.size() > most_cells) throw Error("more than the limit of 20 million cells");
+    for (auto& row : csv.rows) {
+      while (row.cells.back().empty()) row.cells.pop_back();
+      if (row.cells.size() > csv.header.size()) {
+        throw Error(fmt::format("row {} has more cells than the header; is a '{}' not in quotes?", row.number, separator));
+      }
+      row.cells.resize(csv.header.size());
+    }
+    return csv;
+  }
+  throw Error(fmt::format("no column is named \"{}\"", key));
+}
+
+}  // namespace
+
+std::optional<std::size_t> Csv::column(std::string_view name) const {
+  const auto key = folded(name);
+  if (std::ranges::count(header, key, folded) > 1) throw Error(fmt::format("two columns are named \"{}\"", name));
+  const auto found = std::ranges::find(header, key, folded);
+  if (found == header.end()) return {};
+  return found - header.begin();
+}
+
+Csv read_csv(const std::filesystem::path& path, std::string_view key) {
+  return naming(path, [&] { return parse(read_file(path, size_limit), key); });
+}
+
+}  // namespace earmark

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "earmark/settings.hpp"
+
+namespace earmark::cli {
+
+/// Results go to stdout and messages to stderr, around a progress bar if stderr is a terminal.
+class Console {
+ public:
+  Console();
+  ~Console() { erase_bar(); }
+
+  /// Writes results as they are. Users' text in them must have been made safe.
+  void print(std::string_view text);
+
+  /// One line for the user, made safe for a terminal.
+  void say(std::string_view message);
+
+  /// Says what went wrong with one file, which makes the exit status 1.
+  void report_failure(std::string_view message);
+
+  void show(const Progress& progress);
+
+  /// Throws if the results could not be written.
+  void flush();
+
+  int exit_status() const { return failed_ ? 1 : 0; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void erase_bar();
+
+  bool has_terminal_, shares_terminal_, bar_shown_ = false, failed_ = false;
+  std::string task_, bar_;
+  Clock::time_point task_began_, last_shown_;
+};
+
+/// "1 track", "2 tracks".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// "3:07", or "1:02:45".
+std::string clock_time(double seconds);
+
+}  // namespace earmark::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cli/console.hpp"
+#include "earmark/model.hpp"
+
+namespace earmark::cli {
+
+/// What the verbs share. Each adds itself to `app` with a callback that does its work, and throws if it cannot.
+struct Context {
+  CLI::App app{"Earmark sorts music by ear.", "earmark"};
+  Console console;
+  Settings settings;
+
+  /// A verb with --library and --jobs.
+  CLI::App& add_verb(const std::string& name, const std::string& description);
+
+  /// A verb that analyses files: also --whole, --rescan and --exclude.
+  CLI::App& add_listening_verb(const std::string& name, const std::string& description);
+};
+
+/// An option that may be repeated, with one value each time, so that it swallows no path that follows.
+template <class Values>
+CLI::Option* add_repeatable(CLI::App& verb, const std::string& name, Values& values, const std::string& help) {
+  return verb.add_option(name, values, help)->allow_extra_args(false);
+}
+
+/// --format, with the first choice as its default.
+void add_format(CLI::App& verb, std::string& format, const std::vector<std::string>& choices);
+
+std::vector<Model> open_models(const std::vector<std::filesystem::path>& files);
+
+void add_scan(Context& context);
+
+}  // namespace earmark::cli

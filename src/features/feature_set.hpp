@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "audio/sound.hpp"
+#include "features/analysis.hpp"
+
+namespace earmark::features {
+
+enum class Medium : std::uint8_t { audio, midi };
+
+/// A named way to turn a file into rows of numbers.
+struct FeatureSet {
+  using Hear = Analysis (*)(audio::Sound& sound, bool whole);
+  using Read = Analysis (*)(std::string_view midi_bytes);
+
+  std::string_view name;
+  int version;  ///< raised whenever the values change, so that libraries and models never mix two meanings
+  int columns;
+  std::string (*column_name)(int column);
+  std::variant<Hear, Read> extract;
+  bool has_whole = false;  ///< whether `whole` changes its values
+
+  Medium medium() const { return std::holds_alternative<Hear>(extract) ? Medium::audio : Medium::midi; }
+};
+
+/// Throws an Error that lists the names if there is no such set.
+const FeatureSet& feature_set(std::string_view name);
+
+}  // namespace earmark::features

@@ -1,0 +1,152 @@
+#include "learn/stages.hpp"
+
+#include <algorithm>
+
+#include "learn/table.hpp"
+
+namespace earmark::learn {
+namespace {
+
+constexpr Index rows_at_once = 1024;  // so that kernels and distances take bounded memory
+constexpr float lowest_exponent = -60;  // below this, exp gives denormals, which are slow to multiply
+
+}  // namespace
+
+Matrix squared_distances(const MatrixView& a, const MatrixView& b) {
+  Matrix distances = row_products(a, b);
+  const Vector b_norms = b.rowwise().squaredNorm().transpose();
+  for (Index i = 0; i < a.rows(); ++i) {
+    distances.row(i) = (a.row(i).squaredNorm() + b_norms.array() - 2 * distances.row(i).array()).max(0);
+  }
+  return distances;
+}
+
+Matrix log_softmax(Matrix scores) {
+  for (auto row : scores.rowwise()) {
+    row.array() -= row.maxCoeff();
+    row.array() -= std::log(row.array().max(lowest_exponent).exp().sum());
+  }
+  return scores;
+}
+
+Matrix probabilities_of(Matrix scores, bool exclusive) {
+  if (exclusive) return log_softmax(std::move(scores)).array().max(lowest_exponent).exp();
+  return 1 / (1 + (-scores.array().max(lowest_exponent).min(-lowest_exponent)).exp());
+}
+
+Matrix Scale::apply(Matrix x) const {
+  for (auto row : x.rowwise()) row = row.cwiseProduct(scale) + shift;
+  return x;
+}
+
+Index Scale::outputs(Index inputs) const { return scale.size() == inputs && shift.size() == inputs ? inputs : 0; }
+
+Matrix Linear::apply(const Matrix& x) const {
+  Matrix y = product(x, weights);
+  y.rowwise() += bias;
+  return y;
+}
+
+Index Linear::outputs(Index inputs) const {
+  return weights.rows() == inputs && weights.cols() == bias.size() ? bias.size() : 0;
+}
+
+Matrix Logarithm::apply(Matrix x) const {
+  x.leftCols(count) = x.leftCols(count).array().max(1e-20f).log();
+  return x;
+}
+
+Index Pick::outputs(Index inputs) const {
+  return std::ranges::all_of(columns, [&](Index i) { return i >= 0 && i < inputs; }) ? std::ssize(columns) : 0;
+}
+
+Matrix Kernel::apply(const Matrix& x) const {
+  if (degree == 0) {
+    Matrix likeness = squared_distances(x, support);
+    likeness = (-gamma * likeness.array()).max(lowest_exponent).exp();
+    return likeness;
+  }
+  const Matrix base = gamma * row_products(x, support).array() + 1;
+  Matrix power = base;
+  for (Index i = 1; i < degree; ++i) power.array() *= base.array();
+  return power;
+}
+
+Index Kernel::outputs(Index inputs) const {
+  return support.cols() == inputs && degree >= 0 && degree < 10 ? support.rows() : 0;
+}
+
+Matrix Neighbours::apply(const Matrix& x) const {
+  const Matrix distances = squared_distances(x, support).unaryExpr([](float d) { return std::isnan(d) ? INFINITY : d; });
+  Matrix shares = Matrix::Zero(x.rows(), votes.cols());
+  for (Index i = 0; i < x.rows(); ++i) {
+    Indices nearest = first_indices(support.rows());
+    std::ranges::partial_sort(nearest, nearest.begin() + k, {}, [&](Index j) { return std::pair(distances(i, j), j); });
+    float total = 0;
+    for (const Index j : std::span(nearest).first(k)) {
+      const float closeness = 1 / std::sqrt(std::clamp(distances(i, j), 1e-6f, 1e30f));
+      shares.row(i) += closeness * votes.row(j);
+      total += closeness * votes.row(j).maxCoeff();
+    }
+    shares.row(i) /= total;
+  }
+  return (shares.array() + 0.25f / static_cast<float>(k)).log();  // a label without a vote is not impossible
+}
+
+Index Neighbours::outputs(Index inputs) const {
+  return support.cols() == inputs && votes.rows() == support.rows() && k > 0 && k <= votes.rows() ? votes.cols() : 0;
+}
+
+Matrix Bayes::apply(const Matrix& x) const {
+  Matrix scores = constants.replicate(x.rows(), 1);
+  for (Index i = 0; i < x.rows() && means.size() > 0; ++i) {
+    for (Index label = 0; label < means.rows(); ++label) {
+      scores(i, label) -= (x.row(i) - means.row(label)).cwiseAbs2().dot(precisions.row(label)) / 2;
+    }
+  }
+  return log_softmax(std::move(scores));
+}
+
+Index Bayes::outputs(Index inputs) const {
+  const auto fits = [&](const Matrix& part) { return part.rows() == constants.size() && part.cols() == inputs; };
+  return means.size() == 0 || (fits(means) && fits(precisions)) ? constants.size() : 0;
+}
+
+Matrix Tree::apply(const Matrix& x) const {
+  Matrix scores(x.rows(), leaves[0].constants.size());
+  for (Index i = 0; i < x.rows(); ++i) {
+    Index node = 0;
+    while (columns[node] >= 0) node = x(i, columns[node]) <= thresholds[node] ? node + 1 : links[node];
+    scores.row(i) = leaves[links[node]].apply(x.row(i));
+  }
+  return scores;
+}
+
+Index Tree::outputs(Index inputs) const {
+  const Index nodes = std::ssize(columns);
+  if (nodes == 0 || leaves.empty() || std::ssize(links) != nodes || std::ssize(thresholds) != nodes) return 0;
+  for (Index node = 0; node < nodes; ++node) {
+    const Index link = links[node];
+    const bool fits = columns[node] < 0 ? link >= 0 && link < std::ssize(leaves)
+                                        : columns[node] < inputs && link > node && link < nodes;
+    if (!fits) return 0;
+  }
+  const Index labels = leaves[0].outputs(inputs);
+  return std::ranges::all_of(leaves, [&](const Bayes& leaf) { return leaf.outputs(inputs) == labels; }) ? labels : 0;
+}
+
+Matrix run(const Stages& stages, Matrix x) {
+  if (x.rows() <= rows_at_once) {
+    for (const auto& stage : stages) x = std::visit([&](const auto& s) { return s.apply(std::move(x)); }, stage);
+    return x;
+  }
+  Matrix y;
+  for (Index first = 0; first < x.rows(); first += rows_at_once) {
+    const Matrix part = run(stages, x.middleRows(first, std::min(rows_at_once, x.rows() - first)));
+    y.resize(x.rows(), part.cols());
+    y.middleRows(first, part.rows()) = part;
+  }
+  return y;
+}
+
+}  // namespace earmark::learn

@@ -1,0 +1,50 @@
+#include "learn/table.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace earmark::learn {
+
+void Table::add(std::span<const float> dense, std::vector<SparseRow> sparse) {
+  first_rows_.push_back(rows() + std::ssize(dense) / columns_ + std::ssize(sparse));
+  if (!is_wide()) return void(dense_.insert(dense_.end(), dense.begin(), dense.end()));
+  for (; !dense.empty(); dense = dense.subspan(columns_)) {
+    auto& row = sparse.emplace_back(SparseRow{std::vector<std::uint32_t>(columns_), {dense.begin(), dense.begin() + columns_}});
+    std::iota(row.columns.begin(), row.columns.end(), 0);
+  }
+  std::ranges::move(sparse, std::back_inserter(sparse_));
+}
+
+Matrix Table::pick(const Indices& columns) const {
+  if (!is_wide()) return dense()(Eigen::all, columns);
+  return Matrix::NullaryExpr(rows(), std::ssize(columns), [&](Index i, Index j) {
+    const auto& row = sparse_[i];
+    const auto found = std::ranges::lower_bound(row.columns, columns[j]);
+    return found != row.columns.end() && *found == columns[j] ? row.values[found - row.columns.begin()] : 0.0f;
+  });
+}
+
+Indices Table::rows_of(const Indices& examples) const {
+  Indices rows;
+  for (const Index example : examples) {
+    for (Index row = first_rows_[example]; row < first_rows_[example + 1]; ++row) rows.push_back(row);
+  }
+  return rows;
+}
+
+Matrix Table::averaged(Matrix values, const Indices& examples) const {
+  if (values.rows() == std::ssize(examples)) return values;
+  Matrix means(examples.size(), values.cols());
+  for (Index i = 0, row = 0; i < means.rows(); row += row_count(examples[i++])) {
+    means.row(i) = values.middleRows(row, row_count(examples[i])).colwise().mean();
+  }
+  return means;
+}
+
+Indices first_indices(Index count) {
+  Indices indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+}  // namespace earmark::learn

@@ -1,0 +1,110 @@
+#include "library/kinds.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+
+#include "base/files.hpp"
+#include "earmark/text.hpp"
+
+namespace earmark::library {
+namespace {
+
+using features::Medium;
+using namespace std::literals;
+
+constexpr auto audio_extensions =
+    " mp3 flac m4a ogg opus wav aac aiff aif wma ape wv dsf dff oga m4b m4r aifc afc alac au snd caf mp2 mp1 mpa mpc"
+    " mp+ mka spx tak tta shn w64 rf64 bwf ac3 eac3 ec3 dts thd mlp amr oma ra rm voc weba oggflac"
+    " mp4 m4v mkv webm mov avi wmv asf flv ogv mpg mpeg vob m2ts mts 3gp 3g2 "sv;
+constexpr auto midi_extensions = " mid midi kar rmi smf "sv;
+/// Never opened: the usual companions of music, unfinished downloads, and pictures in MP4's container.
+constexpr auto other_extensions =
+    " jpg jpeg png gif bmp webp heic avif txt log nfo lrc pdf m3u m3u8 pls cue xml json csv db ini sfv md5 accurip"
+    " asd part crdownload tmp bak "sv;
+
+std::string_view name_in(std::string_view path) { return path.substr(path.find_last_of('/') + 1); }
+
+/// Between spaces, as in the lists.
+std::string extension_of(std::string_view path) {
+  const auto name = name_in(path);
+  const auto dot = name.rfind('.');
+  std::string extension = " ";
+  if (dot != std::string_view::npos) {
+    for (const unsigned char c : name.substr(dot + 1)) extension += c == ' ' ? '_' : static_cast<char>(std::tolower(c));
+  }
+  return extension + ' ';
+}
+
+std::optional<Medium> medium_by_content(const std::string& path) try {
+  char bytes[12] = {};
+  if (read(open_regular(path).get(), bytes, sizeof bytes) < std::ssize(bytes)) return {};
+  const std::string_view head(bytes, sizeof bytes), form = head.substr(8);
+  if (head.starts_with("MThd") || form == "RMID") return Medium::midi;
+
+  const auto byte = [&](int i) { return static_cast<unsigned char>(bytes[i]); };
+  const bool utf16_text = byte(1) == 0xfe;
+  const bool mpeg_frame = byte(0) == 0xff && byte(1) >= 0xe2 && !utf16_text && byte(2) >= 0x10 && byte(2) < 0xf0;
+  constexpr std::string_view starts[] = {"ID3", "fLaC", "OggS", "MAC ", "wvpk", "DSD ", "FRM8", ".snd", "\x30\x26\xb2\x75"};
+  const bool known_start = std::ranges::any_of(starts, [&](auto start) { return head.starts_with(start); });
+  const bool known_form = form == "WAVE" || form == "AIFF" || form == "AIFC" || form == "M4A ";
+  if (mpeg_frame || known_start || known_form) return Medium::audio;
+  return {};
+} catch (const Error&) {
+  return {};
+}
+
+}  // namespace
+
+bool is_clutter(std::string_view name) {
+  constexpr std::string_view names[] = {"#recycle", "#snapshot",    "$RECYCLE.BIN", "$Recycle.Bin", "RECYCLER",
+                                        ".recycle", "@Recycle",     "@eaDir",       ".@__thumb",    ".snapshot",
+                                        ".snapshots", ".zfs",       ".stversions",  ".git",         ".AppleDouble",
+                                        "__MACOSX", "lost+found",   "System Volume Information", "@Recently-Snapshot"};
+  return name.starts_with("._") || name.starts_with(".Trash") || name.starts_with(".earmark") ||
+         std::ranges::count(names, name) > 0;
+}
+
+std::optional<Medium> medium_of(const std::string& path) {
+  const auto is_in = [extension = extension_of(path)](std::string_view list) {
+    return list.find(extension) != std::string_view::npos;
+  };
+  if (is_in(audio_extensions)) return Medium::audio;
+  if (is_in(midi_extensions)) return Medium::midi;
+  if (is_in(other_extensions)) return {};
+  return medium_by_content(path);
+}
+
+bool is_cue_sheet(std::string_view name) { return extension_of(name) == " cue "; }
+
+std::string stem_of(std::string_view path) {
+  const auto name = path.substr(path.find_last_of("/\\") + 1);
+  return folded(name.substr(0, name.rfind('.')));
+}
+
+std::vector<std::string> divided_stems(const std::string& cue_sheet) try {
+  std::vector<std::string> stems;
+  std::istringstream lines(read_file(cue_sheet, 1 << 20));
+  std::string file;
+  int files = 0, starts = 0;
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    std::string command, number;
+    words >> command;
+    if (folded(command) == "file") {
+      words >> std::quoted(file, '"', '\0');
+      ++files, starts = 0;
+    } else if (folded(command) == "index" && words >> number && (number == "01" || number == "1") && ++starts == 2) {
+      stems.push_back(stem_of(file));
+    }
+  }
+  // The name inside is often stale or in another encoding, while the sheet is named after its image.
+  if (files == 1 && !stems.empty()) stems.push_back(stem_of(cue_sheet));
+  return stems;
+} catch (const Error&) {
+  return {};
+}
+
+}  // namespace earmark::library

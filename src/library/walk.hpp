@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "earmark/settings.hpp"
+#include "library/file.hpp"
+
+namespace earmark::library {
+
+struct Walk {
+  std::vector<File> files;                  ///< each once, in the order given and then by name
+  std::vector<std::string> folders;         ///< the real paths of those given, and of those reached by a link
+  std::vector<std::string> marked_folders;  ///< the real paths of those with the ignore marker
+};
+
+/// Finds the music below folders. A file that is named itself is always taken.
+/// What cannot be read becomes a File with a problem.
+Walk walk(std::span<const std::filesystem::path> paths, const Settings& settings);
+
+/// One file, by name.
+File describe(const std::string& path);
+
+}  // namespace earmark::library

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "earmark/model.hpp"
+#include "learn/scorer.hpp"
+
+namespace earmark::model {
+
+/// All that a model file holds. docs/formats.md describes the file.
+struct Definition {
+  std::string about;  ///< how it was made, and its terms
+  std::string features;
+  Index features_version = 0;
+  std::vector<std::string> labels;
+  Indices families;       ///< for each label, the label that heads its family; empty if there are none
+  bool exclusive = true;  ///< whether a track has one label, so that the scores sum to 1
+  float threshold = 0.5;  ///< the probability from which it is sure
+
+  learn::Scorer scorer;  ///< gives calibrated log odds
+  learn::Scorer gate;    ///< optional: a track is familiar if any of its scores is above 0
+
+  void fields(auto&& field) {
+    field("about", about), field("features", features), field("features_version", features_version);
+    field("labels", labels), field("families", families), field("exclusive", exclusive), field("threshold", threshold);
+    field("scorer", scorer), field("gate", gate);
+  }
+};
+
+/// A prediction for each example of the table.
+std::vector<Prediction> predict(const Definition& model, const learn::Table& table);
+
+/// The label that heads this one's family, which may be itself.
+Index family_of(const Definition& model, Index label);
+
+}  // namespace earmark::model

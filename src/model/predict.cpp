@@ -1,0 +1,50 @@
+#include <algorithm>
+
+#include "model/definition.hpp"
+
+namespace earmark::model {
+namespace {
+
+/// The best member of the best family or, torn between its members, the family.
+Guess best_guess(const Definition& model, const Vector& scores) {
+  Vector totals = Vector::Zero(scores.size());
+  for (Index i = 0; i < scores.size(); ++i) totals[family_of(model, i)] += scores[i];
+  Index family = 0;
+  totals.maxCoeff(&family);
+  for (Index i = 0; i < scores.size(); ++i) {
+    if (i != family && family_of(model, i) == family && scores[i] >= model.threshold) return {model.labels[i], scores[i]};
+  }
+  return {model.labels[family], totals[family]};
+}
+
+Prediction decide(const Definition& model, const Vector& scores, bool familiar) {
+  Prediction prediction{.best = best_guess(model, scores), .scores = {scores.begin(), scores.end()}, .familiar = familiar};
+  if (!familiar || prediction.best.confidence < model.threshold) return prediction;
+  if (model.exclusive) {
+    prediction.labels = {prediction.best};
+    return prediction;
+  }
+  for (Index i = 0; i < scores.size(); ++i) {
+    if (scores[i] >= model.threshold) prediction.labels.push_back({model.labels[i], scores[i]});
+  }
+  std::ranges::stable_sort(prediction.labels, std::greater(), &Guess::confidence);
+  return prediction;
+}
+
+}  // namespace
+
+Index family_of(const Definition& model, Index label) { return model.families.empty() ? label : model.families[label]; }
+
+std::vector<Prediction> predict(const Definition& model, const learn::Table& table) {
+  if (table.examples() == 0) return {};
+  const Matrix odds = model.scorer.score(table);
+  const Matrix scores = learn::probabilities_of(odds.array().isFinite().select(odds, 0), model.exclusive);
+  const Matrix gates = model.gate.stages.empty() ? Matrix::Ones(scores.rows(), 1) : model.gate.score(table);
+  std::vector<Prediction> predictions;
+  for (Index i = 0; i < scores.rows(); ++i) {
+    predictions.push_back(decide(model, scores.row(i), odds.row(i).allFinite() && gates.row(i).maxCoeff() > 0));
+  }
+  return predictions;
+}
+
+}  // namespace earmark::model
