@@ -12,7 +12,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Options structs are filled by name, leaving the other members at their defaults.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition -fno-math-errno)
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+# GCC 12 vectorises little at -O2, and takes every empty std::optional for an uninitialised value.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic;-Wno-maybe-uninitialized>")
 add_link_options(LINKER:--as-needed)
 if(EARMARK_WERROR)
   add_compile_options(-Werror)

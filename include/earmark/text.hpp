@@ -19,6 +19,15 @@ std::string csv_row(std::span<const std::string> cells);
 /// A finite number with this many digits after the point, at most 9.
 std::string decimal(double number, int digits);
 
+bool is_utf8(std::string_view text);
+
+/// Without spaces, tabs, no-break spaces or byte-order marks at either end.
+std::string_view trimmed(std::string_view text);
+
+/// In Unicode's forms NFC and NFD. Text that is not UTF-8 stays as it is.
+std::string composed(std::string_view text);
+std::string decomposed(std::string_view text);
+
 /// A key under which spellings of one name meet: case, accents, spaces and punctuation are dropped.
 std::string folded(std::string_view name);
 

@@ -23,13 +23,7 @@ struct Records {
 };
 
 std::string cleaned(std::string_view cell) {
-  for (std::size_t before = 0; before != cell.size();) {
-    before = cell.size();
-    for (const std::string_view space : {" ", "\t", "\u00a0", "\ufeff"}) {
-      if (cell.starts_with(space)) cell.remove_prefix(space.size());
-      if (cell.ends_with(space)) cell.remove_suffix(space.size());
-    }
-  }
+  cell = trimmed(cell);
   if (cell.starts_with('\'') && cell.find_first_of("=+-@\t\r") == 1) cell.remove_prefix(1);
   return std::string(cell);
 }

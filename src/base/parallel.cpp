@@ -4,24 +4,63 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
+#include <future>
+
 #include "earmark/error.hpp"
 
 namespace earmark {
+namespace {
+
+struct Cancelled {};
+
+/// The flag of the run_in_parallel that this thread is working for.
+thread_local const std::atomic<bool>* cancelled = nullptr;
+
+}  // namespace
 
 int job_count(int jobs) {
   if (jobs < 0 || jobs > 1024) throw Error("jobs must be from 1 to 1024, or 0 for one a core");
   return jobs > 0 ? jobs : tbb::info::default_concurrency();
 }
 
-void with_jobs(int jobs, const std::function<void()>& work) {
-  tbb::task_arena(std::min(job_count(jobs), job_count(0))).execute(work);
+void run_in_parallel(const Settings& settings, const std::function<Progress()>& progress,
+                     const std::function<void()>& work) {
+  std::atomic<bool> flag = false;
+  tbb::task_arena arena(std::min(job_count(settings.jobs), job_count(0)));
+  auto done = std::async(std::launch::async, [&] { arena.execute([&] { cancelled = &flag, work(); }); });
+  try {
+    while (done.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) settings.progress(progress());
+  } catch (...) {
+    flag = true;
+    throw;
+  }
+  done.get();
+}
+
+void parallel_with_progress(std::size_t count, std::string_view task, const Settings& settings,
+                            const std::function<void(std::size_t)>& body) {
+  std::atomic<std::size_t> done = 0;
+  run_in_parallel(
+      settings, [&] { return Progress{task, done, count}; },
+      [&] { parallel_for(count, [&](std::size_t i) { body(i), ++done; }); });
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  const auto step = [&body, flag = cancelled](std::size_t i) {
+    cancelled = flag;
+    if (flag != nullptr && *flag) throw Cancelled();
+    body(i);
+  };
+  // Outside run_in_parallel, the caller has not asked for threads.
+  if (cancelled == nullptr || count == 1) {
+    for (std::size_t i = 0; i < count; ++i) step(i);
+    return;
+  }
   // A context of its own, or an exception elsewhere would cut this loop short and let its caller go on.
   tbb::task_group_context context(tbb::task_group_context::isolated);
   // Isolated, or a thread that waits here would start another outer task, and hold the memory of both.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner(), context); });
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, step, tbb::simple_partitioner(), context); });
 }
 
 }  // namespace earmark

@@ -34,6 +34,14 @@ bool is_control(int code) {
          (code >= 0x2066 && code <= 0x2069);
 }
 
+std::string mapped(std::string_view text, int options) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                                 static_cast<utf8proc_option_t>(options));
+  const std::unique_ptr<void, decltype(&std::free)> owner(bytes, &std::free);
+  return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
+}
+
 bool is_formula(std::string_view cell) {
   if (cell.empty() || std::string_view("=+-@\t\r").find(cell[0]) == std::string_view::npos) return false;
   double number = 0;
@@ -87,21 +95,34 @@ std::string decimal(double number, int digits) {
   return {text, std::to_chars(text, std::end(text), number, std::chars_format::fixed, digits).ptr};
 }
 
-std::string folded(std::string_view name) {
-  constexpr auto options = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
-                                                          UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);
-  utf8proc_uint8_t* mapped = nullptr;
-  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name),
-                                 &mapped, options);
-  const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
-  std::string key;
-  if (size > 0) {
-    for_each_character({reinterpret_cast<char*>(mapped), static_cast<std::size_t>(size)},
-                       [&](int code, std::string_view bytes) {
-                         if (utf8proc_category(code) <= UTF8PROC_CATEGORY_NO)
-                           key += bytes;  // letters, digits
-                       });
+bool is_utf8(std::string_view text) {
+  bool valid = true;
+  for_each_character(text, [&](int code, std::string_view) { valid = valid && !is_stray(code); });
+  return valid;
+}
+
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\u00a0", "\ufeff"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
   }
+  return text;
+}
+
+std::string composed(std::string_view text) { return mapped(text, UTF8PROC_COMPOSE); }
+
+std::string decomposed(std::string_view text) { return mapped(text, UTF8PROC_DECOMPOSE); }
+
+std::string folded(std::string_view name) {
+  std::string key;
+  for_each_character(mapped(name, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK),
+                     [&](int code, std::string_view bytes) {
+                       const bool letter_or_digit = utf8proc_category(code) <= UTF8PROC_CATEGORY_NO;
+                       if (letter_or_digit || is_stray(code)) key += bytes;
+                     });
   return key.empty() ? std::string(name) : key;  // a name such as "!!!" has no letters
 }
 

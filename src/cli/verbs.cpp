@@ -31,6 +31,16 @@ void add_format(CLI::App& verb, std::string& format, const std::vector<std::stri
       ->option_text(CLI::detail::join(choices, "|"));
 }
 
+void add_examples(CLI::App& verb, std::filesystem::path& source, ExampleOptions& options) {
+  verb.add_option("EXAMPLES", source, "A folder with a subfolder for each label, or a CSV with a path column")
+      ->required()
+      ->option_text(" ");
+  verb.add_flag("--from-tags", options.from_tags, "Take the labels from the files' genre tags");
+  verb.add_option("--label", options.label, "The CSV's column of labels, or with --from-tags another field")
+      ->option_text("COLUMN");
+  add_repeatable(verb, "--only", options.only, "Use just these labels")->delimiter(',')->option_text("LABEL,LABEL...");
+}
+
 std::vector<Model> open_models(const std::vector<std::filesystem::path>& files) {
   std::vector<Model> models;
   std::ranges::transform(files, std::back_inserter(models), Model::open);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/console.hpp"
+#include "earmark/examples.hpp"
 #include "earmark/model.hpp"
 
 namespace earmark::cli {
@@ -23,6 +24,9 @@ struct Context {
   CLI::App& add_listening_verb(const std::string& name, const std::string& description);
 };
 
+inline constexpr const char* feature_help =
+    "For audio: musicnn (default), surface, surface13, mfcc, mfcc-flat. For MIDI: score (default), melody";
+
 /// An option that may be repeated, with one value each time, so that it swallows no path that follows.
 template <class Values>
 CLI::Option* add_repeatable(CLI::App& verb, const std::string& name, Values& values, const std::string& help) {
@@ -34,6 +38,10 @@ void add_format(CLI::App& verb, std::string& format, const std::vector<std::stri
 
 std::vector<Model> open_models(const std::vector<std::filesystem::path>& files);
 
+/// EXAMPLES, with the options that say how to read them.
+void add_examples(CLI::App& verb, std::filesystem::path& source, ExampleOptions& options);
+
 void add_scan(Context& context);
+void add_features(Context& context);
 
 }  // namespace earmark::cli

@@ -58,6 +58,14 @@ Matrix times(const SparseRows& rows, const Matrix& weights) {
   return out;
 }
 
+Matrix transposed_times(const SparseRows& rows, const Matrix& weights, Index columns) {
+  Matrix out = Matrix::Zero(columns, weights.cols());
+  for (Index i = 0; i < weights.rows(); ++i) {
+    for_each_in(rows[i], {0, columns}, [&](Index column, float value) { out.row(column) += value * weights.row(i); });
+  }
+  return out;
+}
+
 Matrix dot_products(const SparseRows& rows, const SparseRows& others, const Indices& chosen, ColumnRange range) {
   Matrix sums = Matrix::Zero(std::ssize(rows), std::ssize(chosen));
   if (sums.size() == 0) return sums;

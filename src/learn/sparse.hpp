@@ -16,6 +16,9 @@ using SparseRows = std::vector<SparseRow>;
 /// rows × weights
 Matrix times(const SparseRows& rows, const Matrix& weights);
 
+/// rowsᵀ × weights, for rows of this many columns.
+Matrix transposed_times(const SparseRows& rows, const Matrix& weights, Index columns);
+
 /// The dot product of each of `rows` with each of the chosen `others`, over a range of columns.
 Matrix dot_products(const SparseRows& rows, const SparseRows& others, const Indices& chosen, ColumnRange range);
 

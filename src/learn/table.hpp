@@ -28,6 +28,15 @@ class Table {
   Eigen::Map<const Matrix> dense() const { return {dense_.data(), is_wide() ? 0 : rows(), columns_}; }
   const std::vector<SparseRow>& sparse() const { return sparse_; }
 
+  /// Calls visit(column, value) for each stored value of a row.
+  void for_each_value(Index row, auto visit) const {
+    if (!is_wide()) {
+      for (Index column = 0; column < columns_; ++column) visit(column, dense_[row * columns_ + column]);
+      return;
+    }
+    for (std::size_t i = 0; i < sparse_[row].columns.size(); ++i) visit(sparse_[row].columns[i], sparse_[row].values[i]);
+  }
+
   /// Some columns of every row.
   Matrix pick(const Indices& columns) const;
 

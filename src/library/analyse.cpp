@@ -98,4 +98,17 @@ void analyse(std::span<const File> files, Library::Sets sets, Library& library, 
   Analyser(files, sets, library, settings).run(take);
 }
 
+void analyse_paths(const std::vector<std::string>& paths, Library::Sets sets, const Settings& settings,
+                   const std::function<void(Result&)>& take) {
+  std::vector<File> files;
+  for (const auto& path : paths) {
+    auto& file = files.emplace_back(describe(path));
+    if (file.problem.empty() && file.medium != sets[0]->medium()) {
+      file.problem = std::string(sets[0]->name) + " features are not for " + (file.medium == features::Medium::midi ? "MIDI" : "audio");
+    }
+  }
+  Library library(settings);
+  analyse(files, sets, library, settings, [&](std::span<Result> results) { std::ranges::for_each(results, take); });
+}
+
 }  // namespace earmark::library

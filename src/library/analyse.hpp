@@ -22,4 +22,8 @@ struct Result {
 void analyse(std::span<const File> files, Library::Sets sets, Library& library, const Settings& settings,
              const std::function<void(std::span<Result>)>& take);
 
+/// The same for files by name, one at a time. The sets are of one medium, and a file of another is an error.
+void analyse_paths(const std::vector<std::string>& paths, Library::Sets sets, const Settings& settings,
+                   const std::function<void(Result&)>& take);
+
 }  // namespace earmark::library

@@ -86,8 +86,7 @@ class Walker {
 
     for (const auto& name : *names) {
       const auto path = below(folder, name), real_path = below(real_folder, name);
-      const auto excludes = [&](const auto& pattern) { return matches(pattern, path) || matches(pattern, real_path); };
-      if (is_clutter(name) || std::ranges::any_of(settings_.excludes, excludes)) continue;
+      if (is_left_out(path, settings_) || is_left_out(real_path, settings_)) continue;
       struct stat info {};
       if (lstat(path.c_str(), &info) != 0) {
         if (errno != ENOENT) found_.files.push_back({.path = path, .problem = cause()});
@@ -123,6 +122,11 @@ class Walker {
 };
 
 }  // namespace
+
+bool is_left_out(const std::string& path, const Settings& settings) {
+  return is_clutter(std::string_view(path).substr(path.rfind('/') + 1)) ||
+         std::ranges::any_of(settings.excludes, [&](const auto& pattern) { return matches(pattern, path); });
+}
 
 File describe(const std::string& path) {
   struct stat info {};

@@ -19,6 +19,9 @@ struct Walk {
 /// What cannot be read becomes a File with a problem.
 Walk walk(std::span<const std::filesystem::path> paths, const Settings& settings);
 
+/// Whether a walk passes over this: it is clutter, or matches one of the excludes.
+bool is_left_out(const std::string& path, const Settings& settings);
+
 /// One file, by name.
 File describe(const std::string& path);
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "earmark/settings.hpp"
+
+namespace earmark {
+
+struct Example {
+  std::string path;
+  std::vector<std::string> labels;
+  std::string group;  ///< examples that share one are never split between training and testing; empty: none
+  std::string split;  ///< "train", "valid" or "test"; empty is left out of a given split
+};
+
+struct Examples {
+  std::vector<Example> items;
+  std::string grouped_by;  ///< what the groups are, such as "artist"; "none" also leaves duplicates apart
+};
+
+struct ExampleOptions {
+  bool from_tags = false;         ///< take labels from the files' genre tags
+  std::string label;              ///< the CSV's column of labels, or with from_tags another field
+  std::vector<std::string> only;  ///< keep just these labels
+  std::string group;              ///< a column, or "none"; empty: `work` or `artist`, else the artist tag
+  std::string split;              ///< the CSV's column that says train, valid or test
+  bool need_labels = true;        ///< false lets a CSV do without a column of labels
+};
+
+/// From a folder with a subfolder for each label, a CSV with a `path` column, or a tagged folder.
+/// A file that comes up twice is one example with the labels of both. Examples may have no labels.
+Examples read_examples(const std::filesystem::path& source, const ExampleOptions& options = {},
+                       const Settings& settings = {});
+
+/// A key under which spellings of one label meet: "Hip-Hop" and "hip hop", or "R&B" and "RnB", but not C and C#.
+std::string label_key(std::string_view label);
+
+}  // namespace earmark

@@ -1,0 +1,73 @@
+"""What the builders of the built-in models share: features from the command, and the model file."""
+
+import io
+import json
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xxhash
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Stage = dict[str, dict[str, Any]]
+
+MODELS = Path(__file__).resolve().parent
+BUILD = MODELS.parent / "build"
+WORK = BUILD / "model-data"
+
+
+def earmark(verb: str, paths: Sequence[str], *options: str) -> bytes:
+    """Runs a verb that takes examples, with a library that keeps the analyses between builds."""
+    WORK.mkdir(parents=True, exist_ok=True)
+    pd.DataFrame({"path": paths}).to_csv(WORK / "paths.csv", index=False)
+    command = [BUILD / "earmark", verb, WORK / "paths.csv", "--library", WORK / "library.db", *options]
+    return subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE).stdout
+
+
+def with_features(clips: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The clips that are neither silent nor too short, and their musicnn features."""
+    printed = earmark("features", list(clips.path), "--features", "musicnn")
+    features = pd.read_csv(io.BytesIO(printed), index_col="path").drop(columns="label")
+    clips = clips[clips.path.isin(features.index)].reset_index(drop=True)
+    return clips, features.loc[clips.path]
+
+
+@dataclass
+class Scaling:
+    mean: Array
+    deviation: Array
+
+    @classmethod
+    def of(cls, x: Array) -> "Scaling":
+        return cls(x.mean(axis=0), x.std(axis=0) + 1e-3)
+
+    def __call__(self, x: Array) -> Array:
+        return np.asarray((x - self.mean) / self.deviation)
+
+    def unscaled(self, weights: Array, bias: Array) -> tuple[Array, Array]:
+        """A linear map of scaled features, as one of the features themselves."""
+        weights = weights / self.deviation[:, None]
+        return weights, bias - self.mean @ weights
+
+
+def linear(weights: Array, bias: Array) -> Stage:
+    return {"linear": {"weights": weights, "bias": bias}}
+
+
+def write_model(name: str, **fields: Any) -> None:
+    """Writes models/NAME.model, as docs/formats.md describes."""
+    data = bytearray()
+
+    def place(array: Array) -> dict[str, Any]:
+        array = np.atleast_2d(array if array.dtype == np.int8 else array.astype("<f4"))
+        where = {"type": array.dtype.name, "rows": len(array), "columns": array.shape[1], "offset": len(data)}
+        data.extend(array.tobytes())
+        return where
+
+    body = json.dumps({"features_version": 1, **fields}, default=place).encode() + b"\n" + data
+    (MODELS / f"{name}.model").write_bytes(f"earmark model 1 {xxhash.xxh64_hexdigest(body)}\n".encode() + body)

@@ -1,0 +1,70 @@
+"""The recordings that the audio models learn from or are judged on. Each table has `path` and `group`."""
+
+import subprocess
+from pathlib import Path
+
+import mido
+import numpy as np
+import pandas as pd
+from common import WORK
+
+GAMES = Path("/usr/share/games")
+SOUND_FONT = "/usr/share/sounds/sf2/FluidR3_GM.sf2"
+# General MIDI programs of instruments that GTZAN's classical clips have few of: harpsichord, church organ, guitar,
+# violin, cello, harp, strings, choir, oboe, recorder and piano.
+OLD_INSTRUMENTS = [6, 19, 24, 40, 42, 46, 48, 52, 68, 74, 0]
+
+
+def gtzan(data: Path) -> pd.DataFrame:
+    clips = pd.read_csv(data / "gtzan/labels.csv")
+    clips["path"] = [str(data / "gtzan" / path) for path in clips.path]
+    return clips.assign(group=clips.artist.fillna(clips.path))
+
+
+def four_q(folder: Path) -> pd.DataFrame:
+    clips = pd.read_csv(folder / "panda_dataset_taffc_metadata.csv", encoding="cp1252")
+    clips["path"] = str(folder) + "/" + clips.Quadrant + "/" + clips.Song + ".mp3"
+    return clips.assign(group=clips.Artist.fillna(clips.path))
+
+
+def homburg(folder: Path) -> pd.DataFrame:
+    paths = sorted((folder / "musical_genres_8k").glob("*/*.wav"))
+    return pd.DataFrame({"path": map(str, paths), "genre": [path.parent.name for path in paths]})
+
+
+def game_music() -> pd.DataFrame:
+    """The genres are model-labelled, one for each game: Wesnoth's music is orchestral."""
+    games = {"wesnoth/1.16/data/core/music": "classical", "singularity": "electronic", "warzone2100/music": ""}
+    return pd.DataFrame(
+        {"path": str(path), "genre": genre, "group": folder}
+        for folder, genre in games.items()
+        for path in sorted((GAMES / folder).rglob("*.o[gp][gu]*"))
+        if path.stem != "silence"
+    )
+
+
+def rendered_scores(data: Path) -> pd.DataFrame:
+    """Half a minute of each Baroque or Classical score of ASAP, played by a synthesiser on one instrument."""
+    scores = pd.read_csv(data / "midi-asap-scores/labels.csv")
+    scores = scores[scores.composer.isin(["bach", "haydn", "mozart"])]
+    folder = WORK / "rendered"
+    folder.mkdir(parents=True, exist_ok=True)
+    rows = []
+    for i, path in enumerate(scores.path):
+        program, wav = OLD_INSTRUMENTS[i % len(OLD_INSTRUMENTS)], folder / f"{i}.wav"
+        rows.append({"path": str(wav), "genre": "classical", "group": f"program {program}"})
+        if wav.exists():
+            continue
+        slowness = np.random.default_rng(i).uniform(1, 2)
+        track, seconds = mido.MidiTrack([mido.Message("program_change", program=program)]), 0.0
+        ticks = 0  # of 1/960 s, at MIDI's default tempo
+        for message in mido.MidiFile(data / "midi-asap-scores" / path):
+            seconds += message.time * slowness
+            if message.type in ("note_on", "note_off") and seconds < 30:
+                track.append(message.copy(channel=0, time=round(seconds * 960) - ticks))
+                ticks += track[-1].time
+        track.append(mido.Message("control_change", control=123))  # all notes off
+        mido.MidiFile(tracks=[track]).save(folder / "score.mid")
+        command = ["fluidsynth", "-qni", "-r", "22050", "-F", str(wav), SOUND_FONT, str(folder / "score.mid")]
+        subprocess.run(command, check=True)
+    return pd.DataFrame(rows)

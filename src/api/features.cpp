@@ -1,0 +1,34 @@
+#include "earmark/features.hpp"
+
+#include <algorithm>
+
+#include "library/analyse.hpp"
+#include "library/kinds.hpp"
+
+namespace earmark {
+
+std::string default_features(const std::vector<std::string>& paths) {
+  const auto midi = std::ranges::count(paths, features::Medium::midi, library::medium_of);
+  return 2 * midi > std::ssize(paths) ? "score" : "musicnn";
+}
+
+std::vector<std::string> feature_names(std::string_view feature_set) {
+  const auto& set = features::feature_set(feature_set);
+  std::vector<std::string> names(set.columns);
+  for (int column = 0; column < set.columns; ++column) names[column] = set.column_name(column);
+  return names;
+}
+
+void extract_features(const std::vector<std::string>& paths, std::string_view feature_set, const Settings& settings,
+                      const std::function<void(const FileFeatures&)>& take) {
+  const auto* set = &features::feature_set(feature_set);
+  std::size_t index = 0;
+  library::analyse_paths(paths, {&set, 1}, settings, [&](library::Result& result) {
+    const auto& analysis = result.analyses[0];
+    FileFeatures features{index++, result.status, result.message, analysis.dense};
+    if (!analysis.sparse.empty()) features.values = analysis.sparse[0].values, features.columns = analysis.sparse[0].columns;
+    take(features);
+  });
+}
+
+}  // namespace earmark

@@ -1,0 +1,101 @@
+#include "learn/solve.hpp"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <Eigen/QR>
+#include <deque>
+#include <optional>
+
+
+#include "earmark/error.hpp"
+#include "base/random.hpp"
+
+namespace earmark::learn {
+namespace {
+
+constexpr Index smallest_half = 32;
+
+/// The inverse of the Cholesky factor, by halves, so that nearly all of the work is the dispatched product.
+std::optional<Matrix> inverse_factor(const MatrixView& a) {
+  const Index size = a.rows(), half = size / 2, rest = size - half;
+  if (half < smallest_half) {
+    const Eigen::LLT<Eigen::MatrixXf> factor(a);
+    if (factor.info() != Eigen::Success) return {};
+    return factor.matrixU().solve(Eigen::MatrixXf::Identity(size, size));
+  }
+  const auto first = inverse_factor(a.topLeftCorner(half, half));
+  if (!first) return {};
+  const Matrix link = product(a.bottomLeftCorner(rest, half), *first);
+  const auto second = inverse_factor(a.bottomRightCorner(rest, rest) - row_products(link, link));
+  if (!second) return {};
+  return (Matrix(size, size) << *first, -product(row_products(*first, link), *second), Matrix::Zero(rest, half), *second)
+      .finished();
+}
+
+}  // namespace
+
+Matrix inverse_root(Matrix a) {
+  for (const float share : {1e-5f, 1e-4f, 1e-3f, 1e-2f, 1e-1f}) {
+    if (auto root = inverse_factor(a); root && root->allFinite()) return std::move(*root);
+    a.diagonal().array() += share * a.diagonal().mean() + 1e-12f;
+  }
+  throw Error("the features are too extreme to learn from");
+}
+
+Matrix solve(Matrix a, const Matrix& b) {
+  const Matrix root = inverse_root(std::move(a));
+  return product(root, product(Matrix(b.transpose()), root).transpose());
+}
+
+Matrix leading_eigenvectors(const Matrix& covariance, Index count) {
+  // Subspace iteration. The spare columns speed it up, and make it exact for a small matrix.
+  const Index size = covariance.rows(), width = std::min(size, count + 20);
+  Random random(0);
+  Matrix basis = random.uniform_matrix(size, width);
+  for (int step = 0; step < (width < size ? 12 : 1); ++step) {
+    basis = Eigen::HouseholderQR<Eigen::MatrixXf>(product(covariance, basis)).householderQ() *
+            Eigen::MatrixXf::Identity(size, width);
+  }
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> small(column_products(basis, product(covariance, basis)));
+  return product(basis, small.eigenvectors().rowwise().reverse().leftCols(count));
+}
+
+Vector minimise(const Objective& objective, Vector point, int most_steps, double tolerance) {
+  constexpr std::size_t remembered = 10, window = 5;
+  struct Change {
+    Vector point, gradient;
+    float curvature, weight = 0;
+  };
+  std::deque<Change> changes;
+  Vector gradient(point.size()), next_gradient(point.size());
+  std::vector values{objective(point, gradient)};
+
+  for (int step = 0; step < most_steps; ++step) {
+    Vector direction = -gradient;
+    for (auto& change : changes) {
+      change.weight = change.point.dot(direction) / change.curvature;
+      direction -= change.weight * change.gradient;
+    }
+    direction *= changes.empty() ? 1 / (gradient.norm() + 1e-20f) : changes[0].curvature / changes[0].gradient.squaredNorm();
+    for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
+      direction += (change->weight - change->gradient.dot(direction) / change->curvature) * change->point;
+    }
+
+    double value = 0;
+    for (int halvings = 0;; ++halvings, direction /= 2) {
+      value = objective(point + direction, next_gradient);
+      if (value < values.back() + 1e-4 * gradient.dot(direction)) break;
+      if (halvings == 12) return point;  // as low as rounding allows
+    }
+    point += direction;
+    const Vector bend = next_gradient - gradient;
+    if (const float curvature = direction.dot(bend); curvature > 1e-20f) changes.push_front({direction, bend, curvature});
+    if (changes.size() > remembered) changes.pop_back();
+    gradient.swap(next_gradient);
+    values.push_back(value);
+    if (values.size() > window && values[values.size() - 1 - window] - value < tolerance) break;
+  }
+  return point;
+}
+
+}  // namespace earmark::learn

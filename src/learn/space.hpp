@@ -1,0 +1,34 @@
+#pragma once
+
+#include "learn/scorer.hpp"
+
+namespace earmark::learn {
+
+/// A table's rows as a dense matrix, made once and shared by all folds. It uses no labels and no statistics.
+class Space {
+ public:
+  /// The table itself if it is dense. If it is wide, its rows' dot products over a range of the columns.
+  Space(const Table& table, ColumnRange range, std::uint64_t seed);
+
+  /// Just some columns.
+  Space(const Table& table, Indices columns);
+
+  Matrix rows(const Indices& rows) const;
+
+  /// Learns scaling and PCA from these rows alone, and transforms them in place. `components` 0 means no PCA.
+  Stages fit_transform(const Indices& rows, Matrix& x, Index components) const;
+
+  /// What takes a new table through stages that were learnt here.
+  Scorer scorer(Stages stages) const;
+
+  bool has_axes() const { return landmarks_.empty(); }
+
+ private:
+  const Table& table_;
+  ColumnRange range_;
+  Indices landmarks_;  ///< the rows that dot products are taken with
+  Indices picked_;
+  Matrix values_;  ///< empty if they are the table's
+};
+
+}  // namespace earmark::learn

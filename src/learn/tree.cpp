@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <array>
+
+#include "learn/learners.hpp"
+#include "learn/table.hpp"
+
+namespace earmark::learn {
+namespace {
+
+constexpr int deepest = 40;
+
+struct Split {
+  Index column = -1;
+  float threshold = 0;
+  double gain = 0;  ///< in weighted Gini impurity
+};
+
+Vector label_weights(const Problem& problem, const Indices& rows) {
+  Vector sums = Vector::Zero(problem.y.cols());
+  for (const Index row : rows) sums += problem.weights[row] * problem.y.row(row);
+  return sums;
+}
+
+/// The best threshold of each column that has one with `fewest` rows on either side.
+std::vector<Split> best_splits(const Problem& problem, const Indices& rows, std::size_t fewest) {
+  const Eigen::RowVectorXd all = label_weights(problem, rows).cast<double>();
+  const double total = problem.weights(rows).cast<double>().sum(), unsplit = all.squaredNorm() / total;
+  std::vector<Split> splits;
+  std::vector<std::pair<float, Index>> sorted(rows.size());
+  for (Index column = 0; column < problem.x.cols(); ++column) {
+    std::ranges::transform(rows, sorted.begin(), [&](Index row) { return std::pair(problem.x(row, column), row); });
+    std::ranges::sort(sorted);
+    Split best{.gain = 1e-6 * total};
+    Eigen::RowVectorXd left = Eigen::RowVectorXd::Zero(all.size());
+    double weight = 0;
+    for (std::size_t i = 0; i + fewest < sorted.size(); ++i) {
+      const auto [value, row] = sorted[i];
+      const float next = sorted[i + 1].first;
+      left += (problem.weights[row] * problem.y.row(row)).cast<double>();
+      weight += problem.weights[row];
+      if (i + 1 < fewest || value == next) continue;
+      const double gain = left.squaredNorm() / weight + (all - left).squaredNorm() / (total - weight) - unsplit;
+      if (const float middle = (value + next) / 2; gain > best.gain) best = {column, middle < next ? middle : value, gain};
+    }
+    if (best.column >= 0) splits.push_back(best);
+  }
+  std::ranges::stable_sort(splits, std::greater(), &Split::gain);
+  return splits;
+}
+
+std::array<Indices, 2> divided(const Problem& problem, const Indices& rows, const Split& split) {
+  std::array<Indices, 2> sides;
+  for (const Index row : rows) sides[problem.x(row, split.column) > split.threshold].push_back(row);
+  return sides;
+}
+
+void add_node(Tree& tree, Index column, float threshold) {
+  tree.columns.push_back(column), tree.thresholds.push_back(threshold), tree.links.push_back(std::ssize(tree.leaves));
+}
+
+/// CART, pruned by cost and complexity. Returns the cost of the branch: its impurity, and `leaf_cost` a leaf.
+double grow(const Problem& problem, const Indices& rows, const Vector& parent_shares, double leaf_cost, int depth, Tree& tree) {
+  const Vector sums = label_weights(problem, rows);
+  const float total = problem.weights(rows).sum();
+  const Vector shares = (sums + parent_shares) / (total + 1);  // so that no label is impossible
+  const double impurity = sums.sum() - sums.squaredNorm() / total;
+  const std::size_t node = tree.columns.size(), leaves = tree.leaves.size();
+
+  const auto splits = impurity > leaf_cost && depth < deepest ? best_splits(problem, rows, 1) : std::vector<Split>();
+  if (!splits.empty()) {
+    const auto [left, right] = divided(problem, rows, splits[0]);
+    add_node(tree, splits[0].column, splits[0].threshold);
+    double cost = grow(problem, left, shares, leaf_cost, depth + 1, tree);
+    tree.links[node] = std::ssize(tree.columns);
+    cost += grow(problem, right, shares, leaf_cost, depth + 1, tree);
+    if (cost < impurity + leaf_cost) return cost;
+    tree.columns.resize(node), tree.links.resize(node), tree.thresholds.resize(node), tree.leaves.resize(leaves);
+  }
+  add_node(tree, -1, 0);
+  tree.leaves.push_back({{}, {}, (shares.array() + 0.01f).log()});
+  return impurity + leaf_cost;
+}
+
+/// The weight of the rows that naive Bayes gets wrong, in five folds.
+double bayes_errors(const Problem& problem, const Indices& rows, const Bayes& parent) {
+  constexpr std::size_t folds = 5, most_run = 30;  // runs keep the windows of one track together
+  const std::size_t run = std::clamp<std::size_t>(rows.size() / (10 * folds), 1, most_run);
+  double errors = 0;
+  for (std::size_t fold = 0; fold < folds; ++fold) {
+    std::array<Indices, 2> sides;
+    for (std::size_t i = 0; i < rows.size(); ++i) sides[i / run % folds == fold].push_back(rows[i]);
+    const auto& [train, test] = sides;
+    const Matrix scores = fit_bayes(problem, train, &parent).apply(problem.x(test, Eigen::all));
+    for (Index i = 0, best = 0; i < scores.rows(); ++i) {
+      scores.row(i).maxCoeff(&best);
+      errors += problem.weights[test[i]] * (1 - problem.y(test[i], best));
+    }
+  }
+  return errors;
+}
+
+/// Kohavi's NBTree: a split must have 30 rows a side, and cut naive Bayes's errors by a twentieth.
+void grow_bayes(const Problem& problem, const Indices& rows, const Bayes& parent, int depth, Tree& tree) {
+  constexpr std::size_t fewest_rows = 30, most_tried = 12;
+  const Bayes own = fit_bayes(problem, rows, &parent);
+  auto splits = depth < deepest ? best_splits(problem, rows, fewest_rows) : std::vector<Split>();
+  splits.resize(std::min(splits.size(), most_tried));
+
+  Split best;
+  double least = splits.empty() ? 0 : 0.95 * bayes_errors(problem, rows, parent);
+  for (const auto& split : splits) {
+    const auto [left, right] = divided(problem, rows, split);
+    const double errors = bayes_errors(problem, left, parent) + bayes_errors(problem, right, parent);
+    if (errors < least) least = errors, best = split;
+  }
+  const std::size_t node = tree.columns.size();
+  add_node(tree, best.column, best.threshold);
+  if (best.column < 0) return tree.leaves.push_back(own);
+  const auto [left, right] = divided(problem, rows, best);
+  grow_bayes(problem, left, own, depth + 1, tree);
+  tree.links[node] = std::ssize(tree.columns);
+  grow_bayes(problem, right, own, depth + 1, tree);
+}
+
+}  // namespace
+
+Stages fit_tree(const Problem& problem, float alpha) {
+  Tree tree;
+  const Indices rows = first_indices(problem.x.rows());
+  const float total = problem.weights.sum();
+  grow(problem, rows, label_weights(problem, rows) / total, alpha * total, 0, tree);
+  return {tree};
+}
+
+Stages fit_nbtree(const Problem& problem, float) {
+  Tree tree;
+  const Indices rows = first_indices(problem.x.rows());
+  grow_bayes(problem, rows, fit_bayes(problem, rows), 0, tree);
+  return {tree};
+}
+
+}  // namespace earmark::learn
