@@ -1,0 +1,56 @@
+#include "features/melody.hpp"
+
+#include <fmt/format.h>
+
+#include "features/chords.hpp"
+
+namespace earmark::features {
+namespace {
+
+/// The intervals, mod 12, between the notes that are the highest sounding when they are struck.
+std::vector<std::uint32_t> uppermost_intervals(std::span<const midi::Note> notes) {
+  std::vector<std::uint32_t> intervals;
+  int last = -1;
+  const Chords chords(notes);
+  for (const Chord& chord : chords.all()) {
+    const int top = chord.struck.top();
+    if (top < chord.sounding.top()) continue;
+    if (last >= 0) intervals.push_back((top + 11 * last) % 12);  // top - last, never negative
+    last = top;
+  }
+  return intervals;
+}
+
+}  // namespace
+
+SparseRow melody(std::span<const midi::Note> notes) {
+  const auto intervals = uppermost_intervals(notes);
+  SparseRow row;
+  for (std::size_t depth = 1; depth <= melody_depths && depth <= intervals.size(); ++depth) {
+    const std::uint32_t offset = melody_offset(static_cast<int>(depth));
+    std::vector<std::uint32_t> counts(melody_offset(static_cast<int>(depth) + 1) - offset);
+    const std::size_t runs = intervals.size() - depth + 1;
+    for (std::size_t first = 0; first < runs; ++first) {
+      std::uint32_t run = 0;
+      for (std::size_t i = first; i < first + depth; ++i) run = run * 12 + intervals[i];
+      ++counts[run];
+    }
+    for (std::uint32_t run = 0; run < counts.size(); ++run) {
+      if (counts[run] == 0) continue;
+      row.columns.push_back(offset + run);
+      row.values.push_back(static_cast<float>(counts[run]) / static_cast<float>(runs));
+    }
+  }
+  return row;
+}
+
+std::string melody_column_name(std::uint32_t column) {
+  std::string intervals;
+  // The blocks make a column a numeral in bijective base 12.
+  for (std::uint32_t rest = column + 1; rest > 0; rest = (rest - 1) / 12) {
+    intervals.insert(0, fmt::format("_{}", (rest - 1) % 12));
+  }
+  return "intervals" + intervals;
+}
+
+}  // namespace earmark::features

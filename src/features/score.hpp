@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "features/analysis.hpp"
+#include "midi/parse.hpp"
+
+namespace earmark::features {
+
+/// The fewest pitched notes that are worth a guess.
+inline constexpr std::size_t fewest_notes = 50;
+
+/// Each family of tokens is hashed into a block of this many columns.
+inline constexpr std::uint32_t score_block = 1U << 12;
+
+/// The columns before this one tell what was written. The rest tell how it was played: loudness, rubato and
+/// touch, which a sequenced file may lack.
+inline constexpr std::uint32_t score_written_columns = 12 * score_block;
+inline constexpr std::uint32_t score_columns = score_written_columns + 7 * score_block;
+
+/// Counts of patterns in harmony, voicing, voice leading, rhythm and playing. The row has unit length, less
+/// the share of any family that the piece lacks. The notes must be in order of start.
+SparseRow score(std::span<const midi::Note> notes);
+
+}  // namespace earmark::features
