@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "features/analysis.hpp"
+#include "base/sparse_row.hpp"
 #include "midi/parse.hpp"
 
 namespace earmark::features {

@@ -3,13 +3,13 @@
 #include <cstdint>
 #include <span>
 
-#include "features/analysis.hpp"
+#include "base/sparse_row.hpp"
 #include "midi/parse.hpp"
 
 namespace earmark::features {
 
-/// The fewest pitched notes that are worth a guess.
-inline constexpr std::size_t fewest_notes = 50;
+/// The fewest pitched notes that are worth a guess. With half as many, a quarter of sure answers are wrong.
+inline constexpr std::size_t fewest_notes = 100;
 
 /// Each family of tokens is hashed into a block of this many columns.
 inline constexpr std::uint32_t score_block = 1U << 12;
