@@ -17,7 +17,7 @@ void require(bool holds) {
   if (!holds) std::abort();
 }
 
-void check(const features::SparseRow& row, std::uint32_t columns) {
+void check(const SparseRow& row, std::uint32_t columns) {
   require(row.columns.size() == row.values.size());
   require(std::ranges::adjacent_find(row.columns, std::greater_equal{}) == row.columns.end());
   require(row.columns.empty() || row.columns.back() < columns);
