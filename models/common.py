@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import xxhash
 from numpy.typing import NDArray
+from scipy.io import wavfile
 
 Array = NDArray[Any]
 Stage = dict[str, dict[str, Any]]
@@ -27,6 +28,17 @@ def earmark(verb: str, paths: Sequence[str], *options: str) -> bytes:
     pd.DataFrame({"path": paths}).to_csv(WORK / "paths.csv", index=False)
     command = [BUILD / "earmark", verb, WORK / "paths.csv", "--library", WORK / "library.db", *options]
     return subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE).stdout
+
+
+def decode(path: str | Path, rate: int) -> Array:
+    """Mono samples of the first minute."""
+    raw = ["-f", "g722"] if Path(path).suffix == ".g722" else []
+    command = ["ffmpeg", "-v", "quiet", *raw, "-i", str(path), "-t", "60", "-ac", "1", "-ar", str(rate), "-f", "f32le", "-"]
+    return np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, np.float32)
+
+
+def save(path: Path, samples: Array, rate: int) -> None:
+    wavfile.write(path, rate, (samples / (np.abs(samples).max() + 1e-9) * 20000).astype(np.int16))
 
 
 def with_features(clips: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

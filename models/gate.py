@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import WORK, Array, Scaling, Stage, linear, with_features
+from common import WORK, Array, Scaling, Stage, decode, linear, save, with_features
 from scipy import signal
-from scipy.io import wavfile
 from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.neural_network import MLPClassifier
 
@@ -17,11 +16,6 @@ RATE = 16000
 PROMPTS = Path("/usr/share/asterisk/sounds")
 ESPEAK_VOICES = ["en", "en-us", "de", "fr", "es", "en+f3", "en-us+f2", "it+m3"]
 Random = np.random.Generator
-
-
-def decode(*source: str) -> Array:
-    command = ["ffmpeg", "-v", "quiet", *source, "-t", "60", "-ac", "1", "-ar", str(RATE), "-f", "f32le", "-"]
-    return np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, np.float32)
 
 
 def coloured(random: Random, count: int) -> Array:
@@ -67,7 +61,7 @@ def speech(random: Random, paths: list[Path]) -> Array:
     length = RATE * random.uniform(4.5, 16)
     while sum(map(len, parts)) < length:
         path = paths[random.integers(len(paths))]
-        parts.append(decode(*(["-f", "g722"] if path.suffix == ".g722" else []), "-i", str(path))[: 10 * RATE])
+        parts.append(decode(path, RATE)[: 10 * RATE])
     samples = signal.resample_poly(np.concatenate(parts), random.integers(18, 27), 20)
     if random.random() < 0.4:
         room = random.normal(size=RATE // 2) * np.exp(-np.arange(RATE // 2) / random.uniform(200, 1200)) * 0.03
@@ -82,18 +76,10 @@ def synthetic_speech(random: Random, voice: str) -> Array:
     wav = WORK / "spoken.wav"
     speed = str(random.integers(130, 200))
     subprocess.run(["espeak-ng", "-v", voice, "-s", speed, "-w", str(wav)], input=text.encode(), check=True)
-    return decode("-i", str(wav))
+    return decode(wav, RATE)
 
 
-def short_music(random: Random, path: str) -> Array:
-    """As short, and often as dull, as the speech, so that neither gives the answer away."""
-    samples = decode("-i", path)
-    first = random.integers(max(1, len(samples) - 10 * RATE))
-    samples = samples[first : first + random.integers(3 * RATE, 10 * RATE)]
-    return np.asarray(signal.resample_poly(signal.resample_poly(samples, 1, 2), 2, 1) if random.random() < 0.6 else samples)
-
-
-def recipes(music: pd.DataFrame, snippets: Path) -> Iterator[tuple[str, str, Callable[[Random], Array]]]:
+def recipes(snippets: Path) -> Iterator[tuple[str, str, Callable[[Random], Array]]]:
     """The kind, the group and the maker of each clip."""
     for i in range(400):
         yield "noise" if i < 150 else "tone", str(i), noise if i < 150 else tone
@@ -105,8 +91,6 @@ def recipes(music: pd.DataFrame, snippets: Path) -> Iterator[tuple[str, str, Cal
         yield from [("speech", name.split("_")[-1], partial(speech, paths=spoken))] * 40
     for voice in ESPEAK_VOICES:
         yield from [("speech", voice, partial(synthetic_speech, voice=voice))] * 6
-    for clip in music[::2].itertuples():
-        yield "short music", clip.group, partial(short_music, path=clip.path)
 
 
 def fit(x: Array, is_music: Array) -> tuple[Scaling, MLPClassifier]:
@@ -116,14 +100,14 @@ def fit(x: Array, is_music: Array) -> tuple[Scaling, MLPClassifier]:
 
 
 def build(music: pd.DataFrame, snippets: Path) -> list[Stage]:
+    """`music` includes clips as short and dull as the speech, so that neither gives the answer away."""
     folder = WORK / "gate"
     folder.mkdir(parents=True, exist_ok=True)
     made = []
-    for i, (kind, group, make) in enumerate(recipes(music, snippets)):
+    for i, (kind, group, make) in enumerate(recipes(snippets)):
         wav = folder / f"{i}.wav"
         if not wav.exists():
-            samples = make(np.random.default_rng(i))
-            wavfile.write(wav, RATE, (samples / (np.abs(samples).max() + 1e-9) * 20000).astype(np.int16))
+            save(wav, make(np.random.default_rng(i)), RATE)
         made.append({"path": str(wav), "group": group, "kind": kind})
     clips, features = with_features(pd.concat([music[["path", "group"]].assign(kind="music"), pd.DataFrame(made)]))
     x, is_music = features.to_numpy(), clips.kind.str.endswith("music").to_numpy()

@@ -6,7 +6,7 @@ from pathlib import Path
 import mido
 import numpy as np
 import pandas as pd
-from common import WORK
+from common import WORK, decode, save
 
 GAMES = Path("/usr/share/games")
 SOUND_FONT = "/usr/share/sounds/sf2/FluidR3_GM.sf2"
@@ -68,3 +68,17 @@ def rendered_scores(data: Path) -> pd.DataFrame:
         command = ["fluidsynth", "-qni", "-r", "22050", "-F", str(wav), SOUND_FONT, str(folder / "score.mid")]
         subprocess.run(command, check=True)
     return pd.DataFrame(rows)
+
+
+def dulled(clips: pd.DataFrame, name: str) -> pd.DataFrame:
+    """A few seconds of each clip at 8 kHz, as old and poor recordings sound."""
+    folder = WORK / name
+    folder.mkdir(parents=True, exist_ok=True)
+    copies = [str(folder / f"{i}.wav") for i in range(len(clips))]
+    for i, (path, copy) in enumerate(zip(clips.path, copies, strict=True)):
+        if not Path(copy).exists():
+            random = np.random.default_rng(i)
+            samples = decode(path, 8000)
+            first = random.integers(max(1, len(samples) - 13 * 8000))
+            save(Path(copy), samples[first : first + random.integers(4 * 8000, 13 * 8000)], 8000)
+    return clips.assign(path=copies)

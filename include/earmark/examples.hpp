@@ -11,13 +11,14 @@ namespace earmark {
 struct Example {
   std::string path;
   std::vector<std::string> labels;
-  std::string group;  ///< examples that share one are never split between training and testing; empty: none
+  std::string group;  ///< examples that share one are never split between training and testing; empty: the artist tag
   std::string split;  ///< "train", "valid" or "test"; empty is left out of a given split
 };
 
 struct Examples {
   std::vector<Example> items;
   std::string grouped_by;  ///< what the groups are, such as "artist"; "none" also leaves duplicates apart
+  std::vector<std::string> notes;
 };
 
 struct ExampleOptions {

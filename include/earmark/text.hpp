@@ -31,4 +31,7 @@ std::string decomposed(std::string_view text);
 /// A key under which spellings of one name meet: case, accents, spaces and punctuation are dropped.
 std::string folded(std::string_view name);
 
+/// The same for an artist, without a leading "The" or guests. Empty for "Various Artists" and the like.
+std::string artist_key(std::string_view name);
+
 }  // namespace earmark

@@ -106,9 +106,9 @@ Examples from_folder(const fs::path& folder, const ExampleOptions& options, cons
   }
   std::ranges::sort(subfolders);
   for (const auto& subfolder : subfolders) {
-    for (auto& file : library::walk({&subfolder, 1}, settings).files) {
-      examples.items.push_back({std::move(file.path), {subfolder.filename()}});
-    }
+    auto files = library::walk({&subfolder, 1}, settings).files;
+    if (files.empty()) examples.notes.push_back(fmt::format("The folder {} holds no examples.", subfolder.native()));
+    for (auto& file : files) examples.items.push_back({std::move(file.path), {subfolder.filename()}});
   }
   for (auto& file : library::walk({&folder, 1}, settings).files) examples.items.push_back({std::move(file.path)});
   return examples;
@@ -138,15 +138,10 @@ void merge_repeats(std::vector<Example>& items) {
 void read_tags(Examples& examples, const ExampleOptions& options, const Settings& settings) {
   auto field = options.label.empty() ? "GENRE" : options.label;
   std::ranges::transform(field, field.begin(), [](unsigned char c) { return std::toupper(c); });
-  if (options.from_tags && field == "ARTIST" && options.group.empty()) examples.grouped_by = "";
+  if (field == "ARTIST" && options.group.empty()) examples.grouped_by = "";
   parallel_with_progress(examples.items.size(), "Reading tags", settings, [&](std::size_t i) {
-    auto& example = examples.items[i];
-    const bool needs_artist = examples.grouped_by == "artist" && example.group.empty();
-    if (!needs_artist && !options.from_tags) return;
     try {
-      const auto found = tags::read(example.path);
-      if (needs_artist) example.group = found.artist.empty() ? found.album_artist : found.artist;
-      if (options.from_tags) example.labels = found.given_values(field);
+      examples.items[i].labels = tags::read(examples.items[i].path).given_values(field);
     } catch (const Error&) {  // analysing the file will say why
     }
   });
@@ -207,7 +202,7 @@ Examples read_examples(const fs::path& source, const ExampleOptions& options, co
   }
   if (options.group == "none") examples.grouped_by = "none";
   merge_repeats(examples.items);
-  read_tags(examples, options, settings);
+  if (options.from_tags) read_tags(examples, options, settings);
   naming(source, [&] { settle_labels(examples.items, options.only); });
   if (examples.items.empty()) throw Error(source.string() + ": it holds no examples");
   return examples;

@@ -9,7 +9,7 @@ namespace earmark {
 
 std::string default_features(const std::vector<std::string>& paths) {
   const auto midi = std::ranges::count(paths, features::Medium::midi, library::medium_of);
-  return 2 * midi > std::ssize(paths) ? "score" : "musicnn";
+  return std::string(usual_set(2 * midi > std::ssize(paths) ? features::Medium::midi : features::Medium::audio).name);
 }
 
 std::vector<std::string> feature_names(std::string_view feature_set) {

@@ -15,7 +15,8 @@ namespace {
 using features::FeatureSet;
 using features::Medium;
 
-constexpr std::pair<std::string_view, Medium> built_ins[] = {{"genre", Medium::audio}, {"mood", Medium::audio}};
+constexpr std::pair<std::string_view, Medium> built_ins[] = {{"genre", Medium::audio}, {"mood", Medium::audio},
+    {"composer", Medium::midi}, {"era", Medium::midi}};
 constexpr std::string_view track_keys[] = {"path", "status", "message", "seconds"};
 
 /// Fills in one model's predictions for a run of tracks.

@@ -73,13 +73,15 @@ bool Converter::append(const AVFrame& frame, int rate, std::vector<float>& out) 
     in_rate_ = frame.sample_rate, out_rate_ = rate;
   }
   const bool finite = mix(frame);
-  resample(mono_.data(), frame.nb_samples, out);
+  const int dropped = std::min(skipped_, frame.nb_samples);
+  skipped_ -= dropped;
+  resample(mono_.data() + dropped, frame.nb_samples - dropped, out);
   return finite;
 }
 
 void Converter::drain(std::vector<float>& out) {
   if (in_rate_ != 0) resample(nullptr, 0, out);
-  reset();
+  in_rate_ = 0;
 }
 
 void Converter::resample(const float* samples, int count, std::vector<float>& out) {

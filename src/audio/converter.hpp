@@ -16,15 +16,15 @@ class Converter {
   /// Appends what the resampler still holds.
   void drain(std::vector<float>& out);
 
-  /// Forgets the frames so far, before a jump.
-  void reset() { in_rate_ = 0; }
+  /// Forgets the frames so far, before a jump. The next `skipped` samples that come in are dropped.
+  void reset(int skipped = 0) { in_rate_ = 0, skipped_ = skipped; }
 
  private:
   bool mix(const AVFrame& frame);
   void resample(const float* samples, int count, std::vector<float>& out);
 
   Owned<SwrContext> resampler_{swr_alloc()};
-  int in_rate_ = 0, out_rate_ = 0;
+  int in_rate_ = 0, out_rate_ = 0, skipped_ = 0;
   Matrix channels_;
   Vector mono_;
   double stereo_agreement_ = 0, stereo_energy_ = 0;  ///< sums of left × right, and of their mean square

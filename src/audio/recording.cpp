@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace earmark::audio {
 namespace {
@@ -94,12 +95,16 @@ bool Recording::jump(double time) {
     bad_packets_ = bad_before;
     if (!decoded || frame_->pts == AV_NOPTS_VALUE) return false;
     const double landed = container_.time_of(frame_->pts);
-    if (landed > time || landed < -1) continue;
+    if (landed > time - 0.02 || landed < -1) continue;
 
-    converter_.reset();
+    // Starting where the two rates' samples coincide gives the same values as decoding from the beginning.
+    const int in_rate = std::max(frame_->sample_rate, 1), period = in_rate / std::gcd(in_rate, rate_);
+    const auto first = std::llround(landed * in_rate);
+    const int skipped = period * 50 <= in_rate ? static_cast<int>((period - first % period) % period) : 0;
+    converter_.reset(skipped);
     buffer_.clear();
     converter_.append(*frame_, rate_, buffer_);
-    buffer_start_ = std::llround(landed * rate_);
+    buffer_start_ = (first + skipped) * rate_ / in_rate;
     from_start_ = ended_ = false;
     return true;
   }

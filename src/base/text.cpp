@@ -126,4 +126,17 @@ std::string folded(std::string_view name) {
   return key.empty() ? std::string(name) : key;  // a name such as "!!!" has no letters
 }
 
+std::string artist_key(std::string_view name) {
+  std::string lower = mapped(trimmed(name), UTF8PROC_CASEFOLD);
+  for (const auto* guests : {" feat. ", " feat ", " ft. ", " featuring ", " (feat", " (ft.", ";"}) {
+    lower.resize(std::min(lower.size(), lower.find(guests)));
+  }
+  if (lower.starts_with("the ")) lower.erase(0, 4);
+  if (lower.ends_with(", the")) lower.resize(lower.size() - 5);
+  if (const auto at = lower.find(" and "); at != std::string::npos) lower.erase(at, 4);  // as "&" is dropped
+  const auto key = folded(lower);
+  const bool nobody = key == "variousartists" || key == "various" || key == "va" || key == "unknown" || key == "unknownartist";
+  return nobody ? "" : key;
+}
+
 }  // namespace earmark

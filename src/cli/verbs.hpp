@@ -42,6 +42,8 @@ std::vector<Model> open_models(const std::vector<std::filesystem::path>& files);
 void add_examples(CLI::App& verb, std::filesystem::path& source, ExampleOptions& options);
 
 void add_scan(Context& context);
+void add_train(Context& context);
+void add_evaluate(Context& context);
 void add_features(Context& context);
 
 }  // namespace earmark::cli

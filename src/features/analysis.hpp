@@ -13,8 +13,8 @@ struct Analysis {
   Status status = Status::ok;
   std::string message;  ///< the cause of an error, or what was damaged in a file that is ok
   double seconds = 0;
-  std::vector<float> dense;       ///< one or more whole rows, from a dense feature set
-  std::vector<SparseRow> sparse;  ///< one or more rows, from a sparse one
+  std::vector<float> dense;       ///< for audio: one or more whole rows
+  std::vector<SparseRow> sparse;  ///< for MIDI: one row
 };
 
 }  // namespace earmark::features

@@ -1,14 +1,18 @@
 #include "features/feature_set.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "earmark/error.hpp"
+#include "features/mfcc.hpp"
+#include "features/midi_sets.hpp"
 #include "features/musicnn.hpp"
+#include "features/surface.hpp"
 
 namespace earmark::features {
 
 const FeatureSet& feature_set(std::string_view name) {
-  static const FeatureSet* const sets[] = {&musicnn};
+  static const FeatureSet* const sets[] = {&musicnn, &surface, &surface13, &mfcc, &mfcc_flat, &score_set, &melody_set};
   std::vector<std::string_view> names;
   for (const auto* set : sets) {
     if (set->name == name) return *set;
@@ -16,5 +20,7 @@ const FeatureSet& feature_set(std::string_view name) {
   }
   throw Error(fmt::format("no feature set is named \"{}\"; there are {}", name, fmt::join(names, ", ")));
 }
+
+const FeatureSet& usual_set(Medium medium) { return medium == Medium::audio ? musicnn : score_set; }
 
 }  // namespace earmark::features

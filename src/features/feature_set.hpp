@@ -6,6 +6,7 @@
 
 #include "audio/sound.hpp"
 #include "features/analysis.hpp"
+#include "midi/parse.hpp"
 
 namespace earmark::features {
 
@@ -14,7 +15,7 @@ enum class Medium : std::uint8_t { audio, midi };
 /// A named way to turn a file into rows of numbers.
 struct FeatureSet {
   using Hear = Analysis (*)(audio::Sound& sound, bool whole);
-  using Read = Analysis (*)(std::string_view midi_bytes);
+  using Read = Analysis (*)(const midi::Piece& piece);
 
   std::string_view name;
   int version;  ///< raised whenever the values change, so that libraries and models never mix two meanings
@@ -28,5 +29,8 @@ struct FeatureSet {
 
 /// Throws an Error that lists the names if there is no such set.
 const FeatureSet& feature_set(std::string_view name);
+
+/// The set that does best on a kind of file.
+const FeatureSet& usual_set(Medium medium);
 
 }  // namespace earmark::features

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/matrix.hpp"
+#include "earmark/status.hpp"
 
 namespace earmark::features {
 
@@ -12,10 +13,12 @@ inline constexpr double shortest_seconds = 2.992;
 /// -90 dB of full scale: a little above the dither of a 16-bit file.
 inline constexpr float silent_level = 3e-5f;
 
-/// The root mean square about the mean, so that a constant offset is no sound.
-inline float level_of(std::span<const float> samples) {
-  const auto values = as_vector(samples).array();
-  return std::sqrt((values - values.mean()).square().mean());
+/// About the mean, so that a constant offset is no sound.
+inline float level_of(std::span<const float> samples) { return deviation(as_vector(samples)); }
+
+inline Status status_of(std::span<const float> samples, double seconds) {
+  if (seconds < shortest_seconds || samples.empty()) return Status::too_short;
+  return level_of(samples) < silent_level ? Status::silent : Status::ok;
 }
 
 }  // namespace earmark::features

@@ -27,8 +27,6 @@ Matrix merged(const Matrix& rows, Index count) {
   return out / static_cast<float>(run);
 }
 
-float deviation(const Vector& x) { return std::sqrt((x.array() - x.mean()).square().mean()); }
-
 /// From -1 to 1 for each lag.
 Vector repetition(const Vector& onsets) {
   const Vector sums = dsp::autocorrelation(onsets.array() - onsets.mean(), lag_edges.back());

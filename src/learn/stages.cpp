@@ -51,6 +51,8 @@ Index Linear::outputs(Index inputs) const {
   return weights.rows() == inputs && weights.cols() == bias.size() ? bias.size() : 0;
 }
 
+Matrix Softmax::apply(Matrix x) const { return probabilities_of(std::move(x), true); }
+
 Matrix Logarithm::apply(Matrix x) const {
   x.leftCols(count) = x.leftCols(count).array().max(1e-20f).log();
   return x;

@@ -41,6 +41,14 @@ struct Rectify {
   void fields(auto&&) {}
 };
 
+struct Softmax {
+  static constexpr std::string_view kind = "softmax";
+
+  Matrix apply(Matrix x) const;
+  Index outputs(Index inputs) const { return inputs; }
+  void fields(auto&&) {}
+};
+
 /// The logarithm of the first `count` columns. The others pass unchanged.
 struct Logarithm {
   static constexpr std::string_view kind = "logarithm";
@@ -110,7 +118,7 @@ struct Tree {
   }
 };
 
-using Stage = std::variant<Scale, Linear, Rectify, Logarithm, Pick, Kernel, Neighbours, Bayes, Tree>;
+using Stage = std::variant<Scale, Linear, Rectify, Softmax, Logarithm, Pick, Kernel, Neighbours, Bayes, Tree>;
 using Stages = std::vector<Stage>;
 
 Matrix run(const Stages& stages, Matrix x);

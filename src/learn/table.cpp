@@ -15,6 +15,16 @@ void Table::add(std::span<const float> dense, std::vector<SparseRow> sparse) {
   std::ranges::move(sparse, std::back_inserter(sparse_));
 }
 
+Table Table::subset(const Indices& examples) const {
+  Table part(columns_);
+  for (const Index example : examples) {
+    const Index first = first_rows_[example], count = row_count(example);
+    if (is_wide()) part.add({}, {sparse_.begin() + first, sparse_.begin() + first + count});
+    if (!is_wide()) part.add(std::span(dense_).subspan(first * columns_, count * columns_));
+  }
+  return part;
+}
+
 Matrix Table::pick(const Indices& columns) const {
   if (!is_wide()) return dense()(Eigen::all, columns);
   return Matrix::NullaryExpr(rows(), std::ssize(columns), [&](Index i, Index j) {
@@ -39,6 +49,12 @@ Matrix Table::averaged(Matrix values, const Indices& examples) const {
     means.row(i) = values.middleRows(row, row_count(examples[i])).colwise().mean();
   }
   return means;
+}
+
+Indices places_in(const Indices& all, const Indices& some) {
+  Indices places(some.size());
+  std::ranges::transform(some, places.begin(), [&](Index item) { return std::ranges::lower_bound(all, item) - all.begin(); });
+  return places;
 }
 
 Indices first_indices(Index count) {

@@ -37,6 +37,8 @@ class Table {
     for (std::size_t i = 0; i < sparse_[row].columns.size(); ++i) visit(sparse_[row].columns[i], sparse_[row].values[i]);
   }
 
+  Table subset(const Indices& examples) const;
+
   /// Some columns of every row.
   Matrix pick(const Indices& columns) const;
 
@@ -52,6 +54,9 @@ class Table {
   std::vector<float> dense_;
   std::vector<SparseRow> sparse_;
 };
+
+/// Where each of `some` is in `all`, which ascends.
+Indices places_in(const Indices& all, const Indices& some);
 
 /// 0 to count - 1.
 Indices first_indices(Index count);

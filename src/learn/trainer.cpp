@@ -81,8 +81,7 @@ std::vector<Matrix> Trainer::held_out_scores(const Space& space, const Indices& 
   std::vector all(settings.size(), Matrix::Constant(std::ssize(examples), truth_.targets.cols(), unlearnt_score).eval());
   parallel_for(folds.size(), [&](std::size_t f) {
     const auto& [train, test] = folds[f];
-    Indices places;
-    for (const Index example : test) places.push_back(std::ranges::lower_bound(examples, example) - examples.begin());
+    const Indices places = places_in(examples, test);
     const auto fitted = fit_each(space, train, settings);
     for (std::size_t i = 0; i < settings.size(); ++i) all[i](places, Eigen::all) = scores(space, fitted[i], test);
   });

@@ -52,7 +52,7 @@ class Analyser {
     for (std::size_t i = 0; i < sets_.size(); ++i) {
       if (sets_[i]->medium() != file.medium) continue;
       if (auto stored = settings_.rescan ? std::nullopt : library_.find(file, *sets_[i])) {
-        result.analyses[i] = std::move(*stored);
+        result.analyses[i] = std::move(stored->analysis), result.artist = std::move(stored->artist);
       } else {
         missing.push_back(sets_[i]);
         request.feature_sets.emplace_back(sets_[i]->name);
@@ -68,6 +68,7 @@ class Analyser {
     for (std::size_t i = 0; i < slot.missing.size(); ++i) {
       slot.result.analyses[std::ranges::find(sets_, slot.missing[i]) - sets_.begin()] = std::move(reply.analyses[i]);
     }
+    slot.result.artist = reply.names.artist;
     slot.result.analysed = true;
     slot.missing.clear();
   }

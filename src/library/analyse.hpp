@@ -14,6 +14,7 @@ struct Result {
   Status status = Status::ok;                ///< the worst among them, with its message
   std::string message;
   double seconds = 0;
+  std::string artist;
   bool analysed = false;  ///< false if all came from the library
 };
 

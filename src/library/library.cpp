@@ -39,17 +39,41 @@ std::string key_of(const FeatureSet& set, bool whole) {
   return fmt::format("{}/{}{}", set.name, set.version, whole && set.has_whole ? "/whole" : "");
 }
 
+/// Dense rows are their values. A sparse row is its columns and then its values.
+std::string data_of(const Analysis& analysis) {
+  const auto bytes_of = [](const auto& numbers) {
+    return std::string(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof numbers[0]);
+  };
+  if (analysis.sparse.empty()) return bytes_of(analysis.dense);
+  return bytes_of(analysis.sparse[0].columns) + bytes_of(analysis.sparse[0].values);
+}
+
+template <class Number>
+std::vector<Number> numbers_in(std::string_view bytes) {
+  std::vector<Number> numbers(bytes.size() / sizeof(Number));
+  bytes.copy(reinterpret_cast<char*>(numbers.data()), numbers.size() * sizeof(Number));
+  return numbers;
+}
+
 /// Reads status, message, seconds and data from the row's first columns. Nothing if they are damaged.
 std::optional<Analysis> analysis_in(const Database::Rows& row, const FeatureSet& set) {
   const auto status = row.integer(0);
-  const auto data = row.bytes(3);
-  const bool has_rows = !data.empty() && data.size() % (set.columns * sizeof(float)) == 0;
-  if (status < 0 || status > static_cast<int>(Status::error) || has_rows != (status == 0)) return {};
+  if (status < 0 || status > static_cast<int>(Status::error) || !(std::abs(row.real(2)) < 1e12)) return {};
   Analysis analysis{static_cast<Status>(status), std::string(row.bytes(1)), row.real(2)};
-  analysis.dense.resize(data.size() / sizeof(float));
-  data.copy(reinterpret_cast<char*>(analysis.dense.data()), analysis.dense.size() * sizeof(float));
-  if (std::ranges::count_if(analysis.dense, [](float value) { return !(std::abs(value) < 1e30f); }) > 0) return {};
-  if (!std::isfinite(analysis.seconds)) return {};
+  if (analysis.status != Status::ok) return analysis;
+
+  const auto data = row.bytes(3);
+  const bool sparse = set.medium() == features::Medium::midi;
+  auto values = numbers_in<float>(data.substr(sparse ? data.size() / 2 : 0));
+  if (values.empty() || std::ranges::count_if(values, [](float value) { return !(std::abs(value) < 1e15f); }) > 0) return {};
+  if (sparse) {
+    auto columns = numbers_in<std::uint32_t>(data.substr(0, 4 * values.size()));
+    if (!std::ranges::is_sorted(columns) || std::cmp_greater_equal(columns.back(), set.columns)) return {};
+    analysis.sparse.push_back({std::move(columns), std::move(values)});
+  } else {
+    if (values.size() % set.columns != 0) return {};
+    analysis.dense = std::move(values);
+  }
   return analysis;
 }
 
@@ -84,15 +108,17 @@ Library::Library(const Settings& settings) : database_(library_path(settings), s
   database_.run("PRAGMA synchronous = NORMAL");  // a power cut may lose the last analyses, but never the file
 }
 
-std::optional<Analysis> Library::find(const File& file, const FeatureSet& set) {
+std::optional<Library::Found> Library::find(const File& file, const FeatureSet& set) {
   for (const bool followed : {false, true}) {
     if (followed && !follow(file)) break;
     const auto& stamp = file.stamp;
     auto row = database_.query(
-        "SELECT status, message, seconds, data FROM files LEFT JOIN analyses ON file = id AND features = ? "
+        "SELECT status, message, seconds, data, artist FROM files LEFT JOIN analyses ON file = id AND features = ? "
         "WHERE path = ? AND size = ? AND modified = ? AND changed = ? AND inode = ? AND device = ?",
         key_of(set, whole_), Blob{file.real_path}, stamp.size, stamp.modified, stamp.changed, stamp.inode, stamp.device);
-    if (row.next()) return analysis_in(row, set);
+    if (!row.next()) continue;
+    if (auto analysis = analysis_in(row, set)) return Found{std::move(*analysis), std::string(row.bytes(4))};
+    break;
   }
   return {};
 }
@@ -158,10 +184,9 @@ void Library::store(const File& file, Sets sets, const Reply& reply) {
                   modified, changed, inode, device, reply.fingerprint, artist, title, album, genre);
     for (std::size_t i = 0; i < sets.size(); ++i) {
       const auto& analysis = reply.analyses[i];
-      const Blob data{{reinterpret_cast<const char*>(analysis.dense.data()), analysis.dense.size() * sizeof(float)}};
       database_.run("INSERT OR REPLACE INTO analyses SELECT id, ?, ?, ?, ?, ? FROM files WHERE path = ?",
                     key_of(*sets[i], whole_), static_cast<int>(analysis.status), analysis.message, analysis.seconds,
-                    data, path);
+                    Blob{data_of(analysis)}, path);
     }
   });
 }

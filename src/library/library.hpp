@@ -26,10 +26,15 @@ class Library {
     std::span<const float> values;
   };
 
+  struct Found {
+    features::Analysis analysis;
+    std::string artist;
+  };
+
   explicit Library(const Settings& settings);
 
   /// Nothing if the file has changed or was never analysed so. A file that has moved here is followed.
-  std::optional<features::Analysis> find(const File& file, const features::FeatureSet& set);
+  std::optional<Found> find(const File& file, const features::FeatureSet& set);
 
   /// `reply` has an analysis for each of `sets`.
   void store(const File& file, Sets sets, const Reply& reply);

@@ -31,13 +31,9 @@ void say_alive() {
 }
 
 void hear(const Request& request, Reply& reply) {
-  if (std::filesystem::is_empty(request.path)) {
-    reply.analyses.assign(request.feature_sets.size(), {Status::too_short});
-    return;
-  }
   audio::Recording recording(request.path, say_alive);
   const auto tag = [&](const char* name) { return recording.tag(name).substr(0, longest_name); };
-  reply.names = {tag("artist"), tag("title"), tag("album"), tag("genre")};
+  reply.names = {tag("artist").empty() ? tag("album_artist") : tag("artist"), tag("title"), tag("album"), tag("genre")};
   for (const auto& name : request.feature_sets) {
     auto analysis = std::get<FeatureSet::Hear>(features::feature_set(name).extract)(recording, request.whole);
     if (!std::ranges::all_of(analysis.dense, [](float value) { return std::isfinite(value); })) {
@@ -48,11 +44,25 @@ void hear(const Request& request, Reply& reply) {
   }
 }
 
+void read(const Request& request, Reply& reply) {
+  const auto piece = midi::parse(read_file(request.path, midi::size_limit));
+  for (const auto& name : request.feature_sets) {
+    reply.analyses.push_back(std::get<FeatureSet::Read>(features::feature_set(name).extract)(piece));
+    say_alive();
+  }
+}
+
 Reply answer(const Request& request) {
   Reply reply;
   try {
     reply.fingerprint = library::fingerprint(request.path);
-    hear(request, reply);
+    if (features::feature_set(request.feature_sets.at(0)).medium() == features::Medium::midi) {
+      read(request, reply);
+    } else if (std::filesystem::is_empty(request.path)) {
+      reply.analyses.assign(request.feature_sets.size(), {Status::too_short});
+    } else {
+      hear(request, reply);
+    }
   } catch (const std::exception& error) {
     reply.lasting = dynamic_cast<const Error*>(&error) && !dynamic_cast<const SystemError*>(&error);
     reply.analyses.assign(request.feature_sets.size(), {Status::error, error.what()});

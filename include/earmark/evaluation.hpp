@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace earmark {
+
+/// What a model said of one example that it had not learnt from.
+struct Answer {
+  std::string path;
+  std::vector<int> truth;     ///< places in the evaluation's labels
+  std::vector<float> scores;  ///< a probability for each of those labels
+  int best = 0;
+  bool sure = false;  ///< whether the model would give a label
+
+  bool is_right() const;
+};
+
+/// One label against the rest. A figure with nothing to count is NaN.
+struct LabelFigures {
+  int support = 0;  ///< examples that have the label
+  double precision = 0, recall = 0, f1 = 0, auc = 0;
+  double accuracy = 0;
+  double missed = 0;        ///< the share of its examples that were taken for another label
+  double false_alarms = 0;  ///< the share of the other examples that were taken for it
+};
+
+/// The answers whose confidence lies in one tenth of the range.
+struct CalibrationBin {
+  int count = 0;
+  double confidence = 0, accuracy = 0;
+};
+
+struct SelectedFeature {
+  std::string name;
+  double accuracy;  ///< in the inner folds, once it has joined those before it
+};
+
+struct FeatureFigures {
+  std::string name;
+  float importance = 0;                          ///< the share of its variance that lies between the labels
+  std::vector<std::array<float, 5>> quantiles;  ///< for each label: 5, 25, 50, 75 and 95%; NaN without examples
+};
+
+struct Evaluation {
+  std::string features, learner;
+  std::string recipe;                 ///< in words, with what the folds chose
+  std::string protocol;               ///< in words, with what was grouped
+  std::vector<std::string> notes;     ///< what a reader of the figures should know
+  std::vector<std::string> failures;  ///< "path: cause" for each file that could not be read
+
+  std::vector<std::string> labels;
+  bool exclusive = true;  ///< false if some example has several labels
+  std::vector<Answer> answers;
+
+  double accuracy = 0;                 ///< how often the best label is right
+  std::array<double, 2> interval = {};  ///< 95%, allowing for examples of one group being alike
+  double baseline = 0;                 ///< the accuracy of always naming the commonest label
+  double top3 = 0, macro_f1 = 0, weighted_f1 = 0;
+  double sure_share = 0, sure_accuracy = 0;
+  std::vector<LabelFigures> per_label;
+  std::vector<std::vector<int>> confusion;  ///< rows are the truth; empty unless exclusive
+  std::vector<CalibrationBin> calibration;  ///< without the empty ones
+  double calibration_error = 0;             ///< the mean gap between confidence and accuracy
+
+  std::vector<std::vector<SelectedFeature>> selections;  ///< one path for each fold, if features were selected
+
+  // For reports, if the protocol says `explore`. They describe the tested examples, and no figure depends on them.
+  std::vector<std::array<float, 3>> positions;  ///< each answer's first three principal components
+  std::vector<FeatureFigures> feature_figures;  ///< most important first; of a very wide set, the first hundred
+};
+
+/// One JSON object, without the answers and the parts for reports.
+std::string to_json(const Evaluation& evaluation);
+
+}  // namespace earmark

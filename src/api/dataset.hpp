@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+
+#include "earmark/examples.hpp"
+#include "features/feature_set.hpp"
+#include "learn/table.hpp"
+#include "learn/truth.hpp"
+
+namespace earmark {
+
+/// The examples that have labels and could be analysed, ready to learn from.
+struct Dataset {
+  std::vector<Example> examples;
+  std::vector<std::string> labels;  ///< sorted
+  learn::Truth truth;
+  std::map<const features::FeatureSet*, learn::Table> tables;
+  std::string grouping;  ///< what was grouped, in words
+  std::vector<std::string> notes, failures;
+};
+
+/// The named set or, for no name, the usual one for these examples.
+const features::FeatureSet& set_for(const Examples& examples, const std::string& name);
+
+Dataset load_dataset(const Examples& examples, std::vector<const features::FeatureSet*> sets, const Settings& settings);
+
+}  // namespace earmark

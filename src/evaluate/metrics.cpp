@@ -1,0 +1,112 @@
+#include "evaluate/metrics.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace earmark {
+
+bool Answer::is_right() const { return std::ranges::count(truth, best) > 0; }
+
+namespace evaluation {
+namespace {
+
+double ratio(double part, double whole) { return whole > 0 ? part / whole : NAN; }
+
+double share_of(const std::vector<Answer>& answers, auto test) {
+  return ratio(static_cast<double>(std::ranges::count_if(answers, test)), static_cast<double>(answers.size()));
+}
+
+/// Wilson's interval, for the number of independent examples that would vary as much as these groups do.
+std::array<double, 2> interval(const std::vector<Answer>& answers, const Indices& groups, double accuracy) {
+  std::map<Index, double> excesses;
+  for (std::size_t i = 0; i < answers.size(); ++i) excesses[groups[i]] += answers[i].is_right() - accuracy;
+  const auto count = static_cast<double>(answers.size());
+  double variance = 0;
+  for (const auto& [group, excess] : excesses) variance += excess * excess / (count * count);
+  const double spread = accuracy * (1 - accuracy), z = 1.96;
+  const double n = variance > 0 ? std::min(count, spread / variance) : static_cast<double>(excesses.size());
+  const double centre = accuracy + z * z / (2 * n), reach = z * std::sqrt(spread / n + z * z / (4 * n * n));
+  return {std::max(0.0, (centre - reach) / (1 + z * z / n)), std::min(1.0, (centre + reach) / (1 + z * z / n))};
+}
+
+/// The chance that an example with the label scores above one without, from (score, has the label) pairs.
+double area_under_curve(const std::map<float, std::array<double, 2>>& counts_by_score) {
+  double without = 0, with = 0, wins = 0;
+  for (const auto& [score, counts] : counts_by_score) {
+    wins += counts[1] * (without + counts[0] / 2);
+    without += counts[0], with += counts[1];
+  }
+  return ratio(wins, with * without);
+}
+
+LabelFigures figures_of(const Evaluation& evaluation, int label) {
+  double counts[2][2] = {};  // [has it][given it]
+  std::map<float, std::array<double, 2>> counts_by_score;
+  for (const auto& answer : evaluation.answers) {
+    const bool has = std::ranges::count(answer.truth, label) > 0;
+    ++counts[has][evaluation.exclusive ? answer.best == label : answer.scores[label] >= 0.5f];
+    ++counts_by_score[answer.scores[label]][has];
+  }
+  const double hits = counts[1][1], misses = counts[1][0], alarms = counts[0][1], passes = counts[0][0];
+  return {.support = static_cast<int>(hits + misses),
+          .precision = ratio(hits, hits + alarms),
+          .recall = ratio(hits, hits + misses),
+          .f1 = ratio(2 * hits, 2 * hits + misses + alarms),
+          .auc = area_under_curve(counts_by_score),
+          .accuracy = ratio(hits + passes, hits + misses + alarms + passes),
+          .missed = ratio(misses, hits + misses),
+          .false_alarms = ratio(alarms, alarms + passes)};
+}
+
+void add_label_figures(Evaluation& evaluation) {
+  double present = 0, supports = 0;
+  for (int label = 0; label < std::ssize(evaluation.labels); ++label) {
+    const auto& figures = evaluation.per_label.emplace_back(figures_of(evaluation, label));
+    if (figures.support == 0) continue;
+    evaluation.macro_f1 += figures.f1, evaluation.weighted_f1 += figures.f1 * figures.support;
+    evaluation.baseline = std::max(evaluation.baseline, ratio(figures.support, static_cast<double>(evaluation.answers.size())));
+    present += 1, supports += figures.support;
+  }
+  evaluation.macro_f1 = ratio(evaluation.macro_f1, present);
+  evaluation.weighted_f1 = ratio(evaluation.weighted_f1, supports);
+}
+
+void add_calibration(Evaluation& evaluation) {
+  auto& bins = evaluation.calibration;
+  bins.resize(10);
+  for (const auto& answer : evaluation.answers) {
+    const double confidence = answer.scores[answer.best];
+    auto& bin = bins[std::clamp(static_cast<int>(10 * confidence), 0, 9)];
+    ++bin.count, bin.confidence += confidence, bin.accuracy += answer.is_right();
+  }
+  std::erase_if(bins, [](const CalibrationBin& bin) { return bin.count == 0; });
+  for (auto& bin : bins) {
+    evaluation.calibration_error += std::abs(bin.confidence - bin.accuracy) / static_cast<double>(evaluation.answers.size());
+    bin.confidence /= bin.count, bin.accuracy /= bin.count;
+  }
+}
+
+bool is_in_top3(const Answer& answer) {
+  return std::ranges::any_of(answer.truth, [&](int label) {
+    return std::ranges::count_if(answer.scores, [&](float score) { return score >= answer.scores[label]; }) <= 3;
+  }) || answer.is_right();
+}
+
+}  // namespace
+
+void add_figures(Evaluation& evaluation, const Indices& groups) {
+  const auto& answers = evaluation.answers;
+  evaluation.accuracy = share_of(answers, &Answer::is_right);
+  evaluation.interval = interval(answers, groups, evaluation.accuracy);
+  evaluation.top3 = share_of(answers, is_in_top3);
+  evaluation.sure_share = share_of(answers, &Answer::sure);
+  evaluation.sure_accuracy = ratio(share_of(answers, [](const Answer& a) { return a.sure && a.is_right(); }), evaluation.sure_share);
+  add_label_figures(evaluation);
+  add_calibration(evaluation);
+  if (!evaluation.exclusive) return;
+  evaluation.confusion.assign(evaluation.labels.size(), std::vector<int>(evaluation.labels.size()));
+  for (const auto& answer : answers) ++evaluation.confusion[answer.truth[0]][answer.best];
+}
+
+}  // namespace evaluation
+}  // namespace earmark

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/matrix.hpp"
+#include "features/feature_set.hpp"
+#include "net/shape.hpp"
+
+namespace earmark::features {
+
+inline constexpr int signature_size = net::unit_count;
+
+/// Signatures nearer than this are of one recording: another encoding, level or cut of it.
+inline constexpr float duplicate_distance = 0.13f;
+
+/// A vector of unit length, from an ok analysis by the usual set of its medium.
+Vector signature(std::span<const float> dense, const std::vector<SparseRow>& sparse = {});
+
+}  // namespace earmark::features
