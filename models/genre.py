@@ -8,36 +8,37 @@ from common import Array, Scaling, Stage, linear, with_features, write_model
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import softmax
 
-# For each label: its share of a typical collection (an assumption, in percent), and the tags that speak for it.
+# For each label: its prior weight, and the tags that speak for it. The weights are an assumption: the broad
+# families (rock, pop, electronic, jazz) are about equally likely, and narrower ones less so.
 GENRES: dict[str, tuple[float, dict[str, float]]] = {
     "Ambient": (3, {"ambient": 1, "chillout": 0.3}),
-    "Blues": (4, {"blues": 1}),
-    "Classical": (9, {"instrumental": 1, "ambient": 0.3, "beautiful": 0.3}),
-    "Country": (3.5, {"country": 1}),
-    "Dance": (4, {"dance": 1, "House": 1}),
-    "Disco": (1.5, {"dance": 0.5, "funk": 0.5, "70s": 0.5, "soul": 0.3}),
-    "Electronic": (10, {"electronic": 1, "electronica": 1, "electro": 1, "chillout": 0.5}),
-    "Folk": (3, {"folk": 1}),
-    "Funk": (1.5, {"funk": 1}),
-    "Hip-Hop": (5, {"Hip-Hop": 1}),
-    "Jazz": (6, {"jazz": 1}),
-    "Latin": (2, {"jazz": 0.3, "pop": 0.3, "dance": 0.3}),
-    "Metal": (5, {"metal": 1, "heavy_metal": 1}),
-    "Pop": (17, {"pop": 1, "indie_pop": 1, "catchy": 1, "female_vocalists": 0.3, "Mellow": 0.5}),
-    "Punk": (3, {"punk": 1}),
-    "Reggae": (2, {"Hip-Hop": 0.3, "soul": 0.3, "funk": 0.3, "chill": 0.3}),
+    "Blues": (8, {"blues": 1}),
+    "Classical": (7, {"instrumental": 1, "ambient": 0.3, "beautiful": 0.3}),
+    "Country": (2.5, {"country": 1}),
+    "Dance": (3, {"dance": 1, "House": 1}),
+    "Disco": (1, {"dance": 0.5, "funk": 0.5, "70s": 0.5, "soul": 0.3}),
+    "Electronic": (9, {"electronic": 1, "electronica": 1, "electro": 1, "chillout": 0.5}),
+    "Folk": (2, {"folk": 1}),
+    "Funk": (1, {"funk": 1}),
+    "Hip-Hop": (4, {"Hip-Hop": 1}),
+    "Jazz": (15, {"jazz": 1}),
+    "Latin": (1, {"jazz": 0.3, "pop": 0.3, "dance": 0.3}),
+    "Metal": (3, {"metal": 1, "heavy_metal": 1}),
+    "Pop": (14, {"pop": 1, "indie_pop": 1, "catchy": 1, "female_vocalists": 0.3, "Mellow": 0.5}),
+    "Punk": (2, {"punk": 1}),
+    "Reggae": (1.5, {"Hip-Hop": 0.3, "soul": 0.3, "funk": 0.3, "chill": 0.3}),
     "Rock": (
-        17,
+        11,
         {"rock": 1, "alternative": 0.5}
         | dict.fromkeys(["alternative_rock", "classic_rock", "indie_rock", "hard_rock", "Progressive_rock"], 1),
     ),
-    "Soul": (3.5, {"soul": 1, "rnb": 1}),
+    "Soul": (2, {"soul": 1, "rnb": 1}),
 }
 LABELS = list(GENRES)
 HEADS = {"Metal": "Rock", "Punk": "Rock", "Ambient": "Electronic", "Dance": "Electronic", "Funk": "Soul", "Disco": "Soul"}
 FAMILIES = [LABELS.index(HEADS.get(label, label)) for label in LABELS]
 TO_FAMILY = np.eye(len(LABELS))[FAMILIES]
-PRIOR = np.array([share for share, _ in GENRES.values()]) / 100
+PRIOR = np.array([share for share, _ in GENRES.values()])
 
 # The labels that a source's own name for a genre may stand for.
 MEANINGS = {
@@ -50,11 +51,11 @@ MEANINGS = {
     "new age": ["Ambient"],
 }
 
-# The network has no tag for these, so their corrections may be larger.
-DETECTED = np.isin(LABELS, ["Classical", "Disco", "Latin", "Reggae"])
-WEIGHT_PENALTY = np.where(DETECTED, 200.0, 2000.0)
-# GTZAN's pop is one narrow style, and 4Q does not tell pop from rock, so neither may move the line between them.
-BIAS_PENALTY = np.where(DETECTED, 0.05, np.where(np.isin(LABELS, ["Pop", "Rock"]), 1000.0, 2.0))
+# Corrections are kept small, as what is learnt from two collections travels badly. Three labels that have no tag
+# need larger ones. Classical has none either, but with more freedom it takes ambient music too.
+WEIGHT_PENALTY = np.where(np.isin(LABELS, ["Disco", "Latin", "Reggae"]), 200.0, 2000.0)
+# The tags come from far more music than these sources, so only a label without a tag learns its level here.
+BIAS_PENALTY = np.where(np.isin(LABELS, ["Classical", "Disco", "Latin", "Reggae"]), 0.05, 1000.0)
 FLOOR = 0.002  # added to a sum of tags before its logarithm
 THRESHOLD = 0.6
 

@@ -1,11 +1,16 @@
-"""The mood model: a logistic regression for each mood, from 4Q's quadrants and AllMusic's mood words."""
+"""The mood model: a score for each mood, from 4Q's quadrants and AllMusic's mood words."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from common import Array, Scaling, Stage, linear, with_features, write_model
 from scipy.special import expit
+from sklearn.decomposition import PCA
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import StratifiedGroupKFold
 
 # Q1 is lively and positive, Q2 lively and negative, Q3 calm and negative, Q4 calm and positive.
@@ -16,29 +21,45 @@ MOODS = {
     "Happy": ("Q1", ""),
     "Sad": ("Q3", ""),
     "Aggressive": ("Q2", "Aggressive Angry Fierce Harsh Hostile Violent"),
-    "Relaxing": ("Q4", "Calm Peaceful Relaxed Soothing"),
-    "Driving": ("Q1 Q2", "Driving Energetic Exciting Kinetic Propulsive Rousing"),
-    "Horror": ("Q2 Q3", "Eerie Macabre Malevolent Menacing Ominous Scary Spooky"),
+    "Relaxing": ("Q4", "Calm Gentle Mellow Peaceful Quiet Relaxed Soft Soothing"),
+    "Driving": ("Q1 Q2", "Boisterous Driving Energetic Exciting Fiery Kinetic Lively Propulsive Rousing Rowdy Urgent"),
+    "Horror": ("Q2 Q3", "Eerie Macabre Malevolent Menacing Ominous Paranoid Scary Spooky Unsettling"),
 }
-THRESHOLD = 0.7
+COMPONENTS, GAMMA, LAMBDA = 128, 0.3, 0.6
+THRESHOLD = 0.6
 
 
-def fit(x: Array, y: Array) -> tuple[Array, Array]:
+@dataclass
+class Model:
+    """Kernel ridge regression on principal components."""
+
+    projection: tuple[Array, Array]
+    support: Array
+    output: tuple[Array, Array]
+
+    def odds(self, x: Array) -> Array:
+        likeness = rbf_kernel(x @ self.projection[0] + self.projection[1], self.support, gamma=GAMMA)
+        return np.asarray(likeness @ self.output[0] + self.output[1])
+
+
+def fit(x: Array, y: Array) -> Model:
     scaling = Scaling.of(x)
-    fits = [LogisticRegression(C=4 / x.shape[1], max_iter=1000).fit(scaling(x), mood) for mood in y.T]
-    return scaling.unscaled(np.vstack([f.coef_ for f in fits]).T, np.hstack([f.intercept_ for f in fits]))
+    axes = PCA(COMPONENTS, random_state=0).fit(scaling(x)).components_.T / np.sqrt(x.shape[1])
+    support = scaling(x) @ axes
+    ridge = KernelRidge(alpha=LAMBDA, kernel="rbf", gamma=GAMMA).fit(support, y - y.mean(axis=0))
+    return Model(scaling.unscaled(axes, np.zeros(COMPONENTS)), support, (ridge.dual_coef_, y.mean(axis=0)))
 
 
-def fit_calibrated(x: Array, y: Array, clips: pd.DataFrame) -> tuple[Array, Array]:
-    """Platt's scaling, from artists that were held out."""
+def fit_calibrated(x: Array, y: Array, clips: pd.DataFrame) -> Model:
+    """With Platt's scaling, from artists that were held out."""
     odds = np.zeros(y.shape)
     for train, test in StratifiedGroupKFold(5).split(x, clips.Quadrant, clips.group):
-        weights, bias = fit(x[train], y[train])
-        odds[test] = x[test] @ weights + bias
+        odds[test] = fit(x[train], y[train]).odds(x[test])
     platt = [LogisticRegression(C=100).fit(odds[:, [i]], y[:, i]) for i in range(len(MOODS))]
     slopes, shifts = np.hstack([p.coef_[0] for p in platt]), np.hstack([p.intercept_ for p in platt])
-    weights, bias = fit(x, y)
-    return weights * slopes, bias * slopes + shifts
+    model = fit(x, y)
+    model.output = model.output[0] * slopes, model.output[1] * slopes + shifts
+    return model
 
 
 def build(four_q: pd.DataFrame, gate: list[Stage]) -> None:
@@ -51,8 +72,7 @@ def build(four_q: pd.DataFrame, gate: list[Stage]) -> None:
 
     scores = np.zeros(y.shape)
     for train, test in StratifiedGroupKFold(10, shuffle=True, random_state=0).split(x, clips.Quadrant, clips.group):
-        weights, bias = fit_calibrated(x[train], y[train], clips.iloc[train])
-        scores[test] = expit(x[test] @ weights + bias)
+        scores[test] = expit(fit_calibrated(x[train], y[train], clips.iloc[train]).odds(x[test]))
     positive, negative, happy, sad = scores.T[:4]
     quadrants = [f"Q{i + 1}" for i in np.argmax([happy, negative - sad, sad, positive - happy], axis=0)]
     sure = scores >= THRESHOLD
@@ -63,6 +83,8 @@ def build(four_q: pd.DataFrame, gate: list[Stage]) -> None:
     for i, mood in enumerate(MOODS):
         print(f"  {mood}: {y[:, i].sum()} clips, AUC {roc_auc_score(y[:, i], scores[:, i]):.3f}, named {sure[:, i].sum()}")
 
+    model = fit_calibrated(x, y, clips)
+    kernel = {"kernel": {"support": model.support, "gamma": GAMMA}}
     write_model(
         "mood",
         about="Earmark's built-in mood model. Its card gives its data and terms.",
@@ -70,6 +92,6 @@ def build(four_q: pd.DataFrame, gate: list[Stage]) -> None:
         labels=list(MOODS),
         exclusive=False,
         threshold=THRESHOLD,
-        scorer={"stages": [linear(*fit_calibrated(x, y, clips))]},
+        scorer={"stages": [linear(*model.projection), kernel, linear(*model.output)]},
         gate={"stages": gate},
     )

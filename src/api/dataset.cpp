@@ -53,7 +53,7 @@ void add_groups(Dataset& data, const std::string& grouped_by, const std::vector<
   std::vector<std::pair<Index, Index>> pairs;
   run_in_parallel(settings, [] { return Progress{"Finding duplicates"}; }, [&] {
     const auto rows = Matrix::Map(signatures.data(), std::ssize(signatures) / features::signature_size, features::signature_size);
-    if (rows.size() > 0) pairs = playlist::near_pairs(rows, features::duplicate_distance);
+    if (rows.size() > 0) pairs = playlist::near_pairs(rows, duplicate_distance(data.tables.begin()->first->medium()));
   });
   playlist::Partition copies(count);
   Index duplicates = 0;
