@@ -1,4 +1,5 @@
-// Prints the CPU milliseconds that the network takes for one patch, with each instruction set of this processor.
+// Prints the CPU milliseconds that the network takes for one patch, with each instruction set of this
+// processor.
 
 #include "net/network.hpp"
 
@@ -16,6 +17,7 @@ int main() {
     hwy::SetSupportedTargetsForTest(target);
     const auto start = std::clock();
     for (int i = 0; i < patches; ++i) network.run(log_mel);
-    fmt::print("{} {:.3f}\n", hwy::TargetName(target), 1000.0 * (std::clock() - start) / CLOCKS_PER_SEC / patches);
+    fmt::print("{} {:.3f}\n", hwy::TargetName(target),
+               1000.0 * (std::clock() - start) / CLOCKS_PER_SEC / patches);
   }
 }

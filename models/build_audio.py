@@ -20,7 +20,10 @@ def main() -> None:
     gtzan, four_q = sources.gtzan(data), sources.four_q(four_q_folder)
     sung = four_q[~four_q.GenresStr.str.contains("Spoken")].assign(genre=four_q.GenresStr)
     extra = pd.concat([sources.game_music(), sources.rendered_scores(data)])
-    dull = [sources.dulled(clips, f"dull-{name}")[::2] for name, clips in {"gtzan": gtzan, "4q": sung, "extra": extra}.items()]
+    dull = [
+        sources.dulled(clips, f"dull-{name}")[::2]
+        for name, clips in {"gtzan": gtzan, "4q": sung, "extra": extra}.items()
+    ]
     music_gate = gate.build(pd.concat([gtzan, sung, extra, *dull]), snippets)
     genre.build(gtzan, sung, extra, sources.homburg(snippets), music_gate)
     mood.build(four_q, music_gate)

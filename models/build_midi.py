@@ -31,7 +31,9 @@ GAMES = Path("/usr/share/games")
 def corpus(folder: Path) -> pd.DataFrame:
     pieces = pd.read_csv(folder / "labels.csv")
     labels = [name.title() if name.title() in COMPOSERS else "another composer" for name in pieces.composer]
-    return pd.DataFrame({"path": str(folder) + "/" + pieces.path, "label": labels, "work": pieces.work, "source": folder.name})
+    return pd.DataFrame(
+        {"path": str(folder) + "/" + pieces.path, "label": labels, "work": pieces.work, "source": folder.name}
+    )
 
 
 def game_tunes() -> pd.DataFrame:
@@ -41,17 +43,24 @@ def game_tunes() -> pd.DataFrame:
     for archive in sorted((GAMES / "doom").glob("freedoom*.wad")):
         data = archive.read_bytes()
         count, at = struct.unpack("<ii", data[4:12])
-        lumps = (data[start : start + size] for start, size, _ in struct.iter_unpack("<ii8s", data[at : at + 16 * count]))
+        lumps = (
+            data[start : start + size]
+            for start, size, _ in struct.iter_unpack("<ii8s", data[at : at + 16 * count])
+        )
         tunes |= {lump for lump in lumps if lump.startswith(b"MThd")}
     for i, tune in enumerate(sorted(tunes)):
         paths.append(WORK / f"midi/freedoom{i}.mid")
         paths[-1].write_bytes(tune)
-    return pd.DataFrame({"path": str(path), "label": "a game", "work": str(path), "source": "games"} for path in paths)
+    return pd.DataFrame(
+        {"path": str(path), "label": "a game", "work": str(path), "source": "games"} for path in paths
+    )
 
 
 def pitched_notes(path: str) -> list[symusic.core.NoteSecond]:
     tracks = symusic.Score(path, ttype="second", sanitize_data=True).tracks
-    return sorted((note for track in tracks if not track.is_drum for note in track.notes), key=lambda note: note.time)
+    return sorted(
+        (note for track in tracks if not track.is_drum for note in track.notes), key=lambda note: note.time
+    )
 
 
 def crops(pieces: pd.DataFrame) -> pd.DataFrame:
@@ -67,7 +76,9 @@ def crops(pieces: pd.DataFrame) -> pd.DataFrame:
             first = random.integers(len(notes[version]) - length)
             score = symusic.Score(960, ttype="second")
             score.tracks.append(symusic.Track(notes=notes[version][first : first + length], ttype="second"))
-            made.append({**versions.iloc[version], "path": str(WORK / f"midi/crop{len(made)}.mid"), "source": "crop"})
+            made.append(
+                {**versions.iloc[version], "path": str(WORK / f"midi/crop{len(made)}.mid"), "source": "crop"}
+            )
             score.dump_midi(made[-1]["path"])
     return pd.DataFrame(made)
 
@@ -76,7 +87,10 @@ def with_rows(pieces: pd.DataFrame) -> tuple[pd.DataFrame, sparse.csr_array]:
     """The pieces that have enough notes, and their features."""
     printed = earmark("features", list(pieces.path), "--features", "score", "--format", "arff")
     lines = printed.partition(b"@data\n")[2].splitlines()
-    pairs = [np.fromstring(line[1 : line.rindex(b",")].replace(b",", b" "), np.float32, sep=" ") for line in lines[1::2]]
+    pairs = [
+        np.fromstring(line[1 : line.rindex(b",")].replace(b",", b" "), np.float32, sep=" ")
+        for line in lines[1::2]
+    ]
     entries, ends = np.concatenate(pairs), np.cumsum([0] + [len(row) // 2 for row in pairs])
     rows = sparse.csr_array((entries[1::2], entries[::2].astype(int), ends), (len(pairs), COLUMNS))
     return pieces.set_index("path").loc[[line[2:].decode() for line in lines[::2]]], rows[:, :WRITTEN_COLUMNS]
@@ -84,7 +98,10 @@ def with_rows(pieces: pd.DataFrame) -> tuple[pd.DataFrame, sparse.csr_array]:
 
 def balanced(pieces: pd.DataFrame) -> Array:
     """Labels weigh the same, and works the same within a label. The weights sum to 1."""
-    weights = 1 / (pieces.groupby(["label", "work"]).label.transform("size") * pieces.groupby("label").work.transform("nunique"))
+    weights = 1 / (
+        pieces.groupby(["label", "work"]).label.transform("size")
+        * pieces.groupby("label").work.transform("nunique")
+    )
     return np.asarray(weights / weights.sum())
 
 
@@ -102,7 +119,9 @@ def fit(pieces: pd.DataFrame, x: sparse.csr_array, gram: Array, rows: Array) -> 
 
 def shares(groups: list[list[str]]) -> Array:
     """From outputs to labels. The chance of "none of these" is spread evenly, which leaves it unsure of all."""
-    return np.array([[name in group if name in COMPOSERS else 1 / len(groups) for group in groups] for name in OUTPUTS])
+    return np.array(
+        [[name in group if name in COMPOSERS else 1 / len(groups) for group in groups] for name in OUTPUTS]
+    )
 
 
 TO_COMPOSER, TO_ERA = shares([[name] for name in COMPOSERS]), shares(list(ERAS.values()))
@@ -123,25 +142,38 @@ def judge(name: str, odds: Array, labels: "pd.Series[str] | None" = None) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of midi-maestro, midi-asap-scores and midi-pianist8")
+    parser.add_argument(
+        "data", type=Path, help="the folder of midi-maestro, midi-asap-scores and midi-pianist8"
+    )
     data = parser.parse_args().data.resolve()
     (WORK / "midi").mkdir(parents=True, exist_ok=True)
 
     whole = pd.concat([corpus(data / "midi-maestro"), corpus(data / "midi-asap-scores"), game_tunes()])
     pieces, x = with_rows(pd.concat([whole, crops(whole)]))
-    gram = sum(block @ block.T for first in range(0, WRITTEN_COLUMNS, 4096) for block in [x[:, first : first + 4096].toarray()])
+    gram = sum(
+        block @ block.T
+        for first in range(0, WRITTEN_COLUMNS, 4096)
+        for block in [x[:, first : first + 4096].toarray()]
+    )
 
     scores = np.zeros((len(pieces), len(OUTPUTS)))
-    for train, test in StratifiedGroupKFold(5, shuffle=True, random_state=0).split(x, pieces.label, pieces.work):
+    for train, test in StratifiedGroupKFold(5, shuffle=True, random_state=0).split(
+        x, pieces.label, pieces.work
+    ):
         weights, scales = fit(pieces, x, gram, train)
         scores[test] = x[test] @ (weights * scales)
     is_file, is_known = (pieces.source != "crop").to_numpy(), pieces.label.isin(COMPOSERS).to_numpy()
     truth = pieces.label.to_numpy()[is_file, None] == np.array(OUTPUTS)
-    sharpness = minimize_scalar(lambda s: -log_softmax(s * scores[is_file], axis=1)[truth].mean(), bounds=(1, 100)).x
+    sharpness = minimize_scalar(
+        lambda s: -log_softmax(s * scores[is_file], axis=1)[truth].mean(), bounds=(1, 100)
+    ).x
     for source in ("midi-maestro", "midi-asap-scores", "crop"):
         chosen = is_known & (pieces.source == source).to_numpy()
         judge(f"{source}, 5 folds by work", sharpness * scores[chosen], pieces.label[chosen])
-    judge("other composers, in those folds", sharpness * scores[is_file & (pieces.label == "another composer").to_numpy()])
+    judge(
+        "other composers, in those folds",
+        sharpness * scores[is_file & (pieces.label == "another composer").to_numpy()],
+    )
 
     weights, scales = fit(pieces, x, gram, np.arange(len(pieces)))
     openmsx = pd.DataFrame({"path": map(str, sorted((GAMES / "openttd/baseset/openmsx").glob("*.mid")))})

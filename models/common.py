@@ -33,7 +33,23 @@ def earmark(verb: str, paths: Sequence[str], *options: str) -> bytes:
 def decode(path: str | Path, rate: int) -> Array:
     """Mono samples of the first minute."""
     raw = ["-f", "g722"] if Path(path).suffix == ".g722" else []
-    command = ["ffmpeg", "-v", "quiet", *raw, "-i", str(path), "-t", "60", "-ac", "1", "-ar", str(rate), "-f", "f32le", "-"]
+    command = [
+        "ffmpeg",
+        "-v",
+        "quiet",
+        *raw,
+        "-i",
+        str(path),
+        "-t",
+        "60",
+        "-ac",
+        "1",
+        "-ar",
+        str(rate),
+        "-f",
+        "f32le",
+        "-",
+    ]
     return np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, np.float32)
 
 
@@ -82,4 +98,6 @@ def write_model(name: str, **fields: Any) -> None:
         return where
 
     body = json.dumps({"features_version": 1, **fields}, default=place).encode() + b"\n" + data
-    (MODELS / f"{name}.model").write_bytes(f"earmark model 1 {xxhash.xxh64_hexdigest(body)}\n".encode() + body)
+    (MODELS / f"{name}.model").write_bytes(
+        f"earmark model 1 {xxhash.xxh64_hexdigest(body)}\n".encode() + body
+    )

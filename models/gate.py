@@ -40,19 +40,25 @@ def tone(random: Random) -> Array:
     seconds = random.integers(4, 31)
     t = np.arange(RATE * seconds) / RATE
     hz = random.choice([50, 60, 100, 220, 440, 1000, *np.exp(random.uniform(3.3, 8.9, 10))])
-    kind = random.choice(["steady", "steady", "several", "sweep", "beeps", "clicks"], p=[0.2, 0.2, 0.2, 0.2, 0.15, 0.05])
+    kind = random.choice(
+        ["steady", "steady", "several", "sweep", "beeps", "clicks"], p=[0.2, 0.2, 0.2, 0.2, 0.15, 0.05]
+    )
     wave = [np.sin, np.sin, np.sin, signal.square, signal.sawtooth][random.integers(5)]
     samples = wave(2 * np.pi * hz * t)
     if kind == "several":
         ratios = [random.uniform(0.4, 2.5, random.integers(1, 4)), np.arange(2, 6)][random.integers(2)]
-        samples += sum(random.uniform(0.2, 1) * np.sin(2 * np.pi * min(hz * ratio, 7900) * t) for ratio in ratios)
+        samples += sum(
+            random.uniform(0.2, 1) * np.sin(2 * np.pi * min(hz * ratio, 7900) * t) for ratio in ratios
+        )
     if kind == "sweep":
         ends = random.permutation([random.uniform(20, 300), random.uniform(1000, 8000)])
         period = random.choice([seconds, seconds, random.uniform(1, 8)])
         samples = signal.chirp(t % period, ends[0], period, ends[1], random.choice(["linear", "logarithmic"]))
     if kind in ("beeps", "clicks"):
         samples *= t % random.uniform(0.4, 2) < (0.004 if kind == "clicks" else random.uniform(0.05, 0.35))
-    return np.asarray(samples + random.choice([0, 0, 10 ** random.uniform(-3, -1)]) * coloured(random, len(t)))
+    return np.asarray(
+        samples + random.choice([0, 0, 10 ** random.uniform(-3, -1)]) * coloured(random, len(t))
+    )
 
 
 def speech(random: Random, paths: list[Path]) -> Array:
@@ -64,9 +70,13 @@ def speech(random: Random, paths: list[Path]) -> Array:
         parts.append(decode(path, RATE)[: 10 * RATE])
     samples = signal.resample_poly(np.concatenate(parts), random.integers(18, 27), 20)
     if random.random() < 0.4:
-        room = random.normal(size=RATE // 2) * np.exp(-np.arange(RATE // 2) / random.uniform(200, 1200)) * 0.03
+        room = (
+            random.normal(size=RATE // 2) * np.exp(-np.arange(RATE // 2) / random.uniform(200, 1200)) * 0.03
+        )
         samples = samples + signal.fftconvolve(samples, room)[: len(samples)]
-    return np.asarray(samples + samples.std() * 10 ** random.uniform(-3.5, -1) * coloured(random, len(samples)))
+    return np.asarray(
+        samples + samples.std() * 10 ** random.uniform(-3.5, -1) * coloured(random, len(samples))
+    )
 
 
 def synthetic_speech(random: Random, voice: str) -> Array:
@@ -109,7 +119,9 @@ def build(music: pd.DataFrame, snippets: Path) -> list[Stage]:
         if not wav.exists():
             save(wav, make(np.random.default_rng(i)), RATE)
         made.append({"path": str(wav), "group": group, "kind": kind})
-    clips, features = with_features(pd.concat([music[["path", "group"]].assign(kind="music"), pd.DataFrame(made)]))
+    clips, features = with_features(
+        pd.concat([music[["path", "group"]].assign(kind="music"), pd.DataFrame(made)])
+    )
     x, is_music = features.to_numpy(), clips.kind.str.endswith("music").to_numpy()
 
     for train, test in StratifiedGroupKFold(5).split(x, is_music, clips.group):

@@ -30,12 +30,21 @@ GENRES: dict[str, tuple[float, dict[str, float]]] = {
     "Rock": (
         11,
         {"rock": 1, "alternative": 0.5}
-        | dict.fromkeys(["alternative_rock", "classic_rock", "indie_rock", "hard_rock", "Progressive_rock"], 1),
+        | dict.fromkeys(
+            ["alternative_rock", "classic_rock", "indie_rock", "hard_rock", "Progressive_rock"], 1
+        ),
     ),
     "Soul": (2, {"soul": 1, "rnb": 1}),
 }
 LABELS = list(GENRES)
-HEADS = {"Metal": "Rock", "Punk": "Rock", "Ambient": "Electronic", "Dance": "Electronic", "Funk": "Soul", "Disco": "Soul"}
+HEADS = {
+    "Metal": "Rock",
+    "Punk": "Rock",
+    "Ambient": "Electronic",
+    "Dance": "Electronic",
+    "Funk": "Soul",
+    "Disco": "Soul",
+}
 FAMILIES = [LABELS.index(HEADS.get(label, label)) for label in LABELS]
 TO_FAMILY = np.eye(len(LABELS))[FAMILIES]
 PRIOR = np.array([share for share, _ in GENRES.values()])
@@ -110,7 +119,11 @@ def fit(grouping: Array, sources: list[Source]) -> Model:
         right = (predicted * allowed).sum(axis=1, keepdims=True) + 1e-30
         error = predicted - predicted * allowed / right
         value = -np.log(right).sum() + ((weights**2).sum() + (BIAS_PENALTY * bias**2).sum()) / 2
-        slopes = [power_unit * (error * tags).sum()], error.sum(axis=0) + BIAS_PENALTY * bias, z.T @ error * unit + weights
+        slopes = (
+            [power_unit * (error * tags).sum()],
+            error.sum(axis=0) + BIAS_PENALTY * bias,
+            z.T @ error * unit + weights,
+        )
         return value, np.concatenate([np.ravel(slope) for slope in slopes])
 
     start = np.r_[2 / power_unit, np.zeros((1 + x.shape[1]) * len(LABELS))]
@@ -128,9 +141,13 @@ def judge(name: str, odds: Array, allowed: Array) -> None:
     )
 
 
-def build(gtzan: pd.DataFrame, four_q: pd.DataFrame, extra: pd.DataFrame, check: pd.DataFrame, gate: list[Stage]) -> None:
+def build(
+    gtzan: pd.DataFrame, four_q: pd.DataFrame, extra: pd.DataFrame, check: pd.DataFrame, gate: list[Stage]
+) -> None:
     columns = with_features(gtzan[:1])[1].columns
-    grouping = np.array([[tags.get(name.removeprefix("tag_"), 0) for _, tags in GENRES.values()] for name in columns])
+    grouping = np.array(
+        [[tags.get(name.removeprefix("tag_"), 0) for _, tags in GENRES.values()] for name in columns]
+    )
     first, second, others = Source.of(gtzan), Source.of(four_q), Source.of(extra)
     # Alone, the extra clips would be nearly all of one label and teach nothing, so they join 4Q.
     widened = Source(np.vstack([second.x, others.x]), np.vstack([second.allowed, others.allowed]))

@@ -22,7 +22,10 @@ MOODS = {
     "Sad": ("Q3", ""),
     "Aggressive": ("Q2", "Aggressive Angry Fierce Harsh Hostile Violent"),
     "Relaxing": ("Q4", "Calm Gentle Mellow Peaceful Quiet Relaxed Soft Soothing"),
-    "Driving": ("Q1 Q2", "Boisterous Driving Energetic Exciting Fiery Kinetic Lively Propulsive Rousing Rowdy Urgent"),
+    "Driving": (
+        "Q1 Q2",
+        "Boisterous Driving Energetic Exciting Fiery Kinetic Lively Propulsive Rousing Rowdy Urgent",
+    ),
     "Horror": ("Q2 Q3", "Eerie Macabre Malevolent Menacing Ominous Paranoid Scary Spooky Unsettling"),
 }
 COMPONENTS, GAMMA, LAMBDA = 128, 0.3, 0.6
@@ -71,7 +74,9 @@ def build(four_q: pd.DataFrame, gate: list[Stage]) -> None:
     y = np.where([bool(marks) for _, marks in MOODS.values()], marked, fits)
 
     scores = np.zeros(y.shape)
-    for train, test in StratifiedGroupKFold(10, shuffle=True, random_state=0).split(x, clips.Quadrant, clips.group):
+    for train, test in StratifiedGroupKFold(10, shuffle=True, random_state=0).split(
+        x, clips.Quadrant, clips.group
+    ):
         scores[test] = expit(fit_calibrated(x[train], y[train], clips.iloc[train]).odds(x[test]))
     positive, negative, happy, sad = scores.T[:4]
     quadrants = [f"Q{i + 1}" for i in np.argmax([happy, negative - sad, sad, positive - happy], axis=0)]
@@ -81,7 +86,9 @@ def build(four_q: pd.DataFrame, gate: list[Stage]) -> None:
         f"clips with a mood {sure.any(axis=1).mean():.3f}; moods that fit the quadrant {fits[sure].mean():.3f}"
     )
     for i, mood in enumerate(MOODS):
-        print(f"  {mood}: {y[:, i].sum()} clips, AUC {roc_auc_score(y[:, i], scores[:, i]):.3f}, named {sure[:, i].sum()}")
+        print(
+            f"  {mood}: {y[:, i].sum()} clips, AUC {roc_auc_score(y[:, i], scores[:, i]):.3f}, named {sure[:, i].sum()}"
+        )
 
     model = fit_calibrated(x, y, clips)
     kernel = {"kernel": {"support": model.support, "gamma": GAMMA}}

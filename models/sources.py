@@ -34,7 +34,11 @@ def homburg(folder: Path) -> pd.DataFrame:
 
 def game_music() -> pd.DataFrame:
     """The genres are model-labelled, one for each game: Wesnoth's music is orchestral."""
-    games = {"wesnoth/1.16/data/core/music": "classical", "singularity": "electronic", "warzone2100/music": ""}
+    games = {
+        "wesnoth/1.16/data/core/music": "classical",
+        "singularity": "electronic",
+        "warzone2100/music": "",
+    }
     return pd.DataFrame(
         {"path": str(path), "genre": genre, "group": folder}
         for folder, genre in games.items()

@@ -39,8 +39,9 @@ struct SelectedFeature {
 
 struct FeatureFigures {
   std::string name;
-  float importance = 0;                          ///< the share of its variance that lies between the labels
-  std::vector<std::array<float, 5>> quantiles;  ///< for each label: 5, 25, 50, 75 and 95%; NaN without examples
+  float importance = 0;  ///< the share of its variance that lies between the labels
+  std::vector<std::array<float, 5>>
+      quantiles;  ///< for each label: 5, 25, 50, 75 and 95%; NaN without examples
 };
 
 struct Evaluation {
@@ -54,9 +55,9 @@ struct Evaluation {
   bool exclusive = true;  ///< false if some example has several labels
   std::vector<Answer> answers;
 
-  double accuracy = 0;                 ///< how often the best label is right
+  double accuracy = 0;                  ///< how often the best label is right
   std::array<double, 2> interval = {};  ///< 95%, allowing for examples of one group being alike
-  double baseline = 0;                 ///< the accuracy of always naming the commonest label
+  double baseline = 0;                  ///< the accuracy of always naming the commonest label
   double top3 = 0, macro_f1 = 0, weighted_f1 = 0;
   double sure_share = 0, sure_accuracy = 0;
   std::vector<LabelFigures> per_label;
@@ -64,11 +65,14 @@ struct Evaluation {
   std::vector<CalibrationBin> calibration;  ///< without the empty ones
   double calibration_error = 0;             ///< the mean gap between confidence and accuracy
 
-  std::vector<std::vector<SelectedFeature>> selections;  ///< one path for each fold, if features were selected
+  std::vector<std::vector<SelectedFeature>>
+      selections;  ///< one path for each fold, if features were selected
 
-  // For reports, if the protocol says `explore`. They describe the tested examples, and no figure depends on them.
+  // For reports, if the protocol says `explore`. They describe the tested examples, and no figure depends on
+  // them.
   std::vector<std::array<float, 3>> positions;  ///< each answer's first three principal components
-  std::vector<FeatureFigures> feature_figures;  ///< most important first; of a very wide set, the first hundred
+  std::vector<FeatureFigures>
+      feature_figures;  ///< most important first; of a very wide set, the first hundred
 };
 
 /// One JSON object, without the answers and the parts for reports.

@@ -11,7 +11,8 @@ namespace earmark {
 struct Example {
   std::string path;
   std::vector<std::string> labels;
-  std::string group;  ///< examples that share one are never split between training and testing; empty: the artist tag
+  std::string
+      group;  ///< examples that share one are never split between training and testing; empty: the artist tag
   std::string split;  ///< "train", "valid" or "test"; empty is left out of a given split
 };
 
@@ -35,7 +36,8 @@ struct ExampleOptions {
 Examples read_examples(const std::filesystem::path& source, const ExampleOptions& options = {},
                        const Settings& settings = {});
 
-/// A key under which spellings of one label meet: "Hip-Hop" and "hip hop", or "R&B" and "RnB", but not C and C#.
+/// A key under which spellings of one label meet: "Hip-Hop" and "hip hop", or "R&B" and "RnB", but not C and
+/// C#.
 std::string label_key(std::string_view label);
 
 }  // namespace earmark

@@ -26,7 +26,7 @@ std::string default_features(const std::vector<std::string>& paths);
 std::vector<std::string> feature_names(std::string_view feature_set);
 
 /// Gives each file's features in order, from the library where it has them.
-void extract_features(const std::vector<std::string>& paths, std::string_view feature_set, const Settings& settings,
-                      const std::function<void(const FileFeatures&)>& take);
+void extract_features(const std::vector<std::string>& paths, std::string_view feature_set,
+                      const Settings& settings, const std::function<void(const FileFeatures&)>& take);
 
 }  // namespace earmark

@@ -18,7 +18,8 @@ struct Recipe {
   std::optional<float> setting;  ///< the learner's C, k, lambda or alpha
 };
 
-/// Which examples are tested. At most one of `holdout`, `split` and `test` is given; with none, folds are used.
+/// Which examples are tested. At most one of `holdout`, `split` and `test` is given; with none, folds are
+/// used.
 struct Protocol {
   int folds = 10;
   double holdout = 0;            ///< the share that is tested
@@ -34,13 +35,15 @@ struct Training {
 };
 
 /// The same examples, recipe and seed give the same model at any number of jobs.
-Training train(const Examples& examples, const Recipe& recipe = {}, std::uint64_t seed = 0, const Settings& settings = {});
+Training train(const Examples& examples, const Recipe& recipe = {}, std::uint64_t seed = 0,
+               const Settings& settings = {});
 
 /// One evaluation for each recipe, all on the same folds.
-std::vector<Evaluation> evaluate(const Examples& examples, const std::vector<Recipe>& recipes, const Protocol& protocol = {},
-                                 const Settings& settings = {});
+std::vector<Evaluation> evaluate(const Examples& examples, const std::vector<Recipe>& recipes,
+                                 const Protocol& protocol = {}, const Settings& settings = {});
 
 /// A finished model, on all of the examples, or on those that a split marks for testing.
-Evaluation evaluate(const Examples& examples, const Model& model, const Protocol& protocol = {}, const Settings& settings = {});
+Evaluation evaluate(const Examples& examples, const Model& model, const Protocol& protocol = {},
+                    const Settings& settings = {});
 
 }  // namespace earmark

@@ -30,18 +30,22 @@ std::vector<std::string> paths_of(const std::vector<Example>& examples) {
 void add_labels(Dataset& data) {
   std::map<std::string, std::string> spellings;  // two collections may spell a label differently
   for (auto& example : data.examples) {
-    for (auto& label : example.labels) label = spellings.try_emplace(label_key(label), printable(label)).first->second;
+    for (auto& label : example.labels)
+      label = spellings.try_emplace(label_key(label), printable(label)).first->second;
   }
-  if (spellings.size() > most_labels) throw Error(fmt::format("the examples have {} labels; the limit is {}", spellings.size(), most_labels));
+  if (spellings.size() > most_labels)
+    throw Error(fmt::format("the examples have {} labels; the limit is {}", spellings.size(), most_labels));
   for (const auto& [key, label] : spellings) data.labels.push_back(label);
   std::ranges::sort(data.labels);
   data.truth.targets = Matrix::Zero(std::ssize(data.examples), std::ssize(data.labels));
   for (Index i = 0; i < std::ssize(data.examples); ++i) {
-    for (const auto& label : data.examples[i].labels) data.truth.targets(i, std::ranges::lower_bound(data.labels, label) - data.labels.begin()) = 1;
+    for (const auto& label : data.examples[i].labels)
+      data.truth.targets(i, std::ranges::lower_bound(data.labels, label) - data.labels.begin()) = 1;
   }
 }
 
-void add_groups(Dataset& data, const std::string& grouped_by, const std::vector<float>& signatures, const Settings& settings) {
+void add_groups(Dataset& data, const std::string& grouped_by, const std::vector<float>& signatures,
+                const Settings& settings) {
   const Index count = std::ssize(data.examples);
   playlist::Partition partition(count);
   std::map<std::string, Index> firsts;
@@ -51,17 +55,23 @@ void add_groups(Dataset& data, const std::string& grouped_by, const std::vector<
     if (!key.empty()) partition.join(firsts.try_emplace(key, i).first->second, i);
   }
   std::vector<std::pair<Index, Index>> pairs;
-  run_in_parallel(settings, [] { return Progress{"Finding duplicates"}; }, [&] {
-    const auto rows = Matrix::Map(signatures.data(), std::ssize(signatures) / features::signature_size, features::signature_size);
-    if (rows.size() > 0) pairs = playlist::near_pairs(rows, duplicate_distance(data.tables.begin()->first->medium()));
-  });
+  run_in_parallel(
+      settings, [] { return Progress{"Finding duplicates"}; },
+      [&] {
+        const auto rows = Matrix::Map(signatures.data(), std::ssize(signatures) / features::signature_size,
+                                      features::signature_size);
+        if (rows.size() > 0)
+          pairs = playlist::near_pairs(rows, duplicate_distance(data.tables.begin()->first->medium()));
+      });
   playlist::Partition copies(count);
   Index duplicates = 0;
   for (const auto& [a, b] : pairs) duplicates += copies.join(a, b), partition.join(a, b);
   for (Index i = 0; i < count; ++i) data.truth.groups.push_back(partition.first_of(i));
 
   const auto groups = std::set(data.truth.groups.begin(), data.truth.groups.end()).size();
-  const auto names = firsts.empty() ? "" : fmt::format("{} ({}) and ", grouped_by.empty() ? "group" : grouped_by, firsts.size());
+  const auto names =
+      firsts.empty() ? ""
+                     : fmt::format("{} ({}) and ", grouped_by.empty() ? "group" : grouped_by, firsts.size());
   data.grouping = fmt::format("grouped by {}near-duplicates ({}) into {} groups", names, duplicates, groups);
   if (grouped_by == "none") data.grouping = "not grouped, so an artist or a duplicate may be on both sides";
   if (grouped_by == "artist" && firsts.empty()) data.grouping += "; no artist or work is known";
@@ -73,12 +83,16 @@ const FeatureSet& set_for(const Examples& examples, const std::string& name) {
   return features::feature_set(name.empty() ? default_features(paths_of(examples.items)) : name);
 }
 
-Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> sets, const Settings& settings) {
+Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> sets,
+                     const Settings& settings) {
   Dataset data{.notes = examples.notes};
   std::vector<Example> labelled;
-  std::ranges::copy_if(examples.items, std::back_inserter(labelled), [](const Example& e) { return !e.labels.empty(); });
-  if (labelled.empty()) throw Error("no example has a label: give a subfolder for each label, a CSV, or --from-tags");
-  if (const auto left = examples.items.size() - labelled.size(); left > 0) data.notes.push_back(fmt::format("Left out for having no label: {}.", left));
+  std::ranges::copy_if(examples.items, std::back_inserter(labelled),
+                       [](const Example& e) { return !e.labels.empty(); });
+  if (labelled.empty())
+    throw Error("no example has a label: give a subfolder for each label, a CSV, or --from-tags");
+  if (const auto left = examples.items.size() - labelled.size(); left > 0)
+    data.notes.push_back(fmt::format("Left out for having no label: {}.", left));
 
   for (const auto* set : sets) {
     if (set->medium() != sets[0]->medium()) throw Error("features for audio and for MIDI cannot be compared");
@@ -99,15 +113,21 @@ Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> se
     if (result.status != Status::ok) return unusable.push_back(example.path);
     for (std::size_t i = 0; i < sets.size(); ++i) {
       auto& analysis = result.analyses[i];
-      if (grouped && sets[i] == usual) std::ranges::copy(features::signature(analysis.dense, analysis.sparse), std::back_inserter(signatures));
-      if (data.tables.contains(sets[i])) data.tables.at(sets[i]).add(analysis.dense, std::move(analysis.sparse));
+      if (grouped && sets[i] == usual)
+        std::ranges::copy(features::signature(analysis.dense, analysis.sparse),
+                          std::back_inserter(signatures));
+      if (data.tables.contains(sets[i]))
+        data.tables.at(sets[i]).add(analysis.dense, std::move(analysis.sparse));
     }
     if (example.group.empty() && examples.grouped_by == "artist") example.group = result.artist;
     data.examples.push_back(std::move(example));
   });
-  if (!unusable.empty()) data.notes.push_back(fmt::format("Left out as silent or too short: {}, such as {}.", unusable.size(), unusable[0]));
+  if (!unusable.empty())
+    data.notes.push_back(
+        fmt::format("Left out as silent or too short: {}, such as {}.", unusable.size(), unusable[0]));
   if (data.examples.empty()) {
-    throw Error("no example could be used; " + (data.failures.empty() ? "all are silent or too short" : "the first is " + data.failures[0]));
+    throw Error("no example could be used; " +
+                (data.failures.empty() ? "all are silent or too short" : "the first is " + data.failures[0]));
   }
   add_labels(data);
   add_groups(data, examples.grouped_by, signatures, settings);

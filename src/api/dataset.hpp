@@ -22,6 +22,7 @@ struct Dataset {
 /// The named set or, for no name, the usual one for these examples.
 const features::FeatureSet& set_for(const Examples& examples, const std::string& name);
 
-Dataset load_dataset(const Examples& examples, std::vector<const features::FeatureSet*> sets, const Settings& settings);
+Dataset load_dataset(const Examples& examples, std::vector<const features::FeatureSet*> sets,
+                     const Settings& settings);
 
 }  // namespace earmark

@@ -31,7 +31,8 @@ std::string locate(const fs::path& folder, const std::string& cell) {
 
 std::size_t required_column(const Csv& csv, std::string_view name) {
   const auto column = csv.column(name);
-  if (!column) throw Error(fmt::format("no column is named \"{}\"; there are {}", name, fmt::join(csv.header, ", ")));
+  if (!column)
+    throw Error(fmt::format("no column is named \"{}\"; there are {}", name, fmt::join(csv.header, ", ")));
   return *column;
 }
 
@@ -42,7 +43,8 @@ std::optional<std::size_t> label_column(const Csv& csv, const ExampleOptions& op
   std::vector<std::string> others;
   for (const auto& name : csv.header) {
     const auto key = folded(name);
-    if (!name.empty() && key != "path" && key != folded(options.group) && key != folded(options.split)) others.push_back(name);
+    if (!name.empty() && key != "path" && key != folded(options.group) && key != folded(options.split))
+      others.push_back(name);
   }
   if (others.size() == 1) return csv.column(others[0]);
   if (!options.need_labels) return {};
@@ -50,7 +52,8 @@ std::optional<std::size_t> label_column(const Csv& csv, const ExampleOptions& op
   throw Error(fmt::format("say with --label which column has the labels: {}", fmt::join(others, ", ")));
 }
 
-std::optional<std::size_t> group_column(const Csv& csv, const ExampleOptions& options, std::optional<std::size_t> label) {
+std::optional<std::size_t> group_column(const Csv& csv, const ExampleOptions& options,
+                                        std::optional<std::size_t> label) {
   if (options.group == "none") return {};
   if (folded(options.group) == "artist") return csv.column("artist");  // or else the tags
   if (!options.group.empty()) return required_column(csv, options.group);
@@ -64,23 +67,27 @@ std::string split_in(const Csv::Row& row, std::size_t column) {
     if (key.starts_with(side)) return side == std::string_view("val") ? "valid" : side;
   }
   if (key.empty()) return key;
-  throw Error(fmt::format("row {}: the split \"{}\" is not train, valid, test or blank", row.number, row.cells[column]));
+  throw Error(fmt::format("row {}: the split \"{}\" is not train, valid, test or blank", row.number,
+                          row.cells[column]));
 }
 
 Examples from_csv(const Csv& csv, const fs::path& folder, const ExampleOptions& options) {
   const auto path = required_column(csv, "path");
   const auto label = label_column(csv, options), group = group_column(csv, options, label);
-  const auto split = options.split.empty() ? std::nullopt : std::optional(required_column(csv, options.split));
+  const auto split =
+      options.split.empty() ? std::nullopt : std::optional(required_column(csv, options.split));
   const bool labels_are_artists = label && label == csv.column("artist");
   Examples examples{.grouped_by = group ? folded(csv.header[*group]) : labels_are_artists ? "" : "artist"};
   for (const auto& row : csv.rows) {
     if (row.cells[path].empty()) continue;
     Example example{locate(folder, row.cells[path])};
     const std::string_view labels = label ? std::string_view(row.cells[*label]) : "";
-    if (std::error_code ignored; !is_utf8(labels) || (!is_utf8(row.cells[path]) && !fs::exists(example.path, ignored))) {
+    if (std::error_code ignored;
+        !is_utf8(labels) || (!is_utf8(row.cells[path]) && !fs::exists(example.path, ignored))) {
       throw Error(fmt::format("row {} is not UTF-8 text; save the table as \"CSV UTF-8\"", row.number));
     }
-    for (const auto part : std::views::split(labels, ';')) example.labels.emplace_back(part.begin(), part.end());
+    for (const auto part : std::views::split(labels, ';'))
+      example.labels.emplace_back(part.begin(), part.end());
     if (group) example.group = row.cells[*group];
     if (split) example.split = split_in(row, *split);
     examples.items.push_back(std::move(example));
@@ -94,23 +101,28 @@ Examples from_folder(const fs::path& folder, const ExampleOptions& options, cons
   };
   if (!options.split.empty()) needs_csv("--split");
   if (!options.label.empty() && !options.from_tags) needs_csv("--label");
-  if (!options.group.empty() && options.group != "none" && folded(options.group) != "artist") needs_csv("--group");
+  if (!options.group.empty() && options.group != "none" && folded(options.group) != "artist")
+    needs_csv("--group");
 
   // Each subfolder is walked by itself, so that a file linked into two of them gets both labels.
   Examples examples{.grouped_by = "artist"};
   std::vector<fs::path> subfolders;
   if (!options.from_tags && fs::is_directory(folder)) {
     for (const auto& entry : fs::directory_iterator(folder)) {
-      if (std::error_code ignored; entry.is_directory(ignored) && !library::is_left_out(entry.path(), settings)) subfolders.push_back(entry);
+      if (std::error_code ignored;
+          entry.is_directory(ignored) && !library::is_left_out(entry.path(), settings))
+        subfolders.push_back(entry);
     }
   }
   std::ranges::sort(subfolders);
   for (const auto& subfolder : subfolders) {
     auto files = library::walk({&subfolder, 1}, settings).files;
-    if (files.empty()) examples.notes.push_back(fmt::format("The folder {} holds no examples.", subfolder.native()));
+    if (files.empty())
+      examples.notes.push_back(fmt::format("The folder {} holds no examples.", subfolder.native()));
     for (auto& file : files) examples.items.push_back({std::move(file.path), {subfolder.filename()}});
   }
-  for (auto& file : library::walk({&folder, 1}, settings).files) examples.items.push_back({std::move(file.path)});
+  for (auto& file : library::walk({&folder, 1}, settings).files)
+    examples.items.push_back({std::move(file.path)});
   return examples;
 }
 
@@ -121,8 +133,9 @@ void merge_repeats(std::vector<Example>& items) {
   std::vector<Example> merged;
   for (auto& item : items) {
     const auto stamp = library::Stamp::of(item.path);
-    const auto place = stamp ? places.emplace(std::pair(stamp->device, stamp->inode), merged.size()).first->second
-                             : missing_places.emplace(item.path, merged.size()).first->second;
+    const auto place =
+        stamp ? places.emplace(std::pair(stamp->device, stamp->inode), merged.size()).first->second
+              : missing_places.emplace(item.path, merged.size()).first->second;
     if (place == merged.size()) {
       merged.push_back(std::move(item));
       continue;
@@ -157,10 +170,12 @@ void settle_labels(std::vector<Example>& items, const std::vector<std::string>& 
   }
   std::map<std::string, std::string> chosen;
   const auto choose = [&](const std::string& key) {
-    chosen[key] = std::ranges::max_element(spellings[key], {}, [](const auto& entry) { return entry.second; })->first;
+    chosen[key] =
+        std::ranges::max_element(spellings[key], {}, [](const auto& entry) { return entry.second; })->first;
   };
   for (const auto& label : only) {
-    if (!spellings.contains(label_key(label))) throw Error(fmt::format("no example has the label \"{}\"", label));
+    if (!spellings.contains(label_key(label)))
+      throw Error(fmt::format("no example has the label \"{}\"", label));
     choose(label_key(label));
   }
   if (only.empty()) std::ranges::for_each(std::views::keys(spellings), choose);
@@ -169,7 +184,8 @@ void settle_labels(std::vector<Example>& items, const std::vector<std::string>& 
     std::vector<std::string> kept;
     for (const auto& label : item.labels) {
       const auto found = chosen.find(label_key(label));
-      if (found != chosen.end() && std::ranges::count(kept, found->second) == 0) kept.push_back(found->second);
+      if (found != chosen.end() && std::ranges::count(kept, found->second) == 0)
+        kept.push_back(found->second);
     }
     item.labels = std::move(kept);
   }
@@ -185,8 +201,11 @@ std::string label_key(std::string_view label) {
     for (const char c : folded(word) == "and" ? "&" : word) words += c == '&' ? 'n' : c;
   }
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const bool inside = i > 0 && i + 1 < words.size(), before_digit = std::isdigit(static_cast<unsigned char>(words[i + 1]));
-    if (words[i] == '#' || words[i] == '+' || (words[i] == '-' && !inside) || (words[i] == '.' && before_digit)) marks += words[i];
+    const bool inside = i > 0 && i + 1 < words.size(),
+               before_digit = std::isdigit(static_cast<unsigned char>(words[i + 1]));
+    if (words[i] == '#' || words[i] == '+' || (words[i] == '-' && !inside) ||
+        (words[i] == '.' && before_digit))
+      marks += words[i];
   }
   return folded(words) + marks;
 }

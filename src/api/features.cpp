@@ -9,7 +9,8 @@ namespace earmark {
 
 std::string default_features(const std::vector<std::string>& paths) {
   const auto midi = std::ranges::count(paths, features::Medium::midi, library::medium_of);
-  return std::string(usual_set(2 * midi > std::ssize(paths) ? features::Medium::midi : features::Medium::audio).name);
+  return std::string(
+      usual_set(2 * midi > std::ssize(paths) ? features::Medium::midi : features::Medium::audio).name);
 }
 
 std::vector<std::string> feature_names(std::string_view feature_set) {
@@ -19,14 +20,15 @@ std::vector<std::string> feature_names(std::string_view feature_set) {
   return names;
 }
 
-void extract_features(const std::vector<std::string>& paths, std::string_view feature_set, const Settings& settings,
-                      const std::function<void(const FileFeatures&)>& take) {
+void extract_features(const std::vector<std::string>& paths, std::string_view feature_set,
+                      const Settings& settings, const std::function<void(const FileFeatures&)>& take) {
   const auto* set = &features::feature_set(feature_set);
   std::size_t index = 0;
   library::analyse_paths(paths, {&set, 1}, settings, [&](library::Result& result) {
     const auto& analysis = result.analyses[0];
     FileFeatures features{index++, result.status, result.message, analysis.dense};
-    if (!analysis.sparse.empty()) features.values = analysis.sparse[0].values, features.columns = analysis.sparse[0].columns;
+    if (!analysis.sparse.empty())
+      features.values = analysis.sparse[0].values, features.columns = analysis.sparse[0].columns;
     take(features);
   });
 }

@@ -26,8 +26,10 @@ constexpr int training_folds = 5;
 Examples gathered(Examples examples, const Protocol& protocol) {
   if (protocol.folds < 2) throw Error("--folds must be at least 2");
   if (!(protocol.holdout >= 0 && protocol.holdout < 1)) throw Error("--holdout must be between 0 and 1");
-  if ((protocol.holdout > 0) + protocol.split + protocol.test.has_value() > 1) throw Error("give only one of --holdout, --split and --test");
-  if (protocol.split) std::erase_if(examples.items, [](const Example& example) { return example.split.empty(); });
+  if ((protocol.holdout > 0) + protocol.split + protocol.test.has_value() > 1)
+    throw Error("give only one of --holdout, --split and --test");
+  if (protocol.split)
+    std::erase_if(examples.items, [](const Example& example) { return example.split.empty(); });
   if (protocol.test) {
     for (auto& example : examples.items) example.split = "train";
     for (const auto& example : protocol.test->items) examples.items.emplace_back(example).split = "test";
@@ -37,19 +39,26 @@ Examples gathered(Examples examples, const Protocol& protocol) {
 
 void need_two_labels(const Dataset& data) {
   if (data.labels.size() > 1) return;
-  throw Error(fmt::format("learning needs at least two labels, and the usable examples have only \"{}\"{}", data.labels[0],
+  throw Error(fmt::format("learning needs at least two labels, and the usable examples have only \"{}\"{}",
+                          data.labels[0],
                           data.failures.empty() ? "" : "; the first that failed is " + data.failures[0]));
 }
 
 Evaluation begun(const Dataset& data, const FeatureSet& set, const Plan& plan) {
-  Evaluation result{.features = std::string(set.name), .protocol = plan.words + "; " + data.grouping, .notes = data.notes,
-                    .failures = data.failures, .labels = data.labels, .exclusive = data.truth.exclusive()};
+  Evaluation result{.features = std::string(set.name),
+                    .protocol = plan.words + "; " + data.grouping,
+                    .notes = data.notes,
+                    .failures = data.failures,
+                    .labels = data.labels,
+                    .exclusive = data.truth.exclusive()};
   result.notes.insert(result.notes.end(), plan.notes.begin(), plan.notes.end());
-  if (data.tables.at(&set).rows() > std::ssize(data.examples)) result.protocol += "; a track's windows stay together";
+  if (data.tables.at(&set).rows() > std::ssize(data.examples))
+    result.protocol += "; a track's windows stay together";
   return result;
 }
 
-void finish(Evaluation& result, const Dataset& data, const FeatureSet& set, const Indices& tested, bool explore) {
+void finish(Evaluation& result, const Dataset& data, const FeatureSet& set, const Indices& tested,
+            bool explore) {
   Indices groups;
   for (const Index example : tested) groups.push_back(data.truth.groups[example]);
   evaluation::add_figures(result, groups);
@@ -62,11 +71,13 @@ Evaluation judged(const Dataset& data, const FeatureSet& set, const learn::Metho
   result.learner = method.learner->name;
   result.recipe = model::describe(set, method, outcome.fits);
   if (data.tables.at(&set).rows() > method.learner->most_rows) {
-    result.notes.push_back(fmt::format("{} learns from a sample of at most {} rows.", result.learner, method.learner->most_rows));
+    result.notes.push_back(fmt::format("{} learns from a sample of at most {} rows.", result.learner,
+                                       method.learner->most_rows));
   }
   for (const auto& fit : outcome.fits) {
     if (method.select) result.selections.emplace_back();
-    for (const auto& [column, accuracy] : fit.selection) result.selections.back().push_back({set.column_name(static_cast<int>(column)), accuracy});
+    for (const auto& [column, accuracy] : fit.selection)
+      result.selections.back().push_back({set.column_name(static_cast<int>(column)), accuracy});
   }
   result.answers = answers_of(outcome, data.truth, data.examples, model::usual_threshold(result.exclusive));
   finish(result, data, set, outcome.tested, explore);
@@ -87,54 +98,78 @@ Training train(const Examples& examples, const Recipe& recipe, std::uint64_t see
   auto definition = std::make_shared<model::Definition>();
   Evaluation result;
   std::atomic<std::size_t> done = 0;
-  run_in_parallel(settings, [&] { return Progress{"Learning", done, training_folds + 1}; }, [&] {
-    const learn::Trainer trainer(table, data.truth, method);
-    const auto fit = trainer.fit(all);
-    ++done;
-    // If the labels guided no choice, the folds that calibrated it are a fair test of its accuracy too.
-    const bool tested = !method.has_choices() && fit.held_out.size() > 0 && fit.inner_folds > 0;
-    const auto plan = evaluation::make_plan({.folds = tested ? fit.inner_folds : training_folds, .seed = seed}, data.examples, data.labels, data.truth);
-    result = judged(data, set, method, plan, tested ? Outcome{all, fit.held_out} : evaluation::run_folds(trainer, plan.folds, done), false);
-    result.recipe = model::describe(set, method, {&fit, 1});
-    *definition = {.about = fmt::format("Trained on {} examples: {}.", all.size(), result.recipe),
-                   .features = result.features, .features_version = set.version, .labels = data.labels,
-                   .exclusive = result.exclusive, .threshold = model::usual_threshold(result.exclusive),
-                   .scorer = fit.space->scorer(fit.stages), .gate = model::familiarity_gate(table, data.truth)};
-  });
+  run_in_parallel(
+      settings,
+      [&] {
+        return Progress{"Learning", done, training_folds + 1};
+      },
+      [&] {
+        const learn::Trainer trainer(table, data.truth, method);
+        const auto fit = trainer.fit(all);
+        ++done;
+        // If the labels guided no choice, the folds that calibrated it are a fair test of its accuracy too.
+        const bool tested = !method.has_choices() && fit.held_out.size() > 0 && fit.inner_folds > 0;
+        const auto plan =
+            evaluation::make_plan({.folds = tested ? fit.inner_folds : training_folds, .seed = seed},
+                                  data.examples, data.labels, data.truth);
+        result = judged(
+            data, set, method, plan,
+            tested ? Outcome{all, fit.held_out} : evaluation::run_folds(trainer, plan.folds, done), false);
+        result.recipe = model::describe(set, method, {&fit, 1});
+        *definition = {.about = fmt::format("Trained on {} examples: {}.", all.size(), result.recipe),
+                       .features = result.features,
+                       .features_version = set.version,
+                       .labels = data.labels,
+                       .exclusive = result.exclusive,
+                       .threshold = model::usual_threshold(result.exclusive),
+                       .scorer = fit.space->scorer(fit.stages),
+                       .gate = model::familiarity_gate(table, data.truth)};
+      });
   return {{"model", definition}, std::move(result)};
 }
 
-std::vector<Evaluation> evaluate(const Examples& examples, const std::vector<Recipe>& recipes, const Protocol& protocol,
-                                 const Settings& settings) {
+std::vector<Evaluation> evaluate(const Examples& examples, const std::vector<Recipe>& recipes,
+                                 const Protocol& protocol, const Settings& settings) {
   if (recipes.empty()) return {};
   std::vector<const FeatureSet*> sets;
-  for (const auto& recipe : recipes) model::check(recipe, *sets.emplace_back(&set_for(examples, recipe.features)));
+  for (const auto& recipe : recipes)
+    model::check(recipe, *sets.emplace_back(&set_for(examples, recipe.features)));
   const Dataset data = load_dataset(gathered(examples, protocol), sets, settings);
   need_two_labels(data);
   const auto plan = evaluation::make_plan(protocol, data.examples, data.labels, data.truth);
-  if (plan.folds.empty()) throw Error(fmt::format("nothing is left to train on: the examples are {}; see --group", data.grouping));
+  if (plan.folds.empty())
+    throw Error(fmt::format("nothing is left to train on: the examples are {}; see --group", data.grouping));
 
   std::vector<Evaluation> results;
   std::atomic<std::size_t> done = 0;
-  run_in_parallel(settings, [&] { return Progress{"Testing", done, recipes.size() * plan.folds.size()}; }, [&] {
-    for (std::size_t i = 0; i < recipes.size(); ++i) {
-      const auto& table = data.tables.at(sets[i]);
-      const auto method = model::method_of(recipes[i], *sets[i], table.rows(), protocol.seed);
-      const auto outcome = evaluation::run_folds({table, data.truth, method}, plan.folds, done);
-      results.push_back(judged(data, *sets[i], method, plan, outcome, protocol.explore));
-    }
-  });
+  run_in_parallel(
+      settings,
+      [&] {
+        return Progress{"Testing", done, recipes.size() * plan.folds.size()};
+      },
+      [&] {
+        for (std::size_t i = 0; i < recipes.size(); ++i) {
+          const auto& table = data.tables.at(sets[i]);
+          const auto method = model::method_of(recipes[i], *sets[i], table.rows(), protocol.seed);
+          const auto outcome = evaluation::run_folds({table, data.truth, method}, plan.folds, done);
+          results.push_back(judged(data, *sets[i], method, plan, outcome, protocol.explore));
+        }
+      });
   return results;
 }
 
-Evaluation evaluate(const Examples& examples, const Model& model, const Protocol& protocol, const Settings& settings) {
-  if (protocol.holdout > 0 || protocol.test) throw Error("a finished model is tested on all of the examples, or with --split");
+Evaluation evaluate(const Examples& examples, const Model& model, const Protocol& protocol,
+                    const Settings& settings) {
+  if (protocol.holdout > 0 || protocol.test)
+    throw Error("a finished model is tested on all of the examples, or with --split");
   auto tested = gathered(examples, protocol);
-  if (protocol.split) std::erase_if(tested.items, [](const Example& example) { return example.split != "test"; });
+  if (protocol.split)
+    std::erase_if(tested.items, [](const Example& example) { return example.split != "test"; });
   const auto& set = features::feature_set(model.features());
   const Dataset data = load_dataset(tested, {&set}, settings);
 
-  Evaluation result = begun(data, set, {.words = "a finished model, which may have learnt from some of these examples"});
+  Evaluation result =
+      begun(data, set, {.words = "a finished model, which may have learnt from some of these examples"});
   result.learner = model.name();
   result.recipe = fmt::format("the model {}", model.name());
   const Indices places = evaluation::map_labels(model.definition(), result.labels);
@@ -143,12 +178,16 @@ Evaluation evaluate(const Examples& examples, const Model& model, const Protocol
     if (std::ranges::count(places, label) == 0) unknown.push_back(data.labels[label]);
   }
   if (unknown.size() == data.labels.size()) {
-    throw Error(fmt::format("the model has none of the examples' labels; its own are {}", fmt::join(model.labels(), ", ")));
+    throw Error(fmt::format("the model has none of the examples' labels; its own are {}",
+                            fmt::join(model.labels(), ", ")));
   }
-  if (!unknown.empty()) result.notes.push_back(fmt::format("The model has no label for {}; those count as wrong.", fmt::join(unknown, ", ")));
+  if (!unknown.empty())
+    result.notes.push_back(
+        fmt::format("The model has no label for {}; those count as wrong.", fmt::join(unknown, ", ")));
 
   const auto predictions = predict(model.definition(), data.tables.at(&set));
-  Outcome outcome{learn::first_indices(std::ssize(predictions)), Matrix::Zero(std::ssize(predictions), std::ssize(result.labels))};
+  Outcome outcome{learn::first_indices(std::ssize(predictions)),
+                  Matrix::Zero(std::ssize(predictions), std::ssize(result.labels))};
   for (const Index i : outcome.tested) {
     for (std::size_t label = 0; label < places.size(); ++label) {
       if (places[label] >= 0) outcome.scores(i, places[label]) += predictions[i].scores[label];

@@ -15,8 +15,8 @@ namespace {
 using features::FeatureSet;
 using features::Medium;
 
-constexpr std::pair<std::string_view, Medium> built_ins[] = {{"genre", Medium::audio}, {"mood", Medium::audio},
-    {"composer", Medium::midi}, {"era", Medium::midi}};
+constexpr std::pair<std::string_view, Medium> built_ins[] = {
+    {"genre", Medium::audio}, {"mood", Medium::audio}, {"composer", Medium::midi}, {"era", Medium::midi}};
 constexpr std::string_view track_keys[] = {"path", "status", "message", "seconds"};
 
 /// Fills in one model's predictions for a run of tracks.
@@ -31,11 +31,13 @@ void predict(const Model& model, std::size_t model_index, const FeatureSet& set,
     heard.push_back(&tracks[i]);
   }
   auto predictions = model::predict(model.definition(), table);
-  for (std::size_t i = 0; i < heard.size(); ++i) heard[i]->predictions[model_index] = std::move(predictions[i]);
+  for (std::size_t i = 0; i < heard.size(); ++i)
+    heard[i]->predictions[model_index] = std::move(predictions[i]);
 }
 
 Track track_of(const library::Result& result, std::size_t models) {
-  Track track{result.file->path, result.status, result.message, result.seconds, result.file->has_cue_sheet, result.analysed};
+  Track track{result.file->path,          result.status,  result.message, result.seconds,
+              result.file->has_cue_sheet, result.analysed};
   if (track.has_cue_sheet && track.status == Status::ok) {
     track.message += track.message.empty() ? "" : "; ";
     track.message += "taken as one track, though a cue sheet divides it";
@@ -48,9 +50,13 @@ Track track_of(const library::Result& result, std::size_t models) {
 
 struct Scan::Files : library::Walk {};
 
-Scan::Scan(const std::vector<std::filesystem::path>& paths, const std::vector<Model>& own_models, Settings settings)
-    : settings_(std::move(settings)), files_(std::make_shared<Files>(Files{library::walk(paths, settings_)})) {
-  const auto is_taken = [&](std::string_view name) { return std::ranges::count(models_, name, &Model::name) > 0; };
+Scan::Scan(const std::vector<std::filesystem::path>& paths, const std::vector<Model>& own_models,
+           Settings settings)
+    : settings_(std::move(settings)),
+      files_(std::make_shared<Files>(Files{library::walk(paths, settings_)})) {
+  const auto is_taken = [&](std::string_view name) {
+    return std::ranges::count(models_, name, &Model::name) > 0;
+  };
   for (const auto& [name, medium] : built_ins) {
     const bool replaced = std::ranges::count(own_models, name, &Model::name) > 0;
     if (!replaced && std::ranges::count(files_->files, medium, &library::File::medium) > 0) {
@@ -59,7 +65,8 @@ Scan::Scan(const std::vector<std::filesystem::path>& paths, const std::vector<Mo
   }
   for (const auto& model : own_models) {
     if (is_taken(model.name()) || std::ranges::count(track_keys, model.name()) > 0) {
-      throw Error(fmt::format("the name \"{}\" is already in the output; rename that model's file", model.name()));
+      throw Error(
+          fmt::format("the name \"{}\" is already in the output; rename that model's file", model.name()));
     }
     models_.push_back(model);
   }

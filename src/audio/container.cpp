@@ -34,7 +34,8 @@ bool is_chained_ogg(const Descriptor& file) {
       return true;
     }
     offset += header_size;
-    for (const std::uint8_t segment : page.substr(header_size, static_cast<std::uint8_t>(page[header_size - 1]))) {
+    for (const std::uint8_t segment :
+         page.substr(header_size, static_cast<std::uint8_t>(page[header_size - 1]))) {
       offset += 1 + segment;
     }
   }
@@ -48,7 +49,8 @@ bool outruns_wav_header(const Descriptor& file, std::int64_t data_start, std::in
   for (int i = 7; i >= 4; --i) size = size << 8 | static_cast<std::uint8_t>(header[i]);
   const auto end = data_start + size + size % 2;
   const auto next = bytes_at(file, end, 3);  // a chunk's name, or "ID3"
-  return file_size - end > buffer_size && !std::ranges::all_of(next, [](char c) { return c >= ' ' && c <= 'z'; });
+  return file_size - end > buffer_size &&
+         !std::ranges::all_of(next, [](char c) { return c >= ' ' && c <= 'z'; });
 }
 
 }  // namespace
@@ -91,7 +93,9 @@ void Container::rewind() {
   AVFormatContext* format = avformat_alloc_context();
   format->pb = bytes_.get();
   // Playlists and reference movies name other files and hosts. None is ever opened.
-  format->io_open = [](AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) { return AVERROR(EPERM); };
+  format->io_open = [](AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) {
+    return AVERROR(EPERM);
+  };
   AVDictionary* options = nullptr;
   av_dict_set(&options, "protocol_whitelist", "none", 0);
   av_dict_set_int(&options, "ignore_length", ignore_length_, 0);

@@ -12,7 +12,8 @@ void to_floats(const AVFrame& frame, bool planar, Matrix& channels) {
   constexpr float zero = std::is_unsigned_v<Sample> ? 1 : 0;
   const Index count = channels.cols(), step = planar ? 1 : channels.rows();
   for (Index channel = 0; channel < channels.rows(); ++channel) {
-    const auto* in = reinterpret_cast<const Sample*>(frame.extended_data[planar ? channel : 0]) + (planar ? 0 : channel);
+    const auto* in =
+        reinterpret_cast<const Sample*>(frame.extended_data[planar ? channel : 0]) + (planar ? 0 : channel);
     float* out = &channels(channel, 0);
     const auto convert = [&](auto stride) {
       for (Index i = 0; i < count; ++i) out[i] = static_cast<float>(in[i * stride]) / full_scale - zero;
@@ -27,13 +28,20 @@ void to_floats(const AVFrame& frame, Matrix& channels) {
   const bool planar = av_sample_fmt_is_planar(format) != 0;
   channels.resize(frame.ch_layout.nb_channels, frame.nb_samples);
   switch (av_get_packed_sample_fmt(format)) {
-    case AV_SAMPLE_FMT_U8: return to_floats<std::uint8_t>(frame, planar, channels);
-    case AV_SAMPLE_FMT_S16: return to_floats<std::int16_t>(frame, planar, channels);
-    case AV_SAMPLE_FMT_S32: return to_floats<std::int32_t>(frame, planar, channels);
-    case AV_SAMPLE_FMT_S64: return to_floats<std::int64_t>(frame, planar, channels);
-    case AV_SAMPLE_FMT_FLT: return to_floats<float>(frame, planar, channels);
-    case AV_SAMPLE_FMT_DBL: return to_floats<double>(frame, planar, channels);
-    default: throw Error("its samples are in an unknown format");
+    case AV_SAMPLE_FMT_U8:
+      return to_floats<std::uint8_t>(frame, planar, channels);
+    case AV_SAMPLE_FMT_S16:
+      return to_floats<std::int16_t>(frame, planar, channels);
+    case AV_SAMPLE_FMT_S32:
+      return to_floats<std::int32_t>(frame, planar, channels);
+    case AV_SAMPLE_FMT_S64:
+      return to_floats<std::int64_t>(frame, planar, channels);
+    case AV_SAMPLE_FMT_FLT:
+      return to_floats<float>(frame, planar, channels);
+    case AV_SAMPLE_FMT_DBL:
+      return to_floats<double>(frame, planar, channels);
+    default:
+      throw Error("its samples are in an unknown format");
   }
 }
 
@@ -61,14 +69,15 @@ bool Converter::append(const AVFrame& frame, int rate, std::vector<float>& out) 
   if (frame.nb_samples <= 0 || frame.ch_layout.nb_channels <= 0) return true;
   if (frame.sample_rate != in_rate_ || rate != out_rate_) {
     if (frame.sample_rate < lowest_rate || frame.sample_rate > highest_rate) {
-      throw Error("its sample rate of " + std::to_string(frame.sample_rate) + " Hz is outside 1 kHz to 12 MHz");
+      throw Error("its sample rate of " + std::to_string(frame.sample_rate) +
+                  " Hz is outside 1 kHz to 12 MHz");
     }
     drain(out);
     auto* resampler = resampler_.get();
     AVChannelLayout mono;
     av_channel_layout_default(&mono, 1);
-    swr_alloc_set_opts2(&resampler, &mono, AV_SAMPLE_FMT_FLTP, rate, &mono, AV_SAMPLE_FMT_FLTP, frame.sample_rate, 0,
-                        nullptr);
+    swr_alloc_set_opts2(&resampler, &mono, AV_SAMPLE_FMT_FLTP, rate, &mono, AV_SAMPLE_FMT_FLTP,
+                        frame.sample_rate, 0, nullptr);
     check(swr_init(resampler), "it cannot be resampled");
     in_rate_ = frame.sample_rate, out_rate_ = rate;
   }

@@ -29,7 +29,8 @@ Recording::Recording(const std::filesystem::path& path, const std::function<void
 void Recording::open_decoder() {
   const auto& stream = container_.stream();
   const auto* codec = avcodec_find_decoder(stream.codecpar->codec_id);
-  if (codec == nullptr) throw Error(fmt::format("no decoder for its codec, {}", avcodec_get_name(stream.codecpar->codec_id)));
+  if (codec == nullptr)
+    throw Error(fmt::format("no decoder for its codec, {}", avcodec_get_name(stream.codecpar->codec_id)));
   decoder_.reset(avcodec_alloc_context3(codec));
   check(avcodec_parameters_to_context(decoder_.get(), stream.codecpar), "its audio cannot be decoded");
   decoder_->pkt_timebase = stream.time_base;
@@ -61,7 +62,8 @@ double Recording::seconds() {
 
 std::size_t Recording::read(int rate, std::int64_t start, std::span<float> out) {
   const double time = static_cast<double>(start) / rate;
-  const bool behind = start < buffer_start_ || (rate != rate_ && (rate_ != 0 || !from_start_ || buffer_start_ != 0));
+  const bool behind =
+      start < buffer_start_ || (rate != rate_ && (rate_ != 0 || !from_start_ || buffer_start_ != 0));
   const bool far_ahead = !behind && static_cast<double>(start - buffer_end()) > shortest_jump_seconds * rate;
   rate_ = rate;
   if (seekable_ && (behind || far_ahead) && time > shortest_jump_seconds) {
@@ -123,10 +125,12 @@ bool Recording::decode_frame(double needed_from) {
     if (packet == nullptr) {
       bad_packets_ -= std::exchange(last_packet_bad_, false);  // tags and padding often follow the last sound
     } else if (needed_from > 0 && packet->pts != AV_NOPTS_VALUE && packet->duration > 0 &&
-               (packet->flags & AV_PKT_FLAG_KEY) && container_.time_of(packet->pts + packet->duration) < needed_from) {
+               (packet->flags & AV_PKT_FLAG_KEY) &&
+               container_.time_of(packet->pts + packet->duration) < needed_from) {
       continue;
     }
-    last_packet_bad_ = avcodec_send_packet(decoder_.get(), packet) < 0 && packet != nullptr && !is_tag(*packet);
+    last_packet_bad_ =
+        avcodec_send_packet(decoder_.get(), packet) < 0 && packet != nullptr && !is_tag(*packet);
     bad_packets_ += last_packet_bad_;
   }
 }
@@ -150,10 +154,12 @@ bool Recording::decode_more() {
 std::string Recording::damage() const {
   const auto claimed = container_.claimed_seconds();
   if (seconds_ && claimed && *claimed > *seconds_ * 1.02 + 1) {
-    return fmt::format("partly readable: it ends after {:.1f} of the {:.1f} s in its header", *seconds_, *claimed);
+    return fmt::format("partly readable: it ends after {:.1f} of the {:.1f} s in its header", *seconds_,
+                       *claimed);
   }
   if (bad_packets_ <= 0) return {};
-  return fmt::format("partly readable: skipped {} damaged packet{}", bad_packets_, bad_packets_ == 1 ? "" : "s");
+  return fmt::format("partly readable: skipped {} damaged packet{}", bad_packets_,
+                     bad_packets_ == 1 ? "" : "s");
 }
 
 }  // namespace earmark::audio

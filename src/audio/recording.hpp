@@ -9,11 +9,13 @@
 
 namespace earmark::audio {
 
-/// The sound of a file, decoded by FFmpeg. It seeks where timestamps can be trusted, and else decodes through.
+/// The sound of a file, decoded by FFmpeg. It seeks where timestamps can be trusted, and else decodes
+/// through.
 class Recording final : public Sound {
  public:
   /// `alive` is called whenever reading or decoding gets further.
-  explicit Recording(const std::filesystem::path& path, const std::function<void()>& alive = [] {});
+  explicit Recording(
+      const std::filesystem::path& path, const std::function<void()>& alive = [] {});
 
   double seconds() override;
   std::size_t read(int rate, std::int64_t start, std::span<float> out) override;

@@ -65,21 +65,26 @@ Csv parse(std::string_view text, std::string_view key) {
   if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as \"CSV UTF-8\"");
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
   for (const char separator : {',', ';', '\t', '|'}) {
-    if (auto head = split(text.substr(0, head_size), separator).rows; find_header(head, key) == head.end()) continue;
+    if (auto head = split(text.substr(0, head_size), separator).rows; find_header(head, key) == head.end())
+      continue;
 
     auto [rows, cells, last_end, open_quote] = split(text, separator);
     if (cells > most_cells) throw Error("more than the limit of 20 million cells");
-    if (open_quote) throw Error(fmt::format("row {} has a quotation mark that is never closed", rows.back().number));
+    if (open_quote)
+      throw Error(fmt::format("row {} has a quotation mark that is never closed", rows.back().number));
     rows.pop_back();
     const auto header = find_header(rows, key);
     if (header == rows.end()) continue;
     Csv csv{header->cells, {std::move_iterator(header + 1), std::move_iterator(rows.end())}};
-    std::erase_if(csv.rows, [&](const Csv::Row& row) { return row.cells == csv.header; });  // from joined exports
-    if (csv.rows.size() * csv.header.size() > most_cells) throw Error("more than the limit of 20 million cells");
+    std::erase_if(csv.rows,
+                  [&](const Csv::Row& row) { return row.cells == csv.header; });  // from joined exports
+    if (csv.rows.size() * csv.header.size() > most_cells)
+      throw Error("more than the limit of 20 million cells");
     for (auto& row : csv.rows) {
       while (row.cells.back().empty()) row.cells.pop_back();
       if (row.cells.size() > csv.header.size()) {
-        throw Error(fmt::format("row {} has more cells than the header; is a '{}' not in quotes?", row.number, separator));
+        throw Error(fmt::format("row {} has more cells than the header; is a '{}' not in quotes?", row.number,
+                                separator));
       }
       row.cells.resize(csv.header.size());
     }
@@ -92,7 +97,8 @@ Csv parse(std::string_view text, std::string_view key) {
 
 std::optional<std::size_t> Csv::column(std::string_view name) const {
   const auto key = folded(name);
-  if (std::ranges::count(header, key, folded) > 1) throw Error(fmt::format("two columns are named \"{}\"", name));
+  if (std::ranges::count(header, key, folded) > 1)
+    throw Error(fmt::format("two columns are named \"{}\"", name));
   const auto found = std::ranges::find(header, key, folded);
   if (found == header.end()) return {};
   return found - header.begin();

@@ -22,8 +22,8 @@ struct Csv {
   std::optional<std::size_t> column(std::string_view name) const;
 };
 
-/// Reads UTF-8 with commas, semicolons, tabs or bars. The header is the first row that has a cell named `key`.
-/// The apostrophe that csv_row puts before a formula is taken off. Errors name the file.
+/// Reads UTF-8 with commas, semicolons, tabs or bars. The header is the first row that has a cell named
+/// `key`. The apostrophe that csv_row puts before a formula is taken off. Errors name the file.
 Csv read_csv(const std::filesystem::path& path, std::string_view key);
 
 }  // namespace earmark

@@ -1,6 +1,7 @@
 #include "base/kernel.hpp"
 
-// Tiles are arrays of vectors, which SVE and RVV do not allow. The other three gain nothing over their neighbours.
+// Tiles are arrays of vectors, which SVE and RVV do not allow. The other three gain nothing over their
+// neighbours.
 #define HWY_DISABLED_TARGETS \
   (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
 #undef HWY_TARGET_INCLUDE
@@ -65,7 +66,8 @@ void tile(const Product& p, ptrdiff_t row, ptrdiff_t column) {
 template <int Vectors>
 void strips(const Product& p, ptrdiff_t column) {
   constexpr void (*tiles[tile_rows])(const Product&, ptrdiff_t, ptrdiff_t) = {
-      tile<1, Vectors>, tile<2, Vectors>, tile<3, Vectors>, tile<4, Vectors>, tile<5, Vectors>, tile<6, Vectors>};
+      tile<1, Vectors>, tile<2, Vectors>, tile<3, Vectors>,
+      tile<4, Vectors>, tile<5, Vectors>, tile<6, Vectors>};
   for (; column + Vectors * lanes <= p.columns; column += Vectors * lanes) {
     for (ptrdiff_t row = 0, height = 0; row < p.rows; row += height) {
       const auto left = p.rows - row;  // 7 rows go as 4 and 3, since a tile of 1 wastes its loads

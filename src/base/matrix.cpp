@@ -24,9 +24,9 @@ Matrix multiply(const MatrixView& a, const Right& b) {
     for (Index j = 0; j < columns; j += panel_columns) {
       const Index width = std::min(panel_columns, columns - j);
       for (Index k = 0; k < depth; k += panel_depth) {
-        compute({a.data() + i * a.outerStride() + k, a.outerStride(), panels.data() + j * depth + k * width, width,
-                 &c(i, j), columns, std::min(block_rows, a.rows() - i), width, std::min(panel_depth, depth - k), 1,
-                 Product::Combine::add});
+        compute({a.data() + i * a.outerStride() + k, a.outerStride(), panels.data() + j * depth + k * width,
+                 width, &c(i, j), columns, std::min(block_rows, a.rows() - i), width,
+                 std::min(panel_depth, depth - k), 1, Product::Combine::add});
       }
     }
   }
@@ -42,7 +42,8 @@ Matrix row_products(const MatrixView& a, const MatrixView& b) { return multiply(
 
 Matrix column_products(const MatrixView& a, const MatrixView& b) {
   Matrix sum = Matrix::Zero(a.cols(), b.cols());
-  for (Index i = 0; i < a.rows(); i += 2 * panel_depth) {  // in blocks, so that a tall matrix is never copied whole
+  for (Index i = 0; i < a.rows();
+       i += 2 * panel_depth) {  // in blocks, so that a tall matrix is never copied whole
     const Index rows = std::min(2 * panel_depth, a.rows() - i);
     sum += product(Matrix(a.middleRows(i, rows).transpose()), b.middleRows(i, rows));
   }

@@ -15,12 +15,17 @@ using Indices = std::vector<Index>;
 inline Eigen::Map<const Vector> as_vector(std::span<const float> values) {
   return {values.data(), std::ssize(values)};
 }
-inline Eigen::Map<Vector> as_mutable_vector(std::span<float> values) { return {values.data(), std::ssize(values)}; }
+inline Eigen::Map<Vector> as_mutable_vector(std::span<float> values) {
+  return {values.data(), std::ssize(values)};
+}
 
 /// The root mean square about the mean.
-inline float deviation(const Eigen::Ref<const Vector>& x) { return std::sqrt((x.array() - x.mean()).square().mean()); }
+inline float deviation(const Eigen::Ref<const Vector>& x) {
+  return std::sqrt((x.array() - x.mean()).square().mean());
+}
 
-// Eigen's own products are held to the instructions of the oldest processor. These are dispatched at run time.
+// Eigen's own products are held to the instructions of the oldest processor. These are dispatched at run
+// time.
 
 /// a b
 Matrix product(const MatrixView& a, const MatrixView& b);

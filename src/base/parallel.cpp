@@ -30,7 +30,8 @@ void run_in_parallel(const Settings& settings, const std::function<Progress()>& 
   tbb::task_arena arena(std::min(job_count(settings.jobs), job_count(0)));
   auto done = std::async(std::launch::async, [&] { arena.execute([&] { cancelled = &flag, work(); }); });
   try {
-    while (done.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) settings.progress(progress());
+    while (done.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
+      settings.progress(progress());
   } catch (...) {
     flag = true;
     throw;
@@ -42,7 +43,10 @@ void parallel_with_progress(std::size_t count, std::string_view task, const Sett
                             const std::function<void(std::size_t)>& body) {
   std::atomic<std::size_t> done = 0;
   run_in_parallel(
-      settings, [&] { return Progress{task, done, count}; },
+      settings,
+      [&] {
+        return Progress{task, done, count};
+      },
       [&] { parallel_for(count, [&](std::size_t i) { body(i), ++done; }); });
 }
 
@@ -60,7 +64,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   // A context of its own, or an exception elsewhere would cut this loop short and let its caller go on.
   tbb::task_group_context context(tbb::task_group_context::isolated);
   // Isolated, or a thread that waits here would start another outer task, and hold the memory of both.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, step, tbb::simple_partitioner(), context); });
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(std::size_t{0}, count, step, tbb::simple_partitioner(), context); });
 }
 
 }  // namespace earmark

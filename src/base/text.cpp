@@ -36,8 +36,8 @@ bool is_control(int code) {
 
 std::string mapped(std::string_view text, int options) {
   utf8proc_uint8_t* bytes = nullptr;
-  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
-                                 static_cast<utf8proc_option_t>(options));
+  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+                                 &bytes, static_cast<utf8proc_option_t>(options));
   const std::unique_ptr<void, decltype(&std::free)> owner(bytes, &std::free);
   return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
 }
@@ -118,11 +118,12 @@ std::string decomposed(std::string_view text) { return mapped(text, UTF8PROC_DEC
 
 std::string folded(std::string_view name) {
   std::string key;
-  for_each_character(mapped(name, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK),
-                     [&](int code, std::string_view bytes) {
-                       const bool letter_or_digit = utf8proc_category(code) <= UTF8PROC_CATEGORY_NO;
-                       if (letter_or_digit || is_stray(code)) key += bytes;
-                     });
+  for_each_character(
+      mapped(name, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK),
+      [&](int code, std::string_view bytes) {
+        const bool letter_or_digit = utf8proc_category(code) <= UTF8PROC_CATEGORY_NO;
+        if (letter_or_digit || is_stray(code)) key += bytes;
+      });
   return key.empty() ? std::string(name) : key;  // a name such as "!!!" has no letters
 }
 
@@ -135,7 +136,8 @@ std::string artist_key(std::string_view name) {
   if (lower.ends_with(", the")) lower.resize(lower.size() - 5);
   if (const auto at = lower.find(" and "); at != std::string::npos) lower.erase(at, 4);  // as "&" is dropped
   const auto key = folded(lower);
-  const bool nobody = key == "variousartists" || key == "various" || key == "va" || key == "unknown" || key == "unknownartist";
+  const bool nobody = key == "variousartists" || key == "various" || key == "va" || key == "unknown" ||
+                      key == "unknownartist";
   return nobody ? "" : key;
 }
 

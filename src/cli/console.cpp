@@ -19,11 +19,14 @@ constexpr std::size_t bar_width = 24;
 
 void to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-[[noreturn]] void throw_write_failure() { throw Error(fmt::format("cannot write the results: {}", std::strerror(errno))); }
+[[noreturn]] void throw_write_failure() {
+  throw Error(fmt::format("cannot write the results: {}", std::strerror(errno)));
+}
 
 }  // namespace
 
-Console::Console() : has_terminal_(isatty(STDERR_FILENO) != 0), shares_terminal_(isatty(STDOUT_FILENO) != 0) {}
+Console::Console()
+    : has_terminal_(isatty(STDERR_FILENO) != 0), shares_terminal_(isatty(STDOUT_FILENO) != 0) {}
 
 void Console::print(std::string_view text) {
   if (shares_terminal_) erase_bar();
@@ -55,7 +58,8 @@ void Console::show(const Progress& progress) {
     const auto [task, done, total] = progress;
     bar_ = fmt::format("{}: {}", task, done);
     if (total > 0) {
-      bar_ = fmt::format("{} [{:<{}}] {}/{}", task, std::string(bar_width * done / total, '='), bar_width, done, total);
+      bar_ = fmt::format("{} [{:<{}}] {}/{}", task, std::string(bar_width * done / total, '='), bar_width,
+                         done, total);
       const double spent = std::chrono::duration<double>(now - task_began_).count();
       const double left = spent * static_cast<double>(total - done) / static_cast<double>(done);
       if (done > 0 && spent > 2) bar_ += fmt::format(", {} left", clock_time(left));

@@ -23,7 +23,8 @@ std::string answers_csv(const std::vector<Evaluation>& evaluations) {
     for (const auto& answer : e.answers) {
       std::string truth;
       for (const int label : answer.truth) truth += (truth.empty() ? "" : "; ") + e.labels[label];
-      std::vector<std::string> cells{e.features, e.learner, answer.path, truth, e.labels[answer.best], answer.sure ? "yes" : "no"};
+      std::vector<std::string> cells{
+          e.features, e.learner, answer.path, truth, e.labels[answer.best], answer.sure ? "yes" : "no"};
       for (const float score : answer.scores) cells.push_back(decimal(score, 6));
       text += csv_row(cells);
     }
@@ -38,7 +39,8 @@ std::vector<Evaluation> evaluations_for(Options options, const Settings& setting
   options.protocol.split = !options.examples.split.empty();
   options.protocol.explore = !options.report.empty();
   if (!options.test.empty()) options.protocol.test = read_examples(options.test, options.examples, settings);
-  if (!options.model.empty()) return {evaluate(examples, Model::open(options.model), options.protocol, settings)};
+  if (!options.model.empty())
+    return {evaluate(examples, Model::open(options.model), options.protocol, settings)};
   return evaluate(examples, recipes, options.protocol, settings);
 }
 
@@ -61,23 +63,32 @@ void run(const Options& options, Context& context) {
 
 void add_evaluate(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_listening_verb("evaluate", "Measure how often a recipe or a model is right; lists of features and learners are compared");
-  auto* model = verb.add_option("--model", options->model, "Test this model file or built-in model, not a recipe");
+  auto& verb = context.add_listening_verb(
+      "evaluate",
+      "Measure how often a recipe or a model is right; lists of features and learners are compared");
+  auto* model =
+      verb.add_option("--model", options->model, "Test this model file or built-in model, not a recipe");
   for (auto* option : options->add_to(verb)) model->excludes(option);
   model->option_text("FILE|NAME");
 
   const auto share = CLI::Range(0.001, 0.999);
   const std::array protocols = {
-      verb.add_option("--folds", options->protocol.folds, "Cross-validate in K folds (default: 10)")->check(CLI::Range(2, 1'000'000))->option_text("K"),
-      verb.add_option("--holdout", options->protocol.holdout, "Test on this share")->check(share)->option_text("FRACTION"),
-      verb.add_option("--split", options->examples.split, "Test on the rows that this column marks test")->option_text("COLUMN"),
+      verb.add_option("--folds", options->protocol.folds, "Cross-validate in K folds (default: 10)")
+          ->check(CLI::Range(2, 1'000'000))
+          ->option_text("K"),
+      verb.add_option("--holdout", options->protocol.holdout, "Test on this share")
+          ->check(share)
+          ->option_text("FRACTION"),
+      verb.add_option("--split", options->examples.split, "Test on the rows that this column marks test")
+          ->option_text("COLUMN"),
       verb.add_option("--test", options->test, "Test on another collection")->option_text("EXAMPLES")};
   for (std::size_t i = 0; i < protocols.size(); ++i) {
     protocols[i]->group("Protocol");
     for (std::size_t j = 0; j < i; ++j) protocols[i]->excludes(protocols[j]);
   }
   add_format(verb, options->format, {"table", "json"});
-  verb.add_option("--answers", options->answers, "Also write each tested example's scores")->option_text("FILE.csv");
+  verb.add_option("--answers", options->answers, "Also write each tested example's scores")
+      ->option_text("FILE.csv");
   verb.callback([options, &context] { run(*options, context); });
 }
 

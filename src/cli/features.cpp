@@ -24,8 +24,10 @@ std::string arff_string(std::string_view text) {
   return quoted + '\'';
 }
 
-/// The label is last, where Weka looks for the class. The path is in a comment, as most of its learners refuse strings.
-std::string arff_header(const std::string& set, const std::vector<std::string>& names, const Examples& examples) {
+/// The label is last, where Weka looks for the class. The path is in a comment, as most of its learners
+/// refuse strings.
+std::string arff_header(const std::string& set, const std::vector<std::string>& names,
+                        const Examples& examples) {
   auto header = fmt::format("@relation {}\n\n", arff_string(set));
   for (const auto& name : names) header += fmt::format("@attribute {} numeric\n", arff_string(name));
   std::set<std::string> labels;
@@ -35,7 +37,8 @@ std::string arff_header(const std::string& set, const std::vector<std::string>& 
   return header + fmt::format("@attribute label {{{}}}\n\n@data\n", fmt::join(labels, ","));
 }
 
-std::string arff_line(const Example& example, const FileFeatures& file, std::span<const float> row, std::size_t width) {
+std::string arff_line(const Example& example, const FileFeatures& file, std::span<const float> row,
+                      std::size_t width) {
   const auto label = example.labels.empty() ? "?" : arff_string(label_of(example));
   if (file.columns.empty()) return fmt::format("{},{}\n", fmt::join(row, ","), label);
   std::string line = "{";
@@ -43,7 +46,8 @@ std::string arff_line(const Example& example, const FileFeatures& file, std::spa
   return line + fmt::format("{} {}}}\n", width, label);
 }
 
-std::string csv_line(const Example& example, const FileFeatures& file, std::span<const float> row, std::size_t width) {
+std::string csv_line(const Example& example, const FileFeatures& file, std::span<const float> row,
+                     std::size_t width) {
   auto line = csv_row(std::array{example.path, label_of(example)});
   line.back() = ',';
   if (file.columns.empty()) return line + fmt::format("{}\n", fmt::join(row, ","));
@@ -69,7 +73,8 @@ void run(Options options, Context& context) {
   extract_features(paths, options.features, context.settings, [&](const FileFeatures& file) {
     const auto& example = examples.items[file.index];
     if (file.status == Status::error) return console.report_failure(example.path + ": " + file.message);
-    if (file.status != Status::ok) return console.say(fmt::format("{}: left out as {}", example.path, name_of(file.status)));
+    if (file.status != Status::ok)
+      return console.say(fmt::format("{}: left out as {}", example.path, name_of(file.status)));
     if (arff) console.print("% " + printable(example.path) + '\n');
     const auto step = file.columns.empty() ? width : file.values.size();
     for (auto rest = file.values; !rest.empty(); rest = rest.subspan(step)) {

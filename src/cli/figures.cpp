@@ -42,7 +42,8 @@ std::string label_tables(const Evaluation& e) {
   for (std::size_t i = 0; i < e.labels.size(); ++i) {
     const auto& f = e.per_label[i];
     if (f.support == 0) continue;
-    usual.push_back({e.labels[i], std::to_string(f.support), figure(f.precision), figure(f.recall), figure(f.f1), figure(f.auc)});
+    usual.push_back({e.labels[i], std::to_string(f.support), figure(f.precision), figure(f.recall),
+                     figure(f.f1), figure(f.auc)});
     against.push_back({e.labels[i], figure(f.accuracy), figure(f.missed), figure(f.false_alarms)});
   }
   return aligned(usual) + '\n' + aligned(against);
@@ -61,34 +62,40 @@ std::string confusion_table(const Evaluation& e) {
 }  // namespace
 
 std::string accuracy_line(const Evaluation& e) {
-  return fmt::format("{} (95% interval {} to {}; majority baseline {}) on {}", figure(e.accuracy), figure(e.interval[0]),
-                     figure(e.interval[1]), figure(e.baseline), counted(e.answers.size(), "example"));
+  return fmt::format("{} (95% interval {} to {}; majority baseline {}) on {}", figure(e.accuracy),
+                     figure(e.interval[0]), figure(e.interval[1]), figure(e.baseline),
+                     counted(e.answers.size(), "example"));
 }
 
 std::string tables(const Evaluation& e) {
-  auto text = fmt::format("Recipe:   {}\nProtocol: {}\nAccuracy: {}\n", printable(e.recipe), printable(e.protocol), accuracy_line(e));
-  text += fmt::format("Macro F1 {}, weighted F1 {}, top 3 {}, calibration error {}\n", figure(e.macro_f1), figure(e.weighted_f1),
-                      figure(e.top3), figure(e.calibration_error));
-  text += fmt::format("Sure of {} of the examples, and right in {} of those\n\n", figure(e.sure_share), figure(e.sure_accuracy));
+  auto text = fmt::format("Recipe:   {}\nProtocol: {}\nAccuracy: {}\n", printable(e.recipe),
+                          printable(e.protocol), accuracy_line(e));
+  text += fmt::format("Macro F1 {}, weighted F1 {}, top 3 {}, calibration error {}\n", figure(e.macro_f1),
+                      figure(e.weighted_f1), figure(e.top3), figure(e.calibration_error));
+  text += fmt::format("Sure of {} of the examples, and right in {} of those\n\n", figure(e.sure_share),
+                      figure(e.sure_accuracy));
   text += label_tables(e);
   if (e.exclusive) text += '\n' + confusion_table(e);
   for (std::size_t fold = 0; fold < e.selections.size(); ++fold) {
     std::vector<std::string> names;
     for (const auto& step : e.selections[fold]) names.push_back(step.name);
-    text += fmt::format("{}Selected in fold {}: {}\n", fold == 0 ? "\n" : "", fold + 1, fmt::join(names, " "));
+    text +=
+        fmt::format("{}Selected in fold {}: {}\n", fold == 0 ? "\n" : "", fold + 1, fmt::join(names, " "));
   }
   return text;
 }
 
 std::string comparison_table(const std::vector<Evaluation>& evaluations) {
-  Rows rows{{"features", "learner", "accuracy", "95% interval", "macro F1", "weighted F1", "calibration error"}};
+  Rows rows{
+      {"features", "learner", "accuracy", "95% interval", "macro F1", "weighted F1", "calibration error"}};
   for (const auto& e : evaluations) {
-    rows.push_back({e.features, e.learner, figure(e.accuracy), figure(e.interval[0]) + " to " + figure(e.interval[1]),
-                    figure(e.macro_f1), figure(e.weighted_f1), figure(e.calibration_error)});
+    rows.push_back({e.features, e.learner, figure(e.accuracy),
+                    figure(e.interval[0]) + " to " + figure(e.interval[1]), figure(e.macro_f1),
+                    figure(e.weighted_f1), figure(e.calibration_error)});
   }
   const auto& first = evaluations[0];
-  return fmt::format("Protocol: {}\nMajority baseline {} on {}\n\n{}", printable(first.protocol), figure(first.baseline),
-                     counted(first.answers.size(), "example"), aligned(rows, 2));
+  return fmt::format("Protocol: {}\nMajority baseline {} on {}\n\n{}", printable(first.protocol),
+                     figure(first.baseline), counted(first.answers.size(), "example"), aligned(rows, 2));
 }
 
 void say_notes(const std::vector<Evaluation>& evaluations, Console& console) {

@@ -8,7 +8,8 @@
 
 namespace {
 
-/// A closed standard stream is given a file that cannot be written, or the next file opened would get the output.
+/// A closed standard stream is given a file that cannot be written, or the next file opened would get the
+/// output.
 void fill_closed_streams() {
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);

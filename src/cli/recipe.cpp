@@ -4,18 +4,27 @@ namespace earmark::cli {
 
 std::vector<CLI::Option*> RecipeOptions::add_to(CLI::App& verb) {
   add_examples(verb, source, examples);
-  verb.add_option("--group", examples.group, "What stays on one side of a test (default: work or artist, and duplicates)")
+  verb.add_option("--group", examples.group,
+                  "What stays on one side of a test (default: work or artist, and duplicates)")
       ->option_text("COLUMN|none");
   verb.add_option("--seed", seed, "For the folds and the learner (default: 0)")->option_text("N");
   std::vector options = {
       add_repeatable(verb, "--features", features, feature_help)->delimiter(',')->option_text("NAME"),
       add_repeatable(verb, "--learner", learners,
-                     "ridge-rbf, logistic, ridge, bayes, svm-linear, svm-poly, svm-rbf, knn, tree, nbtree, mlp or centroid")
-          ->delimiter(',')->option_text("NAME"),
-      verb.add_option("--pca", common.pca, "Keep this many principal components")->check(CLI::Range(1, 100'000))->option_text("N"),
+                     "ridge-rbf, logistic, ridge, bayes, svm-linear, svm-poly, svm-rbf, knn, tree, nbtree, "
+                     "mlp or centroid")
+          ->delimiter(',')
+          ->option_text("NAME"),
+      verb.add_option("--pca", common.pca, "Keep this many principal components")
+          ->check(CLI::Range(1, 100'000))
+          ->option_text("N"),
       verb.add_flag("--select", common.select, "Choose a few features by greedy forward selection"),
-      verb.add_option("--depth", common.depth, "Of melody's n-grams (default: chosen in the folds)")->check(CLI::Range(1, 4))->option_text("N"),
-      verb.add_option("--setting", common.setting, "The learner's C, k, lambda or alpha (default: chosen in the folds)")->option_text("X")};
+      verb.add_option("--depth", common.depth, "Of melody's n-grams (default: chosen in the folds)")
+          ->check(CLI::Range(1, 4))
+          ->option_text("N"),
+      verb.add_option("--setting", common.setting,
+                      "The learner's C, k, lambda or alpha (default: chosen in the folds)")
+          ->option_text("X")};
   for (auto* option : options) option->group("Recipe");
   return options;
 }
@@ -29,7 +38,8 @@ std::vector<Recipe> RecipeOptions::recipes() const {
       recipe.features = set, recipe.learner = learner;
     }
   }
-  if (common.depth > 0 && std::ranges::count(features, "melody") == 0) throw CLI::ValidationError("--depth needs --features melody");
+  if (common.depth > 0 && std::ranges::count(features, "melody") == 0)
+    throw CLI::ValidationError("--depth needs --features melody");
   return all;
 }
 

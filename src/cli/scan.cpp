@@ -27,7 +27,8 @@ std::string table_cell(const Track& track, const std::optional<Prediction>& pred
   return labels.size() == 1 ? percent(labels[0]) : percent(labels[0]) + ", " + percent(labels[1]);
 }
 
-std::string table_row(const std::vector<std::string>& cells, const std::vector<Model>& models, std::string_view last) {
+std::string table_row(const std::vector<std::string>& cells, const std::vector<Model>& models,
+                      std::string_view last) {
   std::string row;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const auto longest = std::ranges::max(models[i].labels(), {}, &std::string::size).size();
@@ -45,7 +46,8 @@ std::string table_header(const std::vector<Model>& models) {
 std::string table_line(const Track& track, const std::vector<Model>& models) {
   std::vector<std::string> cells;
   for (const auto& prediction : track.predictions) cells.push_back(table_cell(track, prediction));
-  return table_row(cells, models, track.message.empty() ? track.path : track.path + "  (" + track.message + ")");
+  return table_row(cells, models,
+                   track.message.empty() ? track.path : track.path + "  (" + track.message + ")");
 }
 
 std::string csv_header(const std::vector<Model>& models) {
@@ -85,8 +87,8 @@ class Summary {
 
   void say(Console& console) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began_;
-    auto line = fmt::format("{} in {:.1f} s: {} analysed, {} from the library", counted(tracks_, "file"), spent.count(),
-                            analysed_, known_);
+    auto line = fmt::format("{} in {:.1f} s: {} analysed, {} from the library", counted(tracks_, "file"),
+                            spent.count(), analysed_, known_);
     for (const auto& [status, words] :
          {std::pair{Status::silent, "silent"}, {Status::too_short, "too short"}, {Status::error, "failed"}}) {
       if (statuses_[status] > 0) line += fmt::format("; {} {}", statuses_[status], words);
@@ -130,7 +132,8 @@ void run(const Options& options, Context& context) {
 
 void add_scan(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_listening_verb("scan", "Name the genre and mood of audio files, and the composer of MIDI files");
+  auto& verb = context.add_listening_verb(
+      "scan", "Name the genre and mood of audio files, and the composer of MIDI files");
   verb.add_option("PATH", options->paths, "Files and folders")->required()->option_text("...");
   add_repeatable(verb, "--model", options->models, "Also use this model, made by train")->option_text("FILE");
   add_format(verb, options->format, {"table", "csv", "jsonl"});

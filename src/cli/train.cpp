@@ -15,7 +15,8 @@ struct Options : RecipeOptions {
 
 void run(const Options& options, Context& context) {
   const auto recipes = options.recipes();
-  if (recipes.size() > 1) throw CLI::ValidationError("train takes one feature set and one learner; evaluate compares several");
+  if (recipes.size() > 1)
+    throw CLI::ValidationError("train takes one feature set and one learner; evaluate compares several");
   check_output(options.output, "earmark model");
   const auto examples = read_examples(options.source, options.examples, context.settings);
   const auto [model, evaluation] = train(examples, recipes[0], options.seed, context.settings);
@@ -23,10 +24,13 @@ void run(const Options& options, Context& context) {
 
   auto& console = context.console;
   say_notes({evaluation}, console);
-  console.print(printable(fmt::format("Wrote {}: {}", options.output.native(), fmt::join(model.labels(), ", "))) + '\n');
+  console.print(
+      printable(fmt::format("Wrote {}: {}", options.output.native(), fmt::join(model.labels(), ", "))) +
+      '\n');
   console.print(fmt::format("Recipe: {}\nProtocol: {}\n", evaluation.recipe, printable(evaluation.protocol)));
-  console.print(fmt::format("Cross-validated accuracy: {}\n",
-                            evaluation.answers.empty() ? "unknown, as all examples are of one group" : accuracy_line(evaluation)));
+  console.print(fmt::format(
+      "Cross-validated accuracy: {}\n",
+      evaluation.answers.empty() ? "unknown, as all examples are of one group" : accuracy_line(evaluation)));
 }
 
 }  // namespace

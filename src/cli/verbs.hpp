@@ -11,7 +11,8 @@
 
 namespace earmark::cli {
 
-/// What the verbs share. Each adds itself to `app` with a callback that does its work, and throws if it cannot.
+/// What the verbs share. Each adds itself to `app` with a callback that does its work, and throws if it
+/// cannot.
 struct Context {
   CLI::App app{"Earmark sorts music by ear.", "earmark"};
   Console console;
@@ -29,7 +30,8 @@ inline constexpr const char* feature_help =
 
 /// An option that may be repeated, with one value each time, so that it swallows no path that follows.
 template <class Values>
-CLI::Option* add_repeatable(CLI::App& verb, const std::string& name, Values& values, const std::string& help) {
+CLI::Option* add_repeatable(CLI::App& verb, const std::string& name, Values& values,
+                            const std::string& help) {
   return verb.add_option(name, values, help)->allow_extra_args(false);
 }
 

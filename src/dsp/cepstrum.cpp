@@ -12,7 +12,8 @@ constexpr Index frames_at_once = 32;  // their spectra fit the first cache
 /// The orthonormal DCT-II, with the lifter. The first row goes unused.
 float cosine(Index coefficient, Index band) {
   const double k = static_cast<double>(coefficient), pi = std::numbers::pi;
-  return static_cast<float>(std::sqrt(2.0 / bands) * std::cos(pi * k * (static_cast<double>(band) + 0.5) / bands) *
+  return static_cast<float>(std::sqrt(2.0 / bands) *
+                            std::cos(pi * k * (static_cast<double>(band) + 0.5) / bands) *
                             (1 + lifter / 2.0 * std::sin(pi * k / lifter)));
 }
 
@@ -22,7 +23,8 @@ float cosine(Index coefficient, Index band) {
 Cepstrum::Cepstrum()
     : spectrum_(Vector::Constant(frame, 32768 / std::sqrt(float{fft_size})), fft_size),
       filterbank_(htk_bands(bands, rate, fft_size)),
-      cosines_(Matrix::NullaryExpr(coefficients, bands, [](Index i, Index band) { return cosine(i, band); })) {}
+      cosines_(
+          Matrix::NullaryExpr(coefficients, bands, [](Index i, Index band) { return cosine(i, band); })) {}
 
 Matrix Cepstrum::of(std::span<const float> samples) {
   const Index size = std::ssize(samples), frames = size < frame ? 0 : (size - frame) / hop + 1;
@@ -33,7 +35,8 @@ Matrix Cepstrum::of(std::span<const float> samples) {
 
   for (Index first = 0; first < frames; first += frames_at_once) {
     const Index count = std::min(frames_at_once, frames - first);
-    const Matrix power = spectrum_.power(std::span(emphasised).subspan(first * hop, (count - 1) * hop + frame), hop);
+    const Matrix power =
+        spectrum_.power(std::span(emphasised).subspan(first * hop, (count - 1) * hop + frame), hop);
     energies.middleCols(first, count) << filterbank_.apply(power), power.colwise().sum();
   }
   energies = energies.array().max(least_power).log();

@@ -5,8 +5,8 @@
 
 namespace earmark::dsp {
 
-/// MFCCs as python_speech_features computes them by default, which the second paper used: at 16 kHz, frames of
-/// 25 ms every 10 ms, 26 bands, a lifter of 22, and the log energy in place of the first coefficient.
+/// MFCCs as python_speech_features computes them by default, which the second paper used: at 16 kHz, frames
+/// of 25 ms every 10 ms, 26 bands, a lifter of 22, and the log energy in place of the first coefficient.
 class Cepstrum {
  public:
   static constexpr int rate = 16000, frame = 400, hop = 160, coefficients = 13;

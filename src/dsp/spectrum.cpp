@@ -30,15 +30,18 @@ Matrix Spectrum::power(std::span<const float> samples, Index hop) {
     as_mutable_vector({frame_.get(), frame_.get() + length}) =
         as_vector(samples.subspan(t * hop, length)).cwiseProduct(window_);
     transform_(context_.get(), bins_.get(), frame_.get(), sizeof(float));
-    bins_[1] = bins_[size_ + 1] = 0;  // the first and last bins are real, and FFmpeg leaves scratch values here
-    for (Index k = 0; k < bins; ++k) power(k, t) = bins_[2 * k] * bins_[2 * k] + bins_[2 * k + 1] * bins_[2 * k + 1];
+    bins_[1] = bins_[size_ + 1] =
+        0;  // the first and last bins are real, and FFmpeg leaves scratch values here
+    for (Index k = 0; k < bins; ++k)
+      power(k, t) = bins_[2 * k] * bins_[2 * k] + bins_[2 * k + 1] * bins_[2 * k + 1];
   }
   return power;
 }
 
 Vector hann(Index length) {
   const float step = 2 * std::numbers::pi_v<float> / static_cast<float>(length);
-  return Vector::NullaryExpr(length, [&](Index i) { return 0.5f - 0.5f * std::cos(step * static_cast<float>(i)); });
+  return Vector::NullaryExpr(length,
+                             [&](Index i) { return 0.5f - 0.5f * std::cos(step * static_cast<float>(i)); });
 }
 
 }  // namespace earmark::dsp

@@ -16,7 +16,8 @@ class Spectrum {
   /// Frames are as long as `window`, and are padded with zeros to `size`, a power of two.
   Spectrum(Vector window, int size);
 
-  /// Squared magnitudes: size / 2 + 1 rows, and a column for each whole frame that starts at a multiple of `hop`.
+  /// Squared magnitudes: size / 2 + 1 rows, and a column for each whole frame that starts at a multiple of
+  /// `hop`.
   Matrix power(std::span<const float> samples, Index hop);
 
  private:

@@ -25,11 +25,14 @@ std::string to_json(const Evaluation& e) {
   if (e.exclusive) out["confusion"] = e.confusion;
   for (std::size_t i = 0; i < e.per_label.size(); ++i) {
     const auto& f = e.per_label[i];
-    out["per_label"][e.labels[i]] = {{"support", f.support}, {"precision", f.precision}, {"recall", f.recall}, {"f1", f.f1},
-                                     {"auc", f.auc}, {"accuracy", f.accuracy}, {"missed", f.missed}, {"false_alarms", f.false_alarms}};
+    out["per_label"][e.labels[i]] = {{"support", f.support}, {"precision", f.precision},
+                                     {"recall", f.recall},   {"f1", f.f1},
+                                     {"auc", f.auc},         {"accuracy", f.accuracy},
+                                     {"missed", f.missed},   {"false_alarms", f.false_alarms}};
   }
   for (const auto& bin : e.calibration) {
-    out["calibration"].push_back({{"count", bin.count}, {"confidence", bin.confidence}, {"accuracy", bin.accuracy}});
+    out["calibration"].push_back(
+        {{"count", bin.count}, {"confidence", bin.confidence}, {"accuracy", bin.accuracy}});
   }
   for (const auto& path : e.selections) {
     auto& steps = out["selections"].emplace_back(Json::array());

@@ -4,8 +4,8 @@
 
 namespace earmark::evaluation {
 
-/// Where each of a finished model's labels counts, among `labels`: as itself, or else as its family. A label that
-/// is neither is appended if it competes with the others, and is otherwise -1.
+/// Where each of a finished model's labels counts, among `labels`: as itself, or else as its family. A label
+/// that is neither is appended if it competes with the others, and is otherwise -1.
 Indices map_labels(const model::Definition& model, std::vector<std::string>& labels);
 
 }  // namespace earmark::evaluation

@@ -13,7 +13,8 @@ namespace {
 double ratio(double part, double whole) { return whole > 0 ? part / whole : NAN; }
 
 double share_of(const std::vector<Answer>& answers, auto test) {
-  return ratio(static_cast<double>(std::ranges::count_if(answers, test)), static_cast<double>(answers.size()));
+  return ratio(static_cast<double>(std::ranges::count_if(answers, test)),
+               static_cast<double>(answers.size()));
 }
 
 /// Wilson's interval, for the number of independent examples that would vary as much as these groups do.
@@ -26,7 +27,8 @@ std::array<double, 2> interval(const std::vector<Answer>& answers, const Indices
   const double spread = accuracy * (1 - accuracy), z = 1.96;
   const double n = variance > 0 ? std::min(count, spread / variance) : static_cast<double>(excesses.size());
   const double centre = accuracy + z * z / (2 * n), reach = z * std::sqrt(spread / n + z * z / (4 * n * n));
-  return {std::max(0.0, (centre - reach) / (1 + z * z / n)), std::min(1.0, (centre + reach) / (1 + z * z / n))};
+  return {std::max(0.0, (centre - reach) / (1 + z * z / n)),
+          std::min(1.0, (centre + reach) / (1 + z * z / n))};
 }
 
 /// The chance that an example with the label scores above one without, from (score, has the label) pairs.
@@ -64,7 +66,8 @@ void add_label_figures(Evaluation& evaluation) {
     const auto& figures = evaluation.per_label.emplace_back(figures_of(evaluation, label));
     if (figures.support == 0) continue;
     evaluation.macro_f1 += figures.f1, evaluation.weighted_f1 += figures.f1 * figures.support;
-    evaluation.baseline = std::max(evaluation.baseline, ratio(figures.support, static_cast<double>(evaluation.answers.size())));
+    evaluation.baseline =
+        std::max(evaluation.baseline, ratio(figures.support, static_cast<double>(evaluation.answers.size())));
     present += 1, supports += figures.support;
   }
   evaluation.macro_f1 = ratio(evaluation.macro_f1, present);
@@ -81,15 +84,20 @@ void add_calibration(Evaluation& evaluation) {
   }
   std::erase_if(bins, [](const CalibrationBin& bin) { return bin.count == 0; });
   for (auto& bin : bins) {
-    evaluation.calibration_error += std::abs(bin.confidence - bin.accuracy) / static_cast<double>(evaluation.answers.size());
+    evaluation.calibration_error +=
+        std::abs(bin.confidence - bin.accuracy) / static_cast<double>(evaluation.answers.size());
     bin.confidence /= bin.count, bin.accuracy /= bin.count;
   }
 }
 
 bool is_in_top3(const Answer& answer) {
-  return std::ranges::any_of(answer.truth, [&](int label) {
-    return std::ranges::count_if(answer.scores, [&](float score) { return score >= answer.scores[label]; }) <= 3;
-  }) || answer.is_right();
+  return std::ranges::any_of(answer.truth,
+                             [&](int label) {
+                               return std::ranges::count_if(answer.scores, [&](float score) {
+                                        return score >= answer.scores[label];
+                                      }) <= 3;
+                             }) ||
+         answer.is_right();
 }
 
 }  // namespace
@@ -100,7 +108,8 @@ void add_figures(Evaluation& evaluation, const Indices& groups) {
   evaluation.interval = interval(answers, groups, evaluation.accuracy);
   evaluation.top3 = share_of(answers, is_in_top3);
   evaluation.sure_share = share_of(answers, &Answer::sure);
-  evaluation.sure_accuracy = ratio(share_of(answers, [](const Answer& a) { return a.sure && a.is_right(); }), evaluation.sure_share);
+  evaluation.sure_accuracy =
+      ratio(share_of(answers, [](const Answer& a) { return a.sure && a.is_right(); }), evaluation.sure_share);
   add_label_figures(evaluation);
   add_calibration(evaluation);
   if (!evaluation.exclusive) return;

@@ -12,7 +12,7 @@ struct Plan {
 };
 
 /// Divides the examples as the protocol says. Those of another collection are marked as a split's "test".
-Plan make_plan(const Protocol& protocol, const std::vector<Example>& examples, const std::vector<std::string>& labels,
-               const learn::Truth& truth);
+Plan make_plan(const Protocol& protocol, const std::vector<Example>& examples,
+               const std::vector<std::string>& labels, const learn::Truth& truth);
 
 }  // namespace earmark::evaluation

@@ -39,7 +39,8 @@ Block read_block(audio::Sound& sound, std::int64_t first_frame) {
 }
 
 std::int64_t middle_frame(audio::Sound& sound) {
-  return std::max<std::int64_t>(static_cast<std::int64_t>(sound.seconds() - 30) / 2, 0) * Cepstrum::rate / Cepstrum::hop;
+  return std::max<std::int64_t>(static_cast<std::int64_t>(sound.seconds() - 30) / 2, 0) * Cepstrum::rate /
+         Cepstrum::hop;
 }
 
 Analysis hear_summary(audio::Sound& sound, bool whole) {
@@ -77,13 +78,17 @@ std::string value_name(int value) {
   return fmt::format("{}{}", kinds[value / Cepstrum::coefficients], value % Cepstrum::coefficients);
 }
 
-std::string summary_name(int column) { return value_name(column % values) + (column < values ? "_mean" : "_std"); }
+std::string summary_name(int column) {
+  return value_name(column % values) + (column < values ? "_mean" : "_std");
+}
 
-std::string flat_name(int column) { return fmt::format("{}_frame{}", value_name(column % values), column / values); }
+std::string flat_name(int column) {
+  return fmt::format("{}_frame{}", value_name(column % values), column / values);
+}
 
 }  // namespace
 
 const FeatureSet mfcc{"mfcc", 1, 2 * values, summary_name, hear_summary, true};
-const FeatureSet mfcc_flat{"mfcc-flat", 1, values * flat_frames, flat_name, hear_flat};
+const FeatureSet mfcc_flat{"mfcc-flat", 1, values* flat_frames, flat_name, hear_flat};
 
 }  // namespace earmark::features

@@ -6,6 +6,7 @@
 
 #include "features/level.hpp"
 #include "features/texture.hpp"
+#include "features/treble.hpp"
 #include "net/network.hpp"
 
 namespace earmark::features {
@@ -30,10 +31,12 @@ class Listener {
     samples = (samples - samples.mean()) * (standard_level / level);
 
     thread_local net::Network network;
-    const Matrix log_mel = network.log_mel(patch_);
+    Matrix log_mel = network.log_mel(patch_);
+    restore_treble(log_mel);
     const auto [pooled, units, tags] = network.run(log_mel);
     const double weight = std::sqrt(level);  // so that the hiss of a fade-out counts for little
-    sum_ += weight * (Vector(columns) << pooled, units, tags, texture::measure(log_mel)).finished().cast<double>();
+    sum_ += weight *
+            (Vector(columns) << pooled, units, tags, texture::measure(log_mel)).finished().cast<double>();
     weight_ += weight;
     ++sounding_;
     return true;
@@ -64,7 +67,8 @@ Analysis hear(audio::Sound& sound, bool whole) {
     const auto samples = static_cast<std::int64_t>(sound.seconds() * net::sample_rate);
     const auto count = std::min<std::int64_t>(samples / net::patch_samples, most_excerpts);
     Listener excerpts(sound);
-    for (int i = 0; i < count; ++i) excerpts.hear(samples * (2 * i + 1) / (2 * count) - net::patch_samples / 2);
+    for (int i = 0; i < count; ++i)
+      excerpts.hear(samples * (2 * i + 1) / (2 * count) - net::patch_samples / 2);
     if (2 * excerpts.sounding() > count) return excerpts.result();
   }
   // A track that is mostly silence is heard whole too, since excerpts may have missed its sound.
@@ -74,7 +78,8 @@ Analysis hear(audio::Sound& sound, bool whole) {
 }
 
 std::string column_name(int column) {
-  if (column < first_unit_column) return fmt::format("channel{}_{}", column / 2, column % 2 == 0 ? "max" : "mean");
+  if (column < first_unit_column)
+    return fmt::format("channel{}_{}", column / 2, column % 2 == 0 ? "max" : "mean");
   if (column < first_tag_column) return fmt::format("unit{}", column - first_unit_column);
   if (column >= first_texture_column) return texture::column_name(column - first_texture_column);
   auto name = fmt::format("tag_{}", net::tag_names[column - first_tag_column]);

@@ -5,7 +5,8 @@
 
 namespace earmark::features {
 
-/// One row a track, averaged over its patches: the network's pooled channels, units and tags, then the texture.
+/// One row a track, averaged over its patches: the network's pooled channels, units and tags, then the
+/// texture.
 extern const FeatureSet musicnn;
 
 inline constexpr int first_unit_column = net::pooled_size;

@@ -15,16 +15,31 @@ constexpr std::int64_t most_windows = 30;
 constexpr int frame_size = 512, frames = 15;  // the analysis windows of one texture window
 constexpr int rhythm_samples = 2 * rate, rhythm_step = 8;
 
-constexpr std::array<std::string_view, 18> names = {
-    "lowEnergy",     "size",         "wavZero_mean",  "wavZero_std",  "wavAvAmpl_mean", "wavAvAmpl_std",
-    "wavAvDif_mean", "wavAvDif_std", "centroid_mean", "centroid_std", "flux_mean",      "flux_std",
-    "maxL_mean",     "maxL_std",     "maxH_mean",     "maxH_std",     "a0",             "a1"};
+constexpr std::array<std::string_view, 18> names = {"lowEnergy",
+                                                    "size",
+                                                    "wavZero_mean",
+                                                    "wavZero_std",
+                                                    "wavAvAmpl_mean",
+                                                    "wavAvAmpl_std",
+                                                    "wavAvDif_mean",
+                                                    "wavAvDif_std",
+                                                    "centroid_mean",
+                                                    "centroid_std",
+                                                    "flux_mean",
+                                                    "flux_std",
+                                                    "maxL_mean",
+                                                    "maxL_std",
+                                                    "maxH_mean",
+                                                    "maxH_std",
+                                                    "a0",
+                                                    "a1"};
 constexpr std::array selected = {16, 17, 8, 9, 10, 0, 15, 12, 3, 4, 5, 6, 1};
 
 /// The two highest peaks of the autocorrelation at 1 kHz, as shares of the five highest.
 std::array<float, 2> rhythm(std::span<const float> fragment) {
   constexpr Index size = rhythm_samples / rhythm_step, reach = 50, highest_lags = 600;
-  const Vector sums = dsp::autocorrelation(as_vector(fragment)(Eigen::seqN(0, size, rhythm_step)), size).tail(size - 1);
+  const Vector sums =
+      dsp::autocorrelation(as_vector(fragment)(Eigen::seqN(0, size, rhythm_step)), size).tail(size - 1);
   Vector ranked = sums;
   std::nth_element(ranked.begin(), ranked.begin() + highest_lags - 1, ranked.end(), std::greater());
   std::vector<float> peaks;
@@ -39,17 +54,23 @@ std::array<float, 2> rhythm(std::span<const float> fragment) {
   return {peaks[0] / total, peaks[1] / total};
 }
 
-void add_texture(std::span<const float> window, float seconds, dsp::Spectrum& spectrum, std::vector<float>& row) {
+void add_texture(std::span<const float> window, float seconds, dsp::Spectrum& spectrum,
+                 std::vector<float>& row) {
   constexpr Index bins = frame_size / 2, steps = frame_size - 1;
   const auto wave = Matrix::Map(window.data(), frames, frame_size).array();
   const Matrix magnitudes = spectrum.power(window, frame_size).bottomRows(bins).cwiseSqrt();
   const Vector energies = wave.square().rowwise().sum().transpose();
-  const Vector centroids = (Vector::LinSpaced(bins, 1, bins) * magnitudes).array() / magnitudes.colwise().sum().array().max(1e-12f);
+  const Vector centroids = (Vector::LinSpaced(bins, 1, bins) * magnitudes).array() /
+                           magnitudes.colwise().sum().array().max(1e-12f);
 
   row.push_back(100.0f * static_cast<float>((energies.array() < energies.mean()).count()) / frames);
   row.push_back(seconds);
   const auto add = [&](const Vector& metric) { row.insert(row.end(), {metric.mean(), deviation(metric)}); };
-  add(((wave.leftCols(steps) >= 0) != (wave.rightCols(steps) >= 0)).rowwise().count().cast<float>().transpose());
+  add(((wave.leftCols(steps) >= 0) != (wave.rightCols(steps) >= 0))
+          .rowwise()
+          .count()
+          .cast<float>()
+          .transpose());
   add((wave.rowwise().maxCoeff() - wave.rowwise().minCoeff()).transpose());
   add((wave.rightCols(steps) - wave.leftCols(steps)).abs().rowwise().sum().transpose() / frame_size);
   add(centroids);
@@ -76,23 +97,27 @@ Analysis hear(audio::Sound& sound, bool) {
   dsp::Spectrum spectrum(Vector::Ones(frame_size), frame_size);
   const std::span all(samples);
   for (std::size_t at = 0; at + rate <= std::min<std::size_t>(all.size(), windows * rate); at += rate) {
-    add_texture(all.subspan(at, std::size_t{frames} * frame_size), static_cast<float>(length) / rate, spectrum, analysis.dense);
-    std::ranges::copy(rhythm(all.subspan(std::min(at, all.size() - rhythm_samples))), std::back_inserter(analysis.dense));
+    add_texture(all.subspan(at, std::size_t{frames} * frame_size), static_cast<float>(length) / rate,
+                spectrum, analysis.dense);
+    std::ranges::copy(rhythm(all.subspan(std::min(at, all.size() - rhythm_samples))),
+                      std::back_inserter(analysis.dense));
   }
   return analysis;
 }
 
 Analysis hear_selected(audio::Sound& sound, bool whole) {
   auto analysis = hear(sound, whole);
-  const Matrix kept = Matrix::Map(analysis.dense.data(), std::ssize(analysis.dense) / std::ssize(names), names.size())(Eigen::all, selected);
+  const Matrix kept = Matrix::Map(analysis.dense.data(), std::ssize(analysis.dense) / std::ssize(names),
+                                  names.size())(Eigen::all, selected);
   analysis.dense.assign(kept.data(), kept.data() + kept.size());
   return analysis;
 }
 
 }  // namespace
 
-const FeatureSet surface{"surface", 1, names.size(), [](int column) { return std::string(names[column]); }, hear};
-const FeatureSet surface13{"surface13", 1, selected.size(), [](int column) { return std::string(names[selected[column]]); },
-                           hear_selected};
+const FeatureSet surface{"surface", 1, names.size(), [](int column) { return std::string(names[column]); },
+                         hear};
+const FeatureSet surface13{"surface13", 1, selected.size(),
+                           [](int column) { return std::string(names[selected[column]]); }, hear_selected};
 
 }  // namespace earmark::features

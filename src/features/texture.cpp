@@ -61,7 +61,8 @@ Vector measure(const Matrix& log_mel) {
   for (const auto band : onsets.rowwise()) {
     *at++ = band.mean();
     const Vector strengths = repetition(band);
-    for (int i = 0; i < lag_ranges; ++i) *at++ = strengths.segment(lag_edges[i], lag_edges[i + 1] - lag_edges[i]).maxCoeff();
+    for (int i = 0; i < lag_ranges; ++i)
+      *at++ = strengths.segment(lag_edges[i], lag_edges[i + 1] - lag_edges[i]).maxCoeff();
   }
   return out;
 }

@@ -6,7 +6,8 @@
 
 #include "base/matrix.hpp"
 
-/// Plain measures of a patch's spectrogram: rhythm, which the network hears poorly, and traits that have names.
+/// Plain measures of a patch's spectrogram: rhythm, which the network hears poorly, and traits that have
+/// names.
 namespace earmark::features::texture {
 
 /// The first columns.

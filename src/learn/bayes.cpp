@@ -9,7 +9,8 @@ Bayes fit_bayes(const Problem& problem, const Indices& rows, const Bayes* parent
 
   Vector totals = Vector::Constant(labels, parent_weight);
   Matrix means = parent != nullptr ? Matrix(parent_weight * parent->means) : Matrix::Zero(labels, columns);
-  Matrix variances = parent != nullptr ? Matrix(parent_weight / parent->precisions.array()) : Matrix::Zero(labels, columns);
+  Matrix variances =
+      parent != nullptr ? Matrix(parent_weight / parent->precisions.array()) : Matrix::Zero(labels, columns);
   const auto for_each_label_of_a_row = [&](auto visit) {
     for (const Index row : rows) {
       for (Index label = 0; label < labels; ++label) {
@@ -17,11 +18,15 @@ Bayes fit_bayes(const Problem& problem, const Indices& rows, const Bayes* parent
       }
     }
   };
-  for_each_label_of_a_row([&](auto x, Index label, float weight) { totals[label] += weight, means.row(label) += weight * x; });
+  for_each_label_of_a_row(
+      [&](auto x, Index label, float weight) { totals[label] += weight, means.row(label) += weight * x; });
   means.array().colwise() /= totals.transpose().array();
-  for_each_label_of_a_row([&](auto x, Index label, float weight) { variances.row(label) += weight * (x - means.row(label)).cwiseAbs2(); });
+  for_each_label_of_a_row([&](auto x, Index label, float weight) {
+    variances.row(label) += weight * (x - means.row(label)).cwiseAbs2();
+  });
 
-  const Matrix precisions = ((variances.array().colwise() / totals.transpose().array()) + least_variance).inverse();
+  const Matrix precisions =
+      ((variances.array().colwise() / totals.transpose().array()) + least_variance).inverse();
   const Vector priors = (totals.array() - 0.9f * parent_weight).log();
   return {means, precisions, priors + precisions.array().log().matrix().rowwise().sum().transpose() / 2};
 }

@@ -11,7 +11,8 @@ namespace {
 
 /// -|x - mean|², less the |x|² that all labels share. It is the plain mean, as in the paper.
 Stages fit_centroid(const Problem& problem, float) {
-  const Matrix means = column_products(problem.x, problem.y).array().rowwise() / problem.y.colwise().sum().array();
+  const Matrix means =
+      column_products(problem.x, problem.y).array().rowwise() / problem.y.colwise().sum().array();
   return {Linear{2 * means, -means.colwise().squaredNorm()}};
 }
 
@@ -20,7 +21,9 @@ Stages fit_knn(const Problem& problem, float k) {
   return {Neighbours{problem.x, votes, std::clamp<Index>(std::lround(k), 1, problem.x.rows())}};
 }
 
-Stages fit_plain_bayes(const Problem& problem, float) { return {fit_bayes(problem, first_indices(problem.x.rows()))}; }
+Stages fit_plain_bayes(const Problem& problem, float) {
+  return {fit_bayes(problem, first_indices(problem.x.rows()))};
+}
 
 }  // namespace
 

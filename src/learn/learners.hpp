@@ -21,8 +21,8 @@ struct Problem {
 struct Learner {
   std::string_view name;
   Stages (*fit)(const Problem& problem, float setting);
-  std::string_view setting_name;  ///< empty if it has none
-  std::vector<float> settings;    ///< those to choose among; the first is the usual one
+  std::string_view setting_name;                        ///< empty if it has none
+  std::vector<float> settings;                          ///< those to choose among; the first is the usual one
   Index most_rows = std::numeric_limits<Index>::max();  ///< more rows than this are sampled
   bool needs_axes = false;                              ///< its answers change if the columns are rotated
 };

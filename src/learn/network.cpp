@@ -21,7 +21,8 @@ constexpr Index whitening_rows = 4000;
 /// Layers with ReLUs between them. A point holds each one's weights and then its bias.
 class Network {
  public:
-  Network(const Problem& problem, Indices sizes, float c) : problem_(problem), sizes_(std::move(sizes)), c_(c) {}
+  Network(const Problem& problem, Indices sizes, float c)
+      : problem_(problem), sizes_(std::move(sizes)), c_(c) {}
 
   Index parameters() const {
     Index count = 0;
@@ -46,7 +47,8 @@ class Network {
     std::vector<double> losses(tasks);
     std::vector slopes(tasks, layers(Vector::Zero(point.size())));
     parallel_for(tasks, [&](Index task) {
-      for (Index first = task * task_rows; first < std::min(rows, (task + 1) * task_rows); first += block_rows) {
+      for (Index first = task * task_rows; first < std::min(rows, (task + 1) * task_rows);
+           first += block_rows) {
         const Index count = std::min(block_rows, rows - first);
         back_propagate(current, 0, problem_.x.middleRows(first, count), first, slopes[task], losses[task]);
       }
@@ -69,13 +71,13 @@ class Network {
 
  private:
   /// Adds to the loss and the slopes from this layer on, and returns the loss's slope by the layer's outputs.
-  Matrix back_propagate(const std::vector<Linear>& layers, std::size_t layer, const MatrixView& in, Index first,
-                        std::vector<Linear>& slopes, double& loss) const {
+  Matrix back_propagate(const std::vector<Linear>& layers, std::size_t layer, const MatrixView& in,
+                        Index first, std::vector<Linear>& slopes, double& loss) const {
     Matrix out = product(in, layers[layer].weights);
     out.rowwise() += layers[layer].bias;
     if (layer + 1 == layers.size()) {
-      loss += cross_entropy(out, problem_.y.middleRows(first, in.rows()), problem_.weights.segment(first, in.rows()),
-                            problem_.exclusive);
+      loss += cross_entropy(out, problem_.y.middleRows(first, in.rows()),
+                            problem_.weights.segment(first, in.rows()), problem_.exclusive);
     } else {
       const Matrix above = back_propagate(layers, layer + 1, out.cwiseMax(0), first, slopes, loss);
       out = (out.array() > 0).select(row_products(above, layers[layer + 1].weights), 0);
@@ -90,10 +92,12 @@ class Network {
   float c_;
 };
 
-/// A change of the weights' coordinates that evens out the loss's curvature, so that it takes far fewer steps.
+/// A change of the weights' coordinates that evens out the loss's curvature, so that it takes far fewer
+/// steps.
 Matrix whitening(const Problem& problem, float c) {
   const auto rows = static_cast<float>(problem.x.rows());
-  const Matrix sample = problem.x(Random(0).sample(first_indices(problem.x.rows()), whitening_rows), Eigen::all);
+  const Matrix sample =
+      problem.x(Random(0).sample(first_indices(problem.x.rows()), whitening_rows), Eigen::all);
   Matrix curvature = column_products(sample, sample) / static_cast<float>(sample.rows());
   curvature.diagonal().array() += 20 / (c * rows);  // against a loss whose own curvature is about a twentieth
   return inverse_root(std::move(curvature));
@@ -112,7 +116,8 @@ Stages fit_logistic(const Problem& problem, float c) {
   };
   const auto loss = [&](const Vector& point, Vector& gradient) {
     const double value = network.loss(unwhitened(point), gradient);
-    if (root.size() > 0) weights_in(gradient) = product(Matrix(weights_in(gradient).transpose()), root).transpose();
+    if (root.size() > 0)
+      weights_in(gradient) = product(Matrix(weights_in(gradient).transpose()), root).transpose();
     return value;
   };
   return {network.layers(unwhitened(minimise(loss, Vector::Zero(network.parameters()), 300, 2e-4)))[0]};

@@ -7,7 +7,8 @@ namespace earmark::learn {
 Matrix Scorer::score(const Table& table) const {
   Matrix x = table.dense();
   if (weights.size() > 0) x = times(table.sparse(), weights);
-  if (!basis.empty()) x = dot_products(table.sparse(), basis, first_indices(std::ssize(basis)), {0, table.columns()});
+  if (!basis.empty())
+    x = dot_products(table.sparse(), basis, first_indices(std::ssize(basis)), {0, table.columns()});
   return table.averaged(run(stages, std::move(x)), first_indices(table.examples()));
 }
 

@@ -16,7 +16,9 @@ Vector separation(const Table& table, const Truth& truth, const Indices& example
     for (Index label = 0; label < labels; ++label) {
       if (truth.targets(example, label) == 0) continue;
       for (const Index row : table.rows_of({example})) {
-        table.for_each_value(row, [&](Index column, double value) { sums(label, column) += value, squares(0, column) += value * value; });
+        table.for_each_value(row, [&](Index column, double value) {
+          sums(label, column) += value, squares(0, column) += value * value;
+        });
         ++counts[label];
       }
     }
@@ -34,7 +36,8 @@ Indices best_columns(const Vector& values, ColumnRange range, Index count) {
   return columns;
 }
 
-std::vector<SelectionStep> select_columns(Indices candidates, const std::function<double(const Indices&)>& accuracy_of) {
+std::vector<SelectionStep> select_columns(Indices candidates,
+                                          const std::function<double(const Indices&)>& accuracy_of) {
   constexpr std::size_t patience = 3;
   std::vector<SelectionStep> path;
   Indices chosen;

@@ -21,6 +21,7 @@ struct SelectionStep {
 
 /// Greedy forward selection: each step adds the candidate that gives the best accuracy.
 /// It looks a few steps past the best set before it settles for that.
-std::vector<SelectionStep> select_columns(Indices candidates, const std::function<double(const Indices&)>& accuracy_of);
+std::vector<SelectionStep> select_columns(Indices candidates,
+                                          const std::function<double(const Indices&)>& accuracy_of);
 
 }  // namespace earmark::learn

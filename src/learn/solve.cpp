@@ -6,9 +6,8 @@
 #include <deque>
 #include <optional>
 
-
-#include "earmark/error.hpp"
 #include "base/random.hpp"
+#include "earmark/error.hpp"
 
 namespace earmark::learn {
 namespace {
@@ -28,7 +27,8 @@ std::optional<Matrix> inverse_factor(const MatrixView& a) {
   const Matrix link = product(a.bottomLeftCorner(rest, half), *first);
   const auto second = inverse_factor(a.bottomRightCorner(rest, rest) - row_products(link, link));
   if (!second) return {};
-  return (Matrix(size, size) << *first, -product(row_products(*first, link), *second), Matrix::Zero(rest, half), *second)
+  return (Matrix(size, size) << *first, -product(row_products(*first, link), *second),
+          Matrix::Zero(rest, half), *second)
       .finished();
 }
 
@@ -56,7 +56,8 @@ Matrix leading_eigenvectors(const Matrix& covariance, Index count) {
     basis = Eigen::HouseholderQR<Eigen::MatrixXf>(product(covariance, basis)).householderQ() *
             Eigen::MatrixXf::Identity(size, width);
   }
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> small(column_products(basis, product(covariance, basis)));
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> small(
+      column_products(basis, product(covariance, basis)));
   return product(basis, small.eigenvectors().rowwise().reverse().leftCols(count));
 }
 
@@ -76,7 +77,8 @@ Vector minimise(const Objective& objective, Vector point, int most_steps, double
       change.weight = change.point.dot(direction) / change.curvature;
       direction -= change.weight * change.gradient;
     }
-    direction *= changes.empty() ? 1 / (gradient.norm() + 1e-20f) : changes[0].curvature / changes[0].gradient.squaredNorm();
+    direction *= changes.empty() ? 1 / (gradient.norm() + 1e-20f)
+                                 : changes[0].curvature / changes[0].gradient.squaredNorm();
     for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
       direction += (change->weight - change->gradient.dot(direction) / change->curvature) * change->point;
     }
@@ -89,7 +91,8 @@ Vector minimise(const Objective& objective, Vector point, int most_steps, double
     }
     point += direction;
     const Vector bend = next_gradient - gradient;
-    if (const float curvature = direction.dot(bend); curvature > 1e-20f) changes.push_front({direction, bend, curvature});
+    if (const float curvature = direction.dot(bend); curvature > 1e-20f)
+      changes.push_front({direction, bend, curvature});
     if (changes.size() > remembered) changes.pop_back();
     gradient.swap(next_gradient);
     values.push_back(value);

@@ -25,7 +25,9 @@ Scale scaling(const Matrix& x, bool standardise) {
   return {scale, -mean.cwiseProduct(scale)};
 }
 
-bool is_affine(const Stage& stage) { return std::holds_alternative<Linear>(stage) || std::holds_alternative<Scale>(stage); }
+bool is_affine(const Stage& stage) {
+  return std::holds_alternative<Linear>(stage) || std::holds_alternative<Scale>(stage);
+}
 
 }  // namespace
 
@@ -55,7 +57,8 @@ Stages Space::fit_transform(const Indices& rows, Matrix& x, Index components) co
     // Coordinates in the span of the training rows. They keep every dot product with those rows.
     Indices own, own_rows;
     for (Index i = 0; i < std::ssize(landmarks_); ++i) {
-      if (std::ranges::binary_search(rows, landmarks_[i])) own.push_back(i), own_rows.push_back(landmarks_[i]);
+      if (std::ranges::binary_search(rows, landmarks_[i]))
+        own.push_back(i), own_rows.push_back(landmarks_[i]);
     }
     if (own.empty()) throw Error("too few of the examples are for training");
     Matrix products = values_(own_rows, own);
@@ -80,7 +83,8 @@ Scorer Space::scorer(Stages stages) const {
   }
   if (has_axes()) return scorer.stages = std::move(stages), scorer;
 
-  for (const Index i : std::get<Pick>(stages[0]).columns) scorer.basis.push_back(restricted(table_.sparse()[landmarks_[i]], range_));
+  for (const Index i : std::get<Pick>(stages[0]).columns)
+    scorer.basis.push_back(restricted(table_.sparse()[landmarks_[i]], range_));
   stages.erase(stages.begin());
   const auto rest = std::ranges::find_if_not(stages, is_affine);
   const Stages affine(stages.begin(), rest);
@@ -93,7 +97,8 @@ Scorer Space::scorer(Stages stages) const {
       if (auto* linear = std::get_if<Linear>(&stage)) linear->bias.setZero();
       if (auto* scale = std::get_if<Scale>(&stage)) scale->shift.setZero();
     }
-    scorer.weights = transposed_times(scorer.basis, run(plain, Matrix::Identity(count, count)), table_.columns());
+    scorer.weights =
+        transposed_times(scorer.basis, run(plain, Matrix::Identity(count, count)), table_.columns());
     scorer.basis.clear();
     stages.insert(stages.erase(stages.begin(), rest), Scale{Vector::Ones(bias.size()), bias});
   }

@@ -14,14 +14,17 @@ constexpr Index dense_share = 10;  // a column that one row in this many uses is
 /// Calls visit(column - first, value) for a row's entries in a range.
 void for_each_in(const SparseRow& row, ColumnRange range, auto visit) {
   std::size_t i = std::ranges::lower_bound(row.columns, range.first) - row.columns.begin();
-  for (; i < row.columns.size() && row.columns[i] < range.end; ++i) visit(row.columns[i] - range.first, row.values[i]);
+  for (; i < row.columns.size() && row.columns[i] < range.end; ++i)
+    visit(row.columns[i] - range.first, row.values[i]);
 }
 
 /// Adds the products over one block of columns: the common ones as a matrix, and the rare ones by lists.
-void add_block(const SparseRows& rows, const SparseRows& others, const Indices& chosen, ColumnRange block, Matrix& sums) {
+void add_block(const SparseRows& rows, const SparseRows& others, const Indices& chosen, ColumnRange block,
+               Matrix& sums) {
   std::vector<std::vector<std::pair<int, float>>> users(block.end - block.first);
   for (int j = 0; j < std::ssize(chosen); ++j) {
-    for_each_in(others[chosen[j]], block, [&](Index column, float value) { users[column].emplace_back(j, value); });
+    for_each_in(others[chosen[j]], block,
+                [&](Index column, float value) { users[column].emplace_back(j, value); });
   }
   Indices dense_place(users.size(), -1);
   Index common = 0;
@@ -53,7 +56,8 @@ void add_block(const SparseRows& rows, const SparseRows& others, const Indices& 
 Matrix times(const SparseRows& rows, const Matrix& weights) {
   Matrix out = Matrix::Zero(std::ssize(rows), weights.cols());
   for (Index i = 0; i < out.rows(); ++i) {
-    for_each_in(rows[i], {0, weights.rows()}, [&](Index column, float value) { out.row(i) += value * weights.row(column); });
+    for_each_in(rows[i], {0, weights.rows()},
+                [&](Index column, float value) { out.row(i) += value * weights.row(column); });
   }
   return out;
 }
@@ -61,18 +65,21 @@ Matrix times(const SparseRows& rows, const Matrix& weights) {
 Matrix transposed_times(const SparseRows& rows, const Matrix& weights, Index columns) {
   Matrix out = Matrix::Zero(columns, weights.cols());
   for (Index i = 0; i < weights.rows(); ++i) {
-    for_each_in(rows[i], {0, columns}, [&](Index column, float value) { out.row(column) += value * weights.row(i); });
+    for_each_in(rows[i], {0, columns},
+                [&](Index column, float value) { out.row(column) += value * weights.row(i); });
   }
   return out;
 }
 
-Matrix dot_products(const SparseRows& rows, const SparseRows& others, const Indices& chosen, ColumnRange range) {
+Matrix dot_products(const SparseRows& rows, const SparseRows& others, const Indices& chosen,
+                    ColumnRange range) {
   Matrix sums = Matrix::Zero(std::ssize(rows), std::ssize(chosen));
   if (sums.size() == 0) return sums;
   Index entries = 1;
   for (const Index j : chosen) entries += std::ssize(others[j].columns);
   // Sparser rows go in wider blocks, so that each pass over the sums does about the same work.
-  const Index width = block_columns * std::clamp<Index>((range.end - range.first) * sums.cols() / entries, 1, 16);
+  const Index width =
+      block_columns * std::clamp<Index>((range.end - range.first) * sums.cols() / entries, 1, 16);
   for (Index first = range.first; first < range.end; first += width) {
     add_block(rows, others, chosen, {first, std::min(first + width, range.end)}, sums);
   }

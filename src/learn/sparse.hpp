@@ -20,7 +20,8 @@ Matrix times(const SparseRows& rows, const Matrix& weights);
 Matrix transposed_times(const SparseRows& rows, const Matrix& weights, Index columns);
 
 /// The dot product of each of `rows` with each of the chosen `others`, over a range of columns.
-Matrix dot_products(const SparseRows& rows, const SparseRows& others, const Indices& chosen, ColumnRange range);
+Matrix dot_products(const SparseRows& rows, const SparseRows& others, const Indices& chosen,
+                    ColumnRange range);
 
 /// The part of a row in a range of columns.
 SparseRow restricted(const SparseRow& row, ColumnRange range);

@@ -7,7 +7,7 @@
 namespace earmark::learn {
 namespace {
 
-constexpr Index rows_at_once = 1024;  // so that kernels and distances take bounded memory
+constexpr Index rows_at_once = 1024;    // so that kernels and distances take bounded memory
 constexpr float lowest_exponent = -60;  // below this, exp gives denormals, which are slow to multiply
 
 }  // namespace
@@ -39,7 +39,9 @@ Matrix Scale::apply(Matrix x) const {
   return x;
 }
 
-Index Scale::outputs(Index inputs) const { return scale.size() == inputs && shift.size() == inputs ? inputs : 0; }
+Index Scale::outputs(Index inputs) const {
+  return scale.size() == inputs && shift.size() == inputs ? inputs : 0;
+}
 
 Matrix Linear::apply(const Matrix& x) const {
   Matrix y = product(x, weights);
@@ -59,7 +61,8 @@ Matrix Logarithm::apply(Matrix x) const {
 }
 
 Index Pick::outputs(Index inputs) const {
-  return std::ranges::all_of(columns, [&](Index i) { return i >= 0 && i < inputs; }) ? std::ssize(columns) : 0;
+  return std::ranges::all_of(columns, [&](Index i) { return i >= 0 && i < inputs; }) ? std::ssize(columns)
+                                                                                     : 0;
 }
 
 Matrix Kernel::apply(const Matrix& x) const {
@@ -79,11 +82,13 @@ Index Kernel::outputs(Index inputs) const {
 }
 
 Matrix Neighbours::apply(const Matrix& x) const {
-  const Matrix distances = squared_distances(x, support).unaryExpr([](float d) { return std::isnan(d) ? INFINITY : d; });
+  const Matrix distances =
+      squared_distances(x, support).unaryExpr([](float d) { return std::isnan(d) ? INFINITY : d; });
   Matrix shares = Matrix::Zero(x.rows(), votes.cols());
   for (Index i = 0; i < x.rows(); ++i) {
     Indices nearest = first_indices(support.rows());
-    std::ranges::partial_sort(nearest, nearest.begin() + k, {}, [&](Index j) { return std::pair(distances(i, j), j); });
+    std::ranges::partial_sort(nearest, nearest.begin() + k, {},
+                              [&](Index j) { return std::pair(distances(i, j), j); });
     float total = 0;
     for (const Index j : std::span(nearest).first(k)) {
       const float closeness = 1 / std::sqrt(std::clamp(distances(i, j), 1e-6f, 1e30f));
@@ -96,7 +101,9 @@ Matrix Neighbours::apply(const Matrix& x) const {
 }
 
 Index Neighbours::outputs(Index inputs) const {
-  return support.cols() == inputs && votes.rows() == support.rows() && k > 0 && k <= votes.rows() ? votes.cols() : 0;
+  return support.cols() == inputs && votes.rows() == support.rows() && k > 0 && k <= votes.rows()
+             ? votes.cols()
+             : 0;
 }
 
 Matrix Bayes::apply(const Matrix& x) const {
@@ -110,7 +117,9 @@ Matrix Bayes::apply(const Matrix& x) const {
 }
 
 Index Bayes::outputs(Index inputs) const {
-  const auto fits = [&](const Matrix& part) { return part.rows() == constants.size() && part.cols() == inputs; };
+  const auto fits = [&](const Matrix& part) {
+    return part.rows() == constants.size() && part.cols() == inputs;
+  };
   return means.size() == 0 || (fits(means) && fits(precisions)) ? constants.size() : 0;
 }
 
@@ -134,12 +143,15 @@ Index Tree::outputs(Index inputs) const {
     if (!fits) return 0;
   }
   const Index labels = leaves[0].outputs(inputs);
-  return std::ranges::all_of(leaves, [&](const Bayes& leaf) { return leaf.outputs(inputs) == labels; }) ? labels : 0;
+  return std::ranges::all_of(leaves, [&](const Bayes& leaf) { return leaf.outputs(inputs) == labels; })
+             ? labels
+             : 0;
 }
 
 Matrix run(const Stages& stages, Matrix x) {
   if (x.rows() <= rows_at_once) {
-    for (const auto& stage : stages) x = std::visit([&](const auto& s) { return s.apply(std::move(x)); }, stage);
+    for (const auto& stage : stages)
+      x = std::visit([&](const auto& s) { return s.apply(std::move(x)); }, stage);
     return x;
   }
   Matrix y;

@@ -91,7 +91,8 @@ struct Neighbours {
   void fields(auto&& field) { field("support", support), field("votes", votes), field("k", k); }
 };
 
-/// Log probabilities, from a Gaussian for each label (a row) and column. With no columns, it is the constants alone.
+/// Log probabilities, from a Gaussian for each label (a row) and column. With no columns, it is the constants
+/// alone.
 struct Bayes {
   static constexpr std::string_view kind = "bayes";
   Matrix means, precisions;
@@ -99,7 +100,9 @@ struct Bayes {
 
   Matrix apply(const Matrix& x) const;
   Index outputs(Index inputs) const;
-  void fields(auto&& field) { field("means", means), field("precisions", precisions), field("constants", constants); }
+  void fields(auto&& field) {
+    field("means", means), field("precisions", precisions), field("constants", constants);
+  }
 };
 
 /// Splits on one column at a time, down to a leaf.
@@ -114,7 +117,8 @@ struct Tree {
   Matrix apply(const Matrix& x) const;
   Index outputs(Index inputs) const;
   void fields(auto&& field) {
-    field("columns", columns), field("links", links), field("thresholds", thresholds), field("leaves", leaves);
+    field("columns", columns), field("links", links), field("thresholds", thresholds),
+        field("leaves", leaves);
   }
 };
 

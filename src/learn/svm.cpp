@@ -58,19 +58,28 @@ Stages fit_kernel_svm(const Problem& problem, Kernel kernel, float c) {
   stay_quiet();
   const Index rows = problem.x.rows();
   Matrix numbered(rows, rows + 1);  // LIBSVM wants each row of a ready kernel to start with its number
-  numbered << Eigen::VectorXf::LinSpaced(rows, 1, static_cast<float>(rows)).array().round(), kernel.apply(problem.x);
+  numbered << Eigen::VectorXf::LinSpaced(rows, 1, static_cast<float>(rows)).array().round(),
+      kernel.apply(problem.x);
   Nodes<svm_node> nodes(numbered, 0);
   Linear out = blank(rows, problem.y.cols());
   for (Index label = 0; label < problem.y.cols(); ++label) {
     if (on_every_row(problem, label)) continue;
     Sides sides(problem, label);
     const svm_problem data{static_cast<int>(rows), sides.signs.data(), nodes.rows.data()};
-    const svm_parameter parameters{.svm_type = C_SVC, .kernel_type = PRECOMPUTED, .cache_size = 64, .eps = 1e-3, .C = c,
-                                   .nr_weight = 2, .weight_label = sides.classes, .weight = sides.weights, .shrinking = 1};
+    const svm_parameter parameters{.svm_type = C_SVC,
+                                   .kernel_type = PRECOMPUTED,
+                                   .cache_size = 64,
+                                   .eps = 1e-3,
+                                   .C = c,
+                                   .nr_weight = 2,
+                                   .weight_label = sides.classes,
+                                   .weight = sides.weights,
+                                   .shrinking = 1};
     const auto release = [](svm_model* model) { svm_free_and_destroy_model(&model); };
     const std::unique_ptr<svm_model, decltype(release)> model(svm_train(&data, &parameters));
     const double sign = model->label[0];
-    for (int i = 0; i < model->l; ++i) out.weights(model->sv_indices[i] - 1, label) = static_cast<float>(sign * model->sv_coef[0][i]);
+    for (int i = 0; i < model->l; ++i)
+      out.weights(model->sv_indices[i] - 1, label) = static_cast<float>(sign * model->sv_coef[0][i]);
     out.bias[label] = static_cast<float>(-sign * model->rho[0]);
   }
 
@@ -90,12 +99,18 @@ Stages fit_svm_linear(const Problem& problem, float c) {
   for (Index label = 0; label < problem.y.cols(); ++label) {
     if (on_every_row(problem, label)) continue;
     Sides sides(problem, label);
-    const ::problem data{static_cast<int>(rows), static_cast<int>(inputs + 1), sides.signs.data(), nodes.rows.data(), 1};
-    const parameter parameters{.solver_type = L2R_L2LOSS_SVC, .eps = 0.01, .C = c, .nr_weight = 2,
-                               .weight_label = sides.classes, .weight = sides.weights};
+    const ::problem data{static_cast<int>(rows), static_cast<int>(inputs + 1), sides.signs.data(),
+                         nodes.rows.data(), 1};
+    const parameter parameters{.solver_type = L2R_L2LOSS_SVC,
+                               .eps = 0.01,
+                               .C = c,
+                               .nr_weight = 2,
+                               .weight_label = sides.classes,
+                               .weight = sides.weights};
     const auto release = [](::model* model) { free_and_destroy_model(&model); };
     const std::unique_ptr<::model, decltype(release)> model(train(&data, &parameters));
-    const Eigen::VectorXf weights = (model->label[0] * Eigen::VectorXd::Map(model->w, inputs + 1)).cast<float>();
+    const Eigen::VectorXf weights =
+        (model->label[0] * Eigen::VectorXd::Map(model->w, inputs + 1)).cast<float>();
     out.weights.col(label) = weights.head(inputs);
     out.bias[label] = weights[inputs];
   }

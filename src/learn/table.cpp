@@ -9,7 +9,8 @@ void Table::add(std::span<const float> dense, std::vector<SparseRow> sparse) {
   first_rows_.push_back(rows() + std::ssize(dense) / columns_ + std::ssize(sparse));
   if (!is_wide()) return void(dense_.insert(dense_.end(), dense.begin(), dense.end()));
   for (; !dense.empty(); dense = dense.subspan(columns_)) {
-    auto& row = sparse.emplace_back(SparseRow{std::vector<std::uint32_t>(columns_), {dense.begin(), dense.begin() + columns_}});
+    auto& row = sparse.emplace_back(
+        SparseRow{std::vector<std::uint32_t>(columns_), {dense.begin(), dense.begin() + columns_}});
     std::iota(row.columns.begin(), row.columns.end(), 0);
   }
   std::ranges::move(sparse, std::back_inserter(sparse_));
@@ -30,7 +31,8 @@ Matrix Table::pick(const Indices& columns) const {
   return Matrix::NullaryExpr(rows(), std::ssize(columns), [&](Index i, Index j) {
     const auto& row = sparse_[i];
     const auto found = std::ranges::lower_bound(row.columns, columns[j]);
-    return found != row.columns.end() && *found == columns[j] ? row.values[found - row.columns.begin()] : 0.0f;
+    return found != row.columns.end() && *found == columns[j] ? row.values[found - row.columns.begin()]
+                                                              : 0.0f;
   });
 }
 
@@ -53,7 +55,8 @@ Matrix Table::averaged(Matrix values, const Indices& examples) const {
 
 Indices places_in(const Indices& all, const Indices& some) {
   Indices places(some.size());
-  std::ranges::transform(some, places.begin(), [&](Index item) { return std::ranges::lower_bound(all, item) - all.begin(); });
+  std::ranges::transform(some, places.begin(),
+                         [&](Index item) { return std::ranges::lower_bound(all, item) - all.begin(); });
   return places;
 }
 

@@ -34,7 +34,8 @@ class Table {
       for (Index column = 0; column < columns_; ++column) visit(column, dense_[row * columns_ + column]);
       return;
     }
-    for (std::size_t i = 0; i < sparse_[row].columns.size(); ++i) visit(sparse_[row].columns[i], sparse_[row].values[i]);
+    for (std::size_t i = 0; i < sparse_[row].columns.size(); ++i)
+      visit(sparse_[row].columns[i], sparse_[row].values[i]);
   }
 
   Table subset(const Indices& examples) const;

@@ -14,7 +14,8 @@ constexpr Index many_rows = 10'000;  // from here on, three inner folds are enou
 constexpr Index most_candidates = 32;
 constexpr Index components_for_axes = 40;  // for a learner that needs axes, on a table that has none
 
-/// The truth for inner folds. A label that only one group has is split all the same, or it could not be calibrated.
+/// The truth for inner folds. A label that only one group has is split all the same, or it could not be
+/// calibrated.
 std::optional<Truth> loosened(const Truth& truth, const Indices& examples) {
   const Indices counts = truth.groups_with_label(examples);
   if (std::ranges::count(counts, 1) == 0) return {};
@@ -29,7 +30,8 @@ std::optional<Truth> loosened(const Truth& truth, const Indices& examples) {
 
 /// From the scores of the labels that were learnt to those of all.
 Linear widening(const Indices& learnt, Index labels) {
-  Linear stage{Matrix::Identity(labels, labels)(learnt, Eigen::all), Vector::Constant(labels, unlearnt_score)};
+  Linear stage{Matrix::Identity(labels, labels)(learnt, Eigen::all),
+               Vector::Constant(labels, unlearnt_score)};
   stage.bias(learnt).setZero();
   return stage;
 }
@@ -39,15 +41,18 @@ Linear widening(const Indices& learnt, Index labels) {
 Trainer::Trainer(const Table& table, const Truth& truth, Method method)
     : table_(table), truth_(truth), method_(std::move(method)), exclusive_(truth.exclusive()) {
   if (method_.select) return;
-  for (const auto range : method_.ranges) spaces_.push_back(std::make_shared<Space>(table, range, method_.seed));
+  for (const auto range : method_.ranges)
+    spaces_.push_back(std::make_shared<Space>(table, range, method_.seed));
 }
 
-std::vector<Stages> Trainer::fit_each(const Space& space, const Indices& examples, const std::vector<float>& settings) const {
+std::vector<Stages> Trainer::fit_each(const Space& space, const Indices& examples,
+                                      const std::vector<float>& settings) const {
   const auto& learner = *method_.learner;
   const Vector example_weights = balanced_weights(truth_, examples);
   const Indices all_rows = table_.rows_of(examples);
   Indices all_owners;  // each row's place among the examples
-  for (Index i = 0; i < std::ssize(examples); ++i) all_owners.insert(all_owners.end(), table_.row_count(examples[i]), i);
+  for (Index i = 0; i < std::ssize(examples); ++i)
+    all_owners.insert(all_owners.end(), table_.row_count(examples[i]), i);
 
   const Indices kept = Random(method_.seed).sample(first_indices(std::ssize(all_rows)), learner.most_rows);
   Indices rows, owners;
@@ -61,9 +66,12 @@ std::vector<Stages> Trainer::fit_each(const Space& space, const Indices& example
   Indices learnt = first_indices(targets.cols());
   std::erase_if(learnt, [&](Index label) { return targets.col(label).isZero(0); });
 
-  Problem problem{space.rows(rows), targets(Eigen::all, learnt), weights / weights.mean(), exclusive_, method_.seed};
+  Problem problem{space.rows(rows), targets(Eigen::all, learnt), weights / weights.mean(), exclusive_,
+                  method_.seed};
   const bool wants_axes = learner.needs_axes && !space.has_axes() && method_.components == 0;
-  std::vector fitted(settings.size(), space.fit_transform(rows, problem.x, wants_axes ? components_for_axes : method_.components));
+  std::vector fitted(
+      settings.size(),
+      space.fit_transform(rows, problem.x, wants_axes ? components_for_axes : method_.components));
   parallel_for(settings.size(), [&](std::size_t i) {
     std::ranges::move(learner.fit(problem, settings[i]), std::back_inserter(fitted[i]));
     if (std::ssize(learnt) < targets.cols()) fitted[i].emplace_back(widening(learnt, targets.cols()));
@@ -76,30 +84,37 @@ Matrix Trainer::scores(const Space& space, const Stages& stages, const Indices& 
 }
 
 /// For each setting, the examples' scores from the folds that held them out.
-std::vector<Matrix> Trainer::held_out_scores(const Space& space, const Indices& examples, const std::vector<Fold>& folds,
+std::vector<Matrix> Trainer::held_out_scores(const Space& space, const Indices& examples,
+                                             const std::vector<Fold>& folds,
                                              const std::vector<float>& settings) const {
-  std::vector all(settings.size(), Matrix::Constant(std::ssize(examples), truth_.targets.cols(), unlearnt_score).eval());
+  std::vector all(settings.size(),
+                  Matrix::Constant(std::ssize(examples), truth_.targets.cols(), unlearnt_score).eval());
   parallel_for(folds.size(), [&](std::size_t f) {
     const auto& [train, test] = folds[f];
     const Indices places = places_in(examples, test);
     const auto fitted = fit_each(space, train, settings);
-    for (std::size_t i = 0; i < settings.size(); ++i) all[i](places, Eigen::all) = scores(space, fitted[i], test);
+    for (std::size_t i = 0; i < settings.size(); ++i)
+      all[i](places, Eigen::all) = scores(space, fitted[i], test);
   });
   return all;
 }
 
-std::vector<SelectionStep> Trainer::select(const Indices& examples, ColumnRange range, const Truth& inner) const {
+std::vector<SelectionStep> Trainer::select(const Indices& examples, ColumnRange range,
+                                           const Truth& inner) const {
   const auto folds = make_folds(inner, examples, 3, method_.seed + 1);
   const auto accuracy_of = [&](const Indices& columns) {
-    return truth_.accuracy(held_out_scores(Space(table_, columns), examples, folds, {method_.settings[0]})[0], examples);
+    return truth_.accuracy(held_out_scores(Space(table_, columns), examples, folds, {method_.settings[0]})[0],
+                           examples);
   };
-  return select_columns(best_columns(separation(table_, truth_, examples), range, most_candidates), accuracy_of);
+  return select_columns(best_columns(separation(table_, truth_, examples), range, most_candidates),
+                        accuracy_of);
 }
 
 Fit Trainer::fit(const Indices& examples) const {
   const auto loose = loosened(truth_, examples);
   const Truth& inner = loose ? *loose : truth_;
-  const auto folds = make_folds(inner, examples, std::ssize(table_.rows_of(examples)) < many_rows ? 5 : 3, method_.seed);
+  const auto folds =
+      make_folds(inner, examples, std::ssize(table_.rows_of(examples)) < many_rows ? 5 : 3, method_.seed);
   const Matrix targets = truth_.targets(examples, Eigen::all);
 
   Fit best;

@@ -27,11 +27,13 @@ struct Fit {
   std::size_t range = 0;
   float setting = 0;
   std::vector<SelectionStep> selection;
-  Matrix held_out;  ///< each example's probabilities from the inner folds; empty if those had to split a group
+  Matrix
+      held_out;  ///< each example's probabilities from the inner folds; empty if those had to split a group
   int inner_folds = 0;
 };
 
-/// Fits a method to any part of a table. Every choice, and the calibration, comes from folds inside that part.
+/// Fits a method to any part of a table. Every choice, and the calibration, comes from folds inside that
+/// part.
 class Trainer {
  public:
   Trainer(const Table& table, const Truth& truth, Method method);
@@ -42,9 +44,11 @@ class Trainer {
   Matrix probabilities(const Fit& fit, const Indices& examples) const;
 
  private:
-  std::vector<Stages> fit_each(const Space& space, const Indices& examples, const std::vector<float>& settings) const;
+  std::vector<Stages> fit_each(const Space& space, const Indices& examples,
+                               const std::vector<float>& settings) const;
   Matrix scores(const Space& space, const Stages& stages, const Indices& examples) const;
-  std::vector<Matrix> held_out_scores(const Space& space, const Indices& examples, const std::vector<Fold>& folds,
+  std::vector<Matrix> held_out_scores(const Space& space, const Indices& examples,
+                                      const std::vector<Fold>& folds,
                                       const std::vector<float>& settings) const;
   std::vector<SelectionStep> select(const Indices& examples, ColumnRange range, const Truth& inner) const;
 

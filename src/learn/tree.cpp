@@ -28,7 +28,8 @@ std::vector<Split> best_splits(const Problem& problem, const Indices& rows, std:
   std::vector<Split> splits;
   std::vector<std::pair<float, Index>> sorted(rows.size());
   for (Index column = 0; column < problem.x.cols(); ++column) {
-    std::ranges::transform(rows, sorted.begin(), [&](Index row) { return std::pair(problem.x(row, column), row); });
+    std::ranges::transform(rows, sorted.begin(),
+                           [&](Index row) { return std::pair(problem.x(row, column), row); });
     std::ranges::sort(sorted);
     Split best{.gain = 1e-6 * total};
     Eigen::RowVectorXd left = Eigen::RowVectorXd::Zero(all.size());
@@ -39,8 +40,10 @@ std::vector<Split> best_splits(const Problem& problem, const Indices& rows, std:
       left += (problem.weights[row] * problem.y.row(row)).cast<double>();
       weight += problem.weights[row];
       if (i + 1 < fewest || value == next) continue;
-      const double gain = left.squaredNorm() / weight + (all - left).squaredNorm() / (total - weight) - unsplit;
-      if (const float middle = (value + next) / 2; gain > best.gain) best = {column, middle < next ? middle : value, gain};
+      const double gain =
+          left.squaredNorm() / weight + (all - left).squaredNorm() / (total - weight) - unsplit;
+      if (const float middle = (value + next) / 2; gain > best.gain)
+        best = {column, middle < next ? middle : value, gain};
     }
     if (best.column >= 0) splits.push_back(best);
   }
@@ -55,18 +58,21 @@ std::array<Indices, 2> divided(const Problem& problem, const Indices& rows, cons
 }
 
 void add_node(Tree& tree, Index column, float threshold) {
-  tree.columns.push_back(column), tree.thresholds.push_back(threshold), tree.links.push_back(std::ssize(tree.leaves));
+  tree.columns.push_back(column), tree.thresholds.push_back(threshold),
+      tree.links.push_back(std::ssize(tree.leaves));
 }
 
 /// CART, pruned by cost and complexity. Returns the cost of the branch: its impurity, and `leaf_cost` a leaf.
-double grow(const Problem& problem, const Indices& rows, const Vector& parent_shares, double leaf_cost, int depth, Tree& tree) {
+double grow(const Problem& problem, const Indices& rows, const Vector& parent_shares, double leaf_cost,
+            int depth, Tree& tree) {
   const Vector sums = label_weights(problem, rows);
   const float total = problem.weights(rows).sum();
   const Vector shares = (sums + parent_shares) / (total + 1);  // so that no label is impossible
   const double impurity = sums.sum() - sums.squaredNorm() / total;
   const std::size_t node = tree.columns.size(), leaves = tree.leaves.size();
 
-  const auto splits = impurity > leaf_cost && depth < deepest ? best_splits(problem, rows, 1) : std::vector<Split>();
+  const auto splits =
+      impurity > leaf_cost && depth < deepest ? best_splits(problem, rows, 1) : std::vector<Split>();
   if (!splits.empty()) {
     const auto [left, right] = divided(problem, rows, splits[0]);
     add_node(tree, splits[0].column, splits[0].threshold);
@@ -74,7 +80,8 @@ double grow(const Problem& problem, const Indices& rows, const Vector& parent_sh
     tree.links[node] = std::ssize(tree.columns);
     cost += grow(problem, right, shares, leaf_cost, depth + 1, tree);
     if (cost < impurity + leaf_cost) return cost;
-    tree.columns.resize(node), tree.links.resize(node), tree.thresholds.resize(node), tree.leaves.resize(leaves);
+    tree.columns.resize(node), tree.links.resize(node), tree.thresholds.resize(node),
+        tree.leaves.resize(leaves);
   }
   add_node(tree, -1, 0);
   tree.leaves.push_back({{}, {}, (shares.array() + 0.01f).log()});

@@ -12,7 +12,8 @@ namespace {
 std::map<Index, Vector> label_counts(const Truth& truth, const Indices& examples) {
   std::map<Index, Vector> counts;
   for (const Index example : examples) {
-    counts.try_emplace(truth.groups[example], Vector::Zero(truth.targets.cols())).first->second += truth.targets.row(example);
+    counts.try_emplace(truth.groups[example], Vector::Zero(truth.targets.cols())).first->second +=
+        truth.targets.row(example);
   }
   return counts;
 }
@@ -42,7 +43,8 @@ std::vector<Fold> make_folds(const Truth& truth, const Indices& examples, std::s
   // Large groups are placed first, in an order that the seed stirs.
   Random random(seed);
   std::vector<std::pair<float, Index>> order;
-  for (const auto& [group, labels] : counts) order.emplace_back(-labels.sum() * (1 + 2 * random.uniform()), group);
+  for (const auto& [group, labels] : counts)
+    order.emplace_back(-labels.sum() * (1 + 2 * random.uniform()), group);
   std::ranges::sort(order);
 
   const Vector totals = truth.targets(examples, Eigen::all).colwise().sum().cwiseMax(1);
@@ -63,7 +65,8 @@ std::vector<Fold> make_folds(const Truth& truth, const Indices& examples, std::s
   std::vector<Fold> folds(shares.size());
   for (const Index example : examples) {
     const Index own = part_of[truth.groups[example]];
-    for (Index part = 0; part < std::ssize(folds); ++part) (part == own ? folds[part].test : folds[part].train).push_back(example);
+    for (Index part = 0; part < std::ssize(folds); ++part)
+      (part == own ? folds[part].test : folds[part].train).push_back(example);
   }
   std::erase_if(folds, [](const Fold& fold) { return fold.train.empty() || fold.test.empty(); });
   return folds;
@@ -76,9 +79,11 @@ std::vector<Fold> make_folds(const Truth& truth, const Indices& examples, int co
 Vector balanced_weights(const Truth& truth, const Indices& examples) {
   const auto counts = label_counts(truth, examples);
   Matrix shares = truth.targets(examples, Eigen::all);
-  for (Index i = 0; i < shares.rows(); ++i) shares.row(i).array() /= counts.at(truth.groups[examples[i]]).array().max(1).sqrt();
+  for (Index i = 0; i < shares.rows(); ++i)
+    shares.row(i).array() /= counts.at(truth.groups[examples[i]]).array().max(1).sqrt();
   shares.array().rowwise() /= shares.colwise().sum().array().max(1e-6f).eval();
-  const Vector weights = shares.rowwise().sum().cwiseQuotient(truth.targets(examples, Eigen::all).rowwise().sum()).transpose();
+  const Vector weights =
+      shares.rowwise().sum().cwiseQuotient(truth.targets(examples, Eigen::all).rowwise().sum()).transpose();
   return weights / weights.mean();
 }
 

@@ -25,16 +25,16 @@ struct Fold {
   Indices train, test;
 };
 
-/// Divides the examples in the given shares, keeping groups whole and labels in proportion as far as that allows.
-/// Each part is the test side of a fold. Parts that would be empty, or everything, are left out.
+/// Divides the examples in the given shares, keeping groups whole and labels in proportion as far as that
+/// allows. Each part is the test side of a fold. Parts that would be empty, or everything, are left out.
 std::vector<Fold> make_folds(const Truth& truth, const Indices& examples, std::span<const double> shares,
                              std::uint64_t seed);
 
 /// In equal shares.
 std::vector<Fold> make_folds(const Truth& truth, const Indices& examples, int count, std::uint64_t seed);
 
-/// A weight for each example, with a mean of 1, such that labels weigh the same however many examples they have.
-/// Within a label, a group weighs as the square root of its size.
+/// A weight for each example, with a mean of 1, such that labels weigh the same however many examples they
+/// have. Within a label, a group weighs as the square root of its size.
 Vector balanced_weights(const Truth& truth, const Indices& examples);
 
 }  // namespace earmark::learn

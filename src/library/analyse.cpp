@@ -11,13 +11,17 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t longest_run = 96;  // results given at once; enough to predict as a matrix
+constexpr std::size_t longest_run = 96;    // results given at once; enough to predict as a matrix
 constexpr std::size_t most_waiting = 512;  // results held in memory behind a slow file
 
 class Analyser {
  public:
   Analyser(std::span<const File> files, Library::Sets sets, Library& library, const Settings& settings)
-      : files_(files), sets_(sets), library_(library), settings_(settings), workers_(job_count(settings.jobs)) {}
+      : files_(files),
+        sets_(sets),
+        library_(library),
+        settings_(settings),
+        workers_(job_count(settings.jobs)) {}
 
   void run(const std::function<void(std::span<Result>)>& take) {
     while (first_ < files_.size()) {
@@ -30,7 +34,8 @@ class Analyser {
       }
       if (!run.empty()) take(run);
       if (!workers_.are_busy()) continue;
-      for (auto& [index, reply] : workers_.collect(can_begin() ? 0ms : 100ms)) finish(slots_[index - first_], reply);
+      for (auto& [index, reply] : workers_.collect(can_begin() ? 0ms : 100ms))
+        finish(slots_[index - first_], reply);
     }
   }
 
@@ -46,7 +51,8 @@ class Analyser {
 
   void begin(std::size_t index) {
     const auto& file = files_[index];
-    auto& [result, missing] = slots_.emplace_back(Slot{{&file, std::vector<features::Analysis>(sets_.size())}});
+    auto& [result, missing] =
+        slots_.emplace_back(Slot{{&file, std::vector<features::Analysis>(sets_.size())}});
     if (!file.problem.empty()) return;
     Request request{.whole = settings_.whole};
     for (std::size_t i = 0; i < sets_.size(); ++i) {
@@ -66,7 +72,8 @@ class Analyser {
   void finish(Slot& slot, Reply& reply) {
     if (reply.lasting) library_.store(*slot.result.file, slot.missing, reply);
     for (std::size_t i = 0; i < slot.missing.size(); ++i) {
-      slot.result.analyses[std::ranges::find(sets_, slot.missing[i]) - sets_.begin()] = std::move(reply.analyses[i]);
+      slot.result.analyses[std::ranges::find(sets_, slot.missing[i]) - sets_.begin()] =
+          std::move(reply.analyses[i]);
     }
     slot.result.artist = reply.names.artist;
     slot.result.analysed = true;
@@ -105,11 +112,13 @@ void analyse_paths(const std::vector<std::string>& paths, Library::Sets sets, co
   for (const auto& path : paths) {
     auto& file = files.emplace_back(describe(path));
     if (file.problem.empty() && file.medium != sets[0]->medium()) {
-      file.problem = std::string(sets[0]->name) + " features are not for " + (file.medium == features::Medium::midi ? "MIDI" : "audio");
+      file.problem = std::string(sets[0]->name) + " features are not for " +
+                     (file.medium == features::Medium::midi ? "MIDI" : "audio");
     }
   }
   Library library(settings);
-  analyse(files, sets, library, settings, [&](std::span<Result> results) { std::ranges::for_each(results, take); });
+  analyse(files, sets, library, settings,
+          [&](std::span<Result> results) { std::ranges::for_each(results, take); });
 }
 
 }  // namespace earmark::library

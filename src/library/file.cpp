@@ -11,8 +11,8 @@ Stamp Stamp::of(const struct stat& info) {
   const auto nanoseconds = [](timespec time) {  // unsigned, since dates after 2262 wrap
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
   };
-  return {info.st_size, nanoseconds(info.st_mtim), nanoseconds(info.st_ctim), static_cast<std::int64_t>(info.st_ino),
-          static_cast<std::int64_t>(info.st_dev)};
+  return {info.st_size, nanoseconds(info.st_mtim), nanoseconds(info.st_ctim),
+          static_cast<std::int64_t>(info.st_ino), static_cast<std::int64_t>(info.st_dev)};
 }
 
 std::optional<Stamp> Stamp::of(const std::string& path) {

@@ -16,13 +16,15 @@ using features::Medium;
 using namespace std::literals;
 
 constexpr auto audio_extensions =
-    " mp3 flac m4a ogg opus wav aac aiff aif wma ape wv dsf dff oga m4b m4r aifc afc alac au snd caf mp2 mp1 mpa mpc"
+    " mp3 flac m4a ogg opus wav aac aiff aif wma ape wv dsf dff oga m4b m4r aifc afc alac au snd caf mp2 mp1 "
+    "mpa mpc"
     " mp+ mka spx tak tta shn w64 rf64 bwf ac3 eac3 ec3 dts thd mlp amr oma ra rm voc weba oggflac"
     " mp4 m4v mkv webm mov avi wmv asf flv ogv mpg mpeg vob m2ts mts 3gp 3g2 "sv;
 constexpr auto midi_extensions = " mid midi kar rmi smf "sv;
 /// Never opened: the usual companions of music, unfinished downloads, and pictures in MP4's container.
 constexpr auto other_extensions =
-    " jpg jpeg png gif bmp webp heic avif txt log nfo lrc pdf m3u m3u8 pls cue xml json csv db ini sfv md5 accurip"
+    " jpg jpeg png gif bmp webp heic avif txt log nfo lrc pdf m3u m3u8 pls cue xml json csv db ini sfv md5 "
+    "accurip"
     " asd part crdownload tmp bak "sv;
 
 std::string_view name_in(std::string_view path) { return path.substr(path.find_last_of('/') + 1); }
@@ -33,7 +35,8 @@ std::string extension_of(std::string_view path) {
   const auto dot = name.rfind('.');
   std::string extension = " ";
   if (dot != std::string_view::npos) {
-    for (const unsigned char c : name.substr(dot + 1)) extension += c == ' ' ? '_' : static_cast<char>(std::tolower(c));
+    for (const unsigned char c : name.substr(dot + 1))
+      extension += c == ' ' ? '_' : static_cast<char>(std::tolower(c));
   }
   return extension + ' ';
 }
@@ -46,8 +49,10 @@ std::optional<Medium> medium_by_content(const std::string& path) try {
 
   const auto byte = [&](int i) { return static_cast<unsigned char>(bytes[i]); };
   const bool utf16_text = byte(1) == 0xfe;
-  const bool mpeg_frame = byte(0) == 0xff && byte(1) >= 0xe2 && !utf16_text && byte(2) >= 0x10 && byte(2) < 0xf0;
-  constexpr std::string_view starts[] = {"ID3", "fLaC", "OggS", "MAC ", "wvpk", "DSD ", "FRM8", ".snd", "\x30\x26\xb2\x75"};
+  const bool mpeg_frame =
+      byte(0) == 0xff && byte(1) >= 0xe2 && !utf16_text && byte(2) >= 0x10 && byte(2) < 0xf0;
+  constexpr std::string_view starts[] = {
+      "ID3", "fLaC", "OggS", "MAC ", "wvpk", "DSD ", "FRM8", ".snd", "\x30\x26\xb2\x75"};
   const bool known_start = std::ranges::any_of(starts, [&](auto start) { return head.starts_with(start); });
   const bool known_form = form == "WAVE" || form == "AIFF" || form == "AIFC" || form == "M4A ";
   if (mpeg_frame || known_start || known_form) return Medium::audio;
@@ -59,10 +64,13 @@ std::optional<Medium> medium_by_content(const std::string& path) try {
 }  // namespace
 
 bool is_clutter(std::string_view name) {
-  constexpr std::string_view names[] = {"#recycle", "#snapshot",    "$RECYCLE.BIN", "$Recycle.Bin", "RECYCLER",
-                                        ".recycle", "@Recycle",     "@eaDir",       ".@__thumb",    ".snapshot",
-                                        ".snapshots", ".zfs",       ".stversions",  ".git",         ".AppleDouble",
-                                        "__MACOSX", "lost+found",   "System Volume Information", "@Recently-Snapshot"};
+  constexpr std::string_view names[] = {"#recycle",          "#snapshot",  "$RECYCLE.BIN",
+                                        "$Recycle.Bin",      "RECYCLER",   ".recycle",
+                                        "@Recycle",          "@eaDir",     ".@__thumb",
+                                        ".snapshot",         ".snapshots", ".zfs",
+                                        ".stversions",       ".git",       ".AppleDouble",
+                                        "__MACOSX",          "lost+found", "System Volume Information",
+                                        "@Recently-Snapshot"};
   return name.starts_with("._") || name.starts_with(".Trash") || name.starts_with(".earmark") ||
          std::ranges::count(names, name) > 0;
 }
@@ -96,7 +104,8 @@ std::vector<std::string> divided_stems(const std::string& cue_sheet) try {
     if (folded(command) == "file") {
       words >> std::quoted(file, '"', '\0');
       ++files, starts = 0;
-    } else if (folded(command) == "index" && words >> number && (number == "01" || number == "1") && ++starts == 2) {
+    } else if (folded(command) == "index" && words >> number && (number == "01" || number == "1") &&
+               ++starts == 2) {
       stems.push_back(stem_of(file));
     }
   }

@@ -16,12 +16,14 @@ inline constexpr std::string_view ignore_marker = ".earmarkignore";
 /// Recycle bins, snapshots, thumbnails and resource forks.
 bool is_clutter(std::string_view name);
 
-/// By the extension, in any letter case, or for an unknown extension by the first bytes. Nothing if it is not music.
+/// By the extension, in any letter case, or for an unknown extension by the first bytes. Nothing if it is not
+/// music.
 std::optional<features::Medium> medium_of(const std::string& path);
 
 bool is_cue_sheet(std::string_view name);
 
-/// The stems of the files that a cue sheet divides into several tracks. Stems, since a .wav often becomes a .flac.
+/// The stems of the files that a cue sheet divides into several tracks. Stems, since a .wav often becomes a
+/// .flac.
 std::vector<std::string> divided_stems(const std::string& cue_sheet);
 
 /// A file's name without its folder and extension, folded.

@@ -65,7 +65,9 @@ std::optional<Analysis> analysis_in(const Database::Rows& row, const FeatureSet&
   const auto data = row.bytes(3);
   const bool sparse = set.medium() == features::Medium::midi;
   auto values = numbers_in<float>(data.substr(sparse ? data.size() / 2 : 0));
-  if (values.empty() || std::ranges::count_if(values, [](float value) { return !(std::abs(value) < 1e15f); }) > 0) return {};
+  if (values.empty() ||
+      std::ranges::count_if(values, [](float value) { return !(std::abs(value) < 1e15f); }) > 0)
+    return {};
   if (sparse) {
     auto columns = numbers_in<std::uint32_t>(data.substr(0, 4 * values.size()));
     if (!std::ranges::is_sorted(columns) || std::cmp_greater_equal(columns.back(), set.columns)) return {};
@@ -104,7 +106,8 @@ fs::path library_path(const Settings& settings) {
   throw Error("HOME is not set, so name a library with --library or EARMARK_LIBRARY");
 }
 
-Library::Library(const Settings& settings) : database_(library_path(settings), schema), whole_(settings.whole) {
+Library::Library(const Settings& settings)
+    : database_(library_path(settings), schema), whole_(settings.whole) {
   database_.run("PRAGMA synchronous = NORMAL");  // a power cut may lose the last analyses, but never the file
 }
 
@@ -113,9 +116,11 @@ std::optional<Library::Found> Library::find(const File& file, const FeatureSet& 
     if (followed && !follow(file)) break;
     const auto& stamp = file.stamp;
     auto row = database_.query(
-        "SELECT status, message, seconds, data, artist FROM files LEFT JOIN analyses ON file = id AND features = ? "
+        "SELECT status, message, seconds, data, artist FROM files LEFT JOIN analyses ON file = id AND "
+        "features = ? "
         "WHERE path = ? AND size = ? AND modified = ? AND changed = ? AND inode = ? AND device = ?",
-        key_of(set, whole_), Blob{file.real_path}, stamp.size, stamp.modified, stamp.changed, stamp.inode, stamp.device);
+        key_of(set, whole_), Blob{file.real_path}, stamp.size, stamp.modified, stamp.changed, stamp.inode,
+        stamp.device);
     if (!row.next()) continue;
     if (auto analysis = analysis_in(row, set)) return Found{std::move(*analysis), std::string(row.bytes(4))};
     break;
@@ -126,7 +131,8 @@ std::optional<Library::Found> Library::find(const File& file, const FeatureSet& 
 /// Looks for the file under another name, or under this one on a drive that has been mounted anew.
 bool Library::follow(const File& file) {
   const auto& stamp = file.stamp;
-  if (!database_.query("SELECT 1 FROM files WHERE size = ? AND modified = ?", stamp.size, stamp.modified).next()) {
+  if (!database_.query("SELECT 1 FROM files WHERE size = ? AND modified = ?", stamp.size, stamp.modified)
+           .next()) {
     return false;
   }
   const auto print = fingerprint_if_readable(file.real_path);
@@ -134,7 +140,8 @@ bool Library::follow(const File& file) {
 
   std::optional<std::int64_t> found;
   for (auto row = database_.query(  // limited, as there may be any number of copies
-           "SELECT * FROM (SELECT id, path, changed, device FROM files WHERE path = ?4 AND size = ?1 AND modified = ?2 "
+           "SELECT * FROM (SELECT id, path, changed, device FROM files WHERE path = ?4 AND size = ?1 AND "
+           "modified = ?2 "
            "  AND fingerprint = ?3) UNION ALL "
            "SELECT * FROM (SELECT id, path, changed, device FROM files WHERE size = ?1 AND modified = ?2 "
            "  AND fingerprint = ?3 LIMIT 20)",
@@ -175,18 +182,18 @@ void Library::store(const File& file, Sets sets, const Reply& reply) {
     // An older file of this name may have moved elsewhere, unless it was edited in place.
     database_.run("DELETE FROM files WHERE path = ? AND inode = ? AND changed != ?", path, inode, changed);
     if (database_
-            .query("SELECT 1 FROM files WHERE path = ? AND (size, modified, changed, inode) != (?, ?, ?, ?)", path, size,
-                   modified, changed, inode)
+            .query("SELECT 1 FROM files WHERE path = ? AND (size, modified, changed, inode) != (?, ?, ?, ?)",
+                   path, size, modified, changed, inode)
             .next()) {
       set_aside(file.real_path);
     }
-    database_.run("INSERT OR IGNORE INTO files VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", path, size,
-                  modified, changed, inode, device, reply.fingerprint, artist, title, album, genre);
+    database_.run("INSERT OR IGNORE INTO files VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", path,
+                  size, modified, changed, inode, device, reply.fingerprint, artist, title, album, genre);
     for (std::size_t i = 0; i < sets.size(); ++i) {
       const auto& analysis = reply.analyses[i];
       database_.run("INSERT OR REPLACE INTO analyses SELECT id, ?, ?, ?, ?, ? FROM files WHERE path = ?",
-                    key_of(*sets[i], whole_), static_cast<int>(analysis.status), analysis.message, analysis.seconds,
-                    Blob{data_of(analysis)}, path);
+                    key_of(*sets[i], whole_), static_cast<int>(analysis.status), analysis.message,
+                    analysis.seconds, Blob{data_of(analysis)}, path);
     }
   });
 }
@@ -209,7 +216,8 @@ void Library::forget_missing(const Walk& walk) {
   const auto look_below = [&](std::string folder, bool marked) {
     if (folder.ends_with('/')) folder.pop_back();
     const auto first = folder + '/', last = folder + '0';  // '0' follows '/'
-    for (auto row = database_.query("SELECT path, device FROM files WHERE path > ? AND path < ?", Blob{first}, Blob{last});
+    for (auto row = database_.query("SELECT path, device FROM files WHERE path > ? AND path < ?", Blob{first},
+                                    Blob{last});
          row.next();) {
       const auto path = row.bytes(0);
       if (!present.contains(path) && (marked || was_removed(path, row.integer(1)))) gone.emplace_back(path);
@@ -234,8 +242,8 @@ void Library::for_each(const FeatureSet& set, const std::function<void(const Ent
   while (row.next()) {
     const auto analysis = analysis_in(row, set);
     if (!analysis) continue;
-    visit({row.bytes(4), row.bytes(5), row.bytes(6), row.bytes(7), row.bytes(8), analysis->message, analysis->status,
-           analysis->seconds, analysis->dense});
+    visit({row.bytes(4), row.bytes(5), row.bytes(6), row.bytes(7), row.bytes(8), analysis->message,
+           analysis->status, analysis->seconds, analysis->dense});
   }
 }
 

@@ -70,7 +70,9 @@ std::optional<Message> receive(int socket) {
   if (!transfer(::recv, socket, bytes.data(), size)) return {};
   Message message;
   std::string_view rest = bytes;
-  Fields{[&](void* to, std::size_t count) { rest.remove_prefix(rest.copy(static_cast<char*>(to), count)); }}.field(message);
+  Fields{[&](void* to, std::size_t count) {
+    rest.remove_prefix(rest.copy(static_cast<char*>(to), count));
+  }}.field(message);
   return message;
 }
 

@@ -25,7 +25,8 @@ std::string below(const std::string& folder, const std::string& name) {
 bool matches(std::string pattern, const std::string& path) {
   while (pattern.ends_with('/')) pattern.pop_back();
   for (std::size_t at = 0;; ++at) {
-    if (path.c_str() + at == pattern || fnmatch(pattern.c_str(), path.c_str() + at, FNM_CASEFOLD) == 0) return true;
+    if (path.c_str() + at == pattern || fnmatch(pattern.c_str(), path.c_str() + at, FNM_CASEFOLD) == 0)
+      return true;
     at = path.find('/', at);
     if (at == std::string::npos) return false;
   }
@@ -81,7 +82,8 @@ class Walker {
     if (const auto stamp = Stamp::of(folder); stamp && !is_new(*stamp)) return;
     const auto names = list(folder);
     if (!names) return found_.files.push_back({.path = folder, .problem = cause()});
-    if (std::ranges::binary_search(*names, ignore_marker)) return found_.marked_folders.push_back(real_folder);
+    if (std::ranges::binary_search(*names, ignore_marker))
+      return found_.marked_folders.push_back(real_folder);
     note_cue_sheets(below(real_folder, ""), *names);
 
     for (const auto& name : *names) {
@@ -110,7 +112,8 @@ class Walker {
   }
 
   const std::vector<std::string>& divided_in(const std::string& real_folder) {
-    if (!divided_.contains(real_folder)) note_cue_sheets(real_folder, list(real_folder).value_or(std::vector<std::string>()));
+    if (!divided_.contains(real_folder))
+      note_cue_sheets(real_folder, list(real_folder).value_or(std::vector<std::string>()));
     return divided_[real_folder];
   }
 

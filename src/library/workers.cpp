@@ -95,7 +95,8 @@ struct Workers::Worker {
     const int status = stop();
     if (!std::exchange(is_retry, true)) return ask(), std::nullopt;
     if (!has_spoken) throw Error(worker_path().string() + ": it does not start");
-    return give_up(fmt::format("the decoder crashed ({})", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it quit"));
+    return give_up(fmt::format("the decoder crashed ({})",
+                               WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it quit"));
   }
 };
 
@@ -120,7 +121,8 @@ void Workers::submit(std::size_t ticket, Request request) {
 
 std::vector<Workers::Done> Workers::collect(std::chrono::milliseconds patience) {
   std::vector<pollfd> sockets;
-  for (const auto& worker : workers_) sockets.push_back({worker.request ? worker.socket.get() : -1, POLLIN, 0});
+  for (const auto& worker : workers_)
+    sockets.push_back({worker.request ? worker.socket.get() : -1, POLLIN, 0});
   const auto before = Clock::now();
   poll(sockets.data(), sockets.size(), static_cast<int>(patience.count()));
   const auto waited = std::min<Clock::duration>(Clock::now() - before, patience);  // a suspend does not count

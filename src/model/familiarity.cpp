@@ -22,10 +22,12 @@ Scorer familiarity_gate(const Table& table, const Truth& truth) {
 
   // Of an example with several rows, the middle one is the prototype.
   Indices rows;
-  for (const Index example : prototypes) rows.push_back(table.rows_of({example})[table.row_count(example) / 2]);
+  for (const Index example : prototypes)
+    rows.push_back(table.rows_of({example})[table.row_count(example) / 2]);
   Scorer gate;
   if (table.is_wide()) {  // the likeness is the dot product with a prototype of unit length
-    for (const Index row : rows) as_mutable_vector(gate.basis.emplace_back(table.sparse()[row]).values).normalize();
+    for (const Index row : rows)
+      as_mutable_vector(gate.basis.emplace_back(table.sparse()[row]).values).normalize();
   } else {
     Matrix x = table.dense()(rows, Eigen::all);
     gate.stages = Space(table, {}, 0).fit_transform(rows, x, 0);
@@ -38,7 +40,8 @@ Scorer familiarity_gate(const Table& table, const Truth& truth) {
     for (Index i = 0; i < likeness.rows(); ++i) {
       float best = -INFINITY;
       for (Index j = 0; j < likeness.cols(); ++j) {
-        const bool related = by_group ? truth.groups[probes[i]] == truth.groups[prototypes[j]] : probes[i] == prototypes[j];
+        const bool related =
+            by_group ? truth.groups[probes[i]] == truth.groups[prototypes[j]] : probes[i] == prototypes[j];
         if (!related) best = std::max(best, likeness(i, j));
       }
       if (std::isfinite(best)) nearest.push_back(best);

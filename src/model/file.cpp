@@ -20,7 +20,9 @@ constexpr std::string_view magic = "earmark model ";
 constexpr int format_version = 1;
 
 template <class T>
-concept Record = requires(T record) { record.fields([](const char*, auto&) {}); };
+concept Record = requires(T record) {
+  record.fields([](const char*, auto&) {});
+};
 template <class T>
 concept Array = std::same_as<T, Matrix> || std::same_as<T, Vector>;
 template <class T>
@@ -50,7 +52,8 @@ struct Writer {
   }
   json write(SparseRow& row) {
     const auto size = std::ssize(row.columns);
-    return {{"columns", array(row.columns.data(), 1, size, "uint32")}, {"values", array(row.values.data(), 1, size, "float32")}};
+    return {{"columns", array(row.columns.data(), 1, size, "uint32")},
+            {"values", array(row.values.data(), 1, size, "float32")}};
   }
   json write(Record auto& record) {
     json object = json::object();
@@ -70,11 +73,13 @@ struct Writer {
 
 struct Reader {
   std::string_view data;
-  std::size_t unread = data.size();  ///< so that overlapping arrays cannot claim more memory than the file has
+  std::size_t unread =
+      data.size();  ///< so that overlapping arrays cannot claim more memory than the file has
 
   template <class Number>
   std::vector<Number> array(const json& place) {
-    const std::size_t count = std::size_t{place.at("rows").get<std::uint32_t>()} * place.at("columns").get<std::uint32_t>();
+    const std::size_t count =
+        std::size_t{place.at("rows").get<std::uint32_t>()} * place.at("columns").get<std::uint32_t>();
     const auto bytes = data.substr(place.at("offset").get<std::size_t>());
     if (count > std::min(unread, bytes.size()) / sizeof(Number)) throw std::out_of_range("array");
     std::vector<Number> values(count);
@@ -85,10 +90,12 @@ struct Reader {
   void read(const json& from, auto& value) { from.get_to(value); }
   template <Array T>
   void read(const json& from, T& matrix) {
-    const Index rows = from.at("rows").get<std::uint32_t>(), columns = from.at("columns").get<std::uint32_t>();
+    const Index rows = from.at("rows").get<std::uint32_t>(),
+                columns = from.at("columns").get<std::uint32_t>();
     if (T::IsVectorAtCompileTime && rows != 1) throw std::out_of_range("vector");
     if (from.at("type") == "int8") {
-      matrix = Eigen::Array<std::int8_t, -1, -1, Eigen::RowMajor>::Map(array<std::int8_t>(from).data(), rows, columns)
+      matrix = Eigen::Array<std::int8_t, -1, -1, Eigen::RowMajor>::Map(array<std::int8_t>(from).data(), rows,
+                                                                       columns)
                    .template cast<float>();
     } else {
       matrix = Matrix::Map(array<float>(from).data(), rows, columns);
@@ -104,7 +111,9 @@ struct Reader {
   }
   template <class... Kinds>
   void read(const json& from, std::variant<Kinds...>& stage) {
-    const bool known = ((from.contains(Kinds::kind) && (read(from.at(Kinds::kind), stage.template emplace<Kinds>()), true)) || ...);
+    const bool known = ((from.contains(Kinds::kind) &&
+                         (read(from.at(Kinds::kind), stage.template emplace<Kinds>()), true)) ||
+                        ...);
     if (!known) throw std::out_of_range("stage");
   }
   template <Listed T>
@@ -120,8 +129,9 @@ void check(const Definition& model) {
                             model.features_version, set.name, set.version));
   }
   const Index labels = std::ssize(model.labels);
-  const bool families_fit = (model.families.empty() || std::ssize(model.families) == labels) &&
-                            std::ranges::all_of(model.families, [&](Index i) { return i >= 0 && i < labels; });
+  const bool families_fit =
+      (model.families.empty() || std::ssize(model.families) == labels) &&
+      std::ranges::all_of(model.families, [&](Index i) { return i >= 0 && i < labels; });
   const bool gate_fits = model.gate.stages.empty() || model.gate.outputs(set.columns) > 0;
   if (labels == 0 || model.scorer.outputs(set.columns) != labels || !families_fit || !gate_fits) {
     throw Error("damaged: its parts do not fit together");
@@ -141,7 +151,8 @@ std::string to_bytes(Definition model) {
 Definition from_bytes(std::string_view bytes) {
   if (!bytes.starts_with(magic)) throw Error("not an Earmark model");
   const int version = std::atoi(std::string(bytes.substr(magic.size(), 8)).c_str());
-  if (version > format_version) throw Error(fmt::format("it has format version {}, which needs a newer Earmark", version));
+  if (version > format_version)
+    throw Error(fmt::format("it has format version {}, which needs a newer Earmark", version));
   const auto body = bytes.substr(bytes.find('\n') + 1);
   if (!bytes.starts_with(first_line(body))) throw Error("damaged or cut short: its checksum is wrong");
 

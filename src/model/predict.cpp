@@ -12,13 +12,15 @@ Guess best_guess(const Definition& model, const Vector& scores) {
   Index family = 0;
   totals.maxCoeff(&family);
   for (Index i = 0; i < scores.size(); ++i) {
-    if (i != family && family_of(model, i) == family && scores[i] >= model.threshold) return {model.labels[i], scores[i]};
+    if (i != family && family_of(model, i) == family && scores[i] >= model.threshold)
+      return {model.labels[i], scores[i]};
   }
   return {model.labels[family], totals[family]};
 }
 
 Prediction decide(const Definition& model, const Vector& scores, bool familiar) {
-  Prediction prediction{.best = best_guess(model, scores), .scores = {scores.begin(), scores.end()}, .familiar = familiar};
+  Prediction prediction{
+      .best = best_guess(model, scores), .scores = {scores.begin(), scores.end()}, .familiar = familiar};
   if (!familiar || prediction.best.confidence < model.threshold) return prediction;
   if (model.exclusive) {
     prediction.labels = {prediction.best};
@@ -33,7 +35,9 @@ Prediction decide(const Definition& model, const Vector& scores, bool familiar) 
 
 }  // namespace
 
-Index family_of(const Definition& model, Index label) { return model.families.empty() ? label : model.families[label]; }
+Index family_of(const Definition& model, Index label) {
+  return model.families.empty() ? label : model.families[label];
+}
 
 std::vector<Prediction> predict(const Definition& model, const learn::Table& table) {
   if (table.examples() == 0) return {};
@@ -42,7 +46,8 @@ std::vector<Prediction> predict(const Definition& model, const learn::Table& tab
   const Matrix gates = model.gate.stages.empty() ? Matrix::Ones(scores.rows(), 1) : model.gate.score(table);
   std::vector<Prediction> predictions;
   for (Index i = 0; i < scores.rows(); ++i) {
-    predictions.push_back(decide(model, scores.row(i), odds.row(i).allFinite() && gates.row(i).maxCoeff() > 0));
+    predictions.push_back(
+        decide(model, scores.row(i), odds.row(i).allFinite() && gates.row(i).maxCoeff() > 0));
   }
   return predictions;
 }

@@ -26,23 +26,27 @@ std::string_view usual_learner(const features::FeatureSet& set, Index rows) {
 void check(const Recipe& recipe, const features::FeatureSet& set) {
   if (recipe.pca < 0) throw Error("--pca must be at least 1");
   if (recipe.depth < 0 || recipe.depth > features::melody_depths) throw Error("--depth must be from 1 to 4");
-  if (recipe.setting && !(*recipe.setting > 1e-9f && *recipe.setting < 1e9f)) throw Error("--setting must be above 0");
+  if (recipe.setting && !(*recipe.setting > 1e-9f && *recipe.setting < 1e9f))
+    throw Error("--setting must be above 0");
   learn::learner(recipe.learner.empty() ? usual_learner(set, 0) : recipe.learner);
 }
 
-learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, Index rows, std::uint64_t seed) {
+learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, Index rows,
+                        std::uint64_t seed) {
   const auto& learner = learn::learner(recipe.learner.empty() ? usual_learner(set, rows) : recipe.learner);
   learn::Method method{&learner, learner.settings, {}, recipe.pca, recipe.select, seed};
   if (rows > most_searched_rows) method.settings.resize(1);
   if (recipe.setting) method.settings = {*recipe.setting};
   for (int depth = 1; has_depths(set) && depth <= features::melody_depths; ++depth) {
-    if (recipe.depth == 0 || recipe.depth == depth) method.ranges.push_back({features::melody_offset(depth), features::melody_offset(depth + 1)});
+    if (recipe.depth == 0 || recipe.depth == depth)
+      method.ranges.push_back({features::melody_offset(depth), features::melody_offset(depth + 1)});
   }
   if (method.ranges.empty()) method.ranges = {{0, set.columns}};
   return method;
 }
 
-std::string describe(const features::FeatureSet& set, const learn::Method& method, std::span<const learn::Fit> fits) {
+std::string describe(const features::FeatureSet& set, const learn::Method& method,
+                     std::span<const learn::Fit> fits) {
   std::set<float> settings;
   std::set<std::size_t> depths, selected;
   for (const auto& fit : fits) {
@@ -56,7 +60,8 @@ std::string describe(const features::FeatureSet& set, const learn::Method& metho
   if (method.select) words += fmt::format(", {} selected", fmt::join(selected, " or "));
   if (method.components > 0) words += fmt::format(", PCA to {}", method.components);
   words += fmt::format(", {}", method.learner->name);
-  if (!method.learner->setting_name.empty()) words += fmt::format(" with {} {}", method.learner->setting_name, fmt::join(settings, " or "));
+  if (!method.learner->setting_name.empty())
+    words += fmt::format(" with {} {}", method.learner->setting_name, fmt::join(settings, " or "));
   return words;
 }
 

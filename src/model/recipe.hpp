@@ -14,12 +14,15 @@ inline float usual_threshold(bool exclusive) { return exclusive ? 0.6f : 0.5f; }
 void check(const Recipe& recipe, const features::FeatureSet& set);
 
 /// The recipe with its defaults filled in, for a table of this many rows.
-learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, Index rows, std::uint64_t seed);
+learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, Index rows,
+                        std::uint64_t seed);
 
 /// In words, with what the fits chose.
-std::string describe(const features::FeatureSet& set, const learn::Method& method, std::span<const learn::Fit> fits);
+std::string describe(const features::FeatureSet& set, const learn::Method& method,
+                     std::span<const learn::Fit> fits);
 
-/// A gate that lets through what is about as near to some example as the examples are to those of other groups.
+/// A gate that lets through what is about as near to some example as the examples are to those of other
+/// groups.
 learn::Scorer familiarity_gate(const learn::Table& table, const learn::Truth& truth);
 
 }  // namespace earmark::model

@@ -27,7 +27,8 @@ class Tensors {
     return {taps, inputs, read(offset + 3 * 4 * outputs, taps * inputs, outputs), read(offset, 1, outputs)};
   }
 
-  Checkpoint::Layer layer(std::size_t offset, Index taps, Index inputs, Index outputs, std::size_t norm_at) const {
+  Checkpoint::Layer layer(std::size_t offset, Index taps, Index inputs, Index outputs,
+                          std::size_t norm_at) const {
     auto found = layer(offset, taps, inputs, outputs);
     found.norm = norm(norm_at, outputs);
     return found;

@@ -19,7 +19,9 @@ constexpr Index filters_at_once = 3;  // their real and imaginary rows fill one 
 auto frames_of(Matrix& padded) { return padded.middleCols(margin, frames); }
 
 /// Where a convolution of this many taps starts to read.
-const float* start(const Matrix& padded, Index row, Index taps) { return &padded(row, margin - (taps - 1) / 2); }
+const float* start(const Matrix& padded, Index row, Index taps) {
+  return &padded(row, margin - (taps - 1) / 2);
+}
 
 }  // namespace
 
@@ -34,7 +36,8 @@ Network::Network()
       odd_(bins, width),
       sums_(bands, width) {
   for (std::size_t i = 0; i < stages_.size(); ++i) {
-    const Index channels = i == 0 ? weights_.middle[0].kernel.cols() / short_taps - 1 : weights_.middle[i - 1].bias.size();
+    const Index channels =
+        i == 0 ? weights_.middle[0].kernel.cols() / short_taps - 1 : weights_.middle[i - 1].bias.size();
     stages_[i] = Matrix::Zero(channels + 1, stride);
     frames_of(stages_[i]).row(channels).setOnes();
   }
@@ -49,8 +52,8 @@ Matrix Network::log_mel(std::span<const float> patch) {
 
 Activations Network::run(const Matrix& log_mel) {
   frames_of(input_) = log_mel.array() * weights_.input_norm.scale[0] + weights_.input_norm.shift[0];
-  compute({weights_.transform.data(), bands, &input_(0, margin), stride, &transformed_(0, margin), stride, bands,
-           width, bands});
+  compute({weights_.transform.data(), bands, &input_(0, margin), stride, &transformed_(0, margin), stride,
+           bands, width, bands});
 
   Index channel = 0;
   for (const auto& timbral : weights_.timbral) channel = run_timbral(timbral, channel);
@@ -67,7 +70,8 @@ Activations Network::run(const Matrix& log_mel) {
   }
   const auto& [dense, output] = std::tie(weights_.dense, weights_.output);
   const Vector units =
-      (pooled * dense.kernel.transpose() + dense.bias).cwiseMax(0).cwiseProduct(dense.norm.scale) + dense.norm.shift;
+      (pooled * dense.kernel.transpose() + dense.bias).cwiseMax(0).cwiseProduct(dense.norm.scale) +
+      dense.norm.shift;
   return {pooled, units, (units * output.kernel.transpose() + output.bias).array().logistic()};
 }
 
@@ -78,15 +82,18 @@ Index Network::run_timbral(const Weights::Timbral& timbral, Index channel) {
     const Index count = std::min(filters_at_once, filters - first);
     for (Index bin = 0; bin < bins; ++bin) {
       compute({&layer.kernel(2 * first, 2 * bin * short_taps), layer.kernel.cols(),
-               start(transformed_, 2 * bin, short_taps), stride, &spectra_(bin, 0), bins * width, 2 * count, width, 2,
-               short_taps});
+               start(transformed_, 2 * bin, short_taps), stride, &spectra_(bin, 0), bins * width, 2 * count,
+               width, 2, short_taps});
     }
     for (Index i = 0; i < count; ++i) {
-      compute({cosines.data(), bins, &spectra_(2 * i * bins, 0), width, even_.data(), width, pairs, width, bins});
-      compute({sines.data(), bins, &spectra_((2 * i + 1) * bins, 0), width, odd_.data(), width, pairs, width, bins});
+      compute(
+          {cosines.data(), bins, &spectra_(2 * i * bins, 0), width, even_.data(), width, pairs, width, bins});
+      compute({sines.data(), bins, &spectra_((2 * i + 1) * bins, 0), width, odd_.data(), width, pairs, width,
+               bins});
       // The two outputs at one distance from the centre are even + odd and even - odd.
       Vector highest = even_.row(0) + odd_.row(0).cwiseAbs();
-      for (Index pair = 1; pair < pairs; ++pair) highest = highest.cwiseMax(even_.row(pair) + odd_.row(pair).cwiseAbs());
+      for (Index pair = 1; pair < pairs; ++pair)
+        highest = highest.cwiseMax(even_.row(pair) + odd_.row(pair).cwiseAbs());
       store_first_stage(layer, first + i, highest, channel++);
     }
   }
@@ -96,14 +103,16 @@ Index Network::run_timbral(const Weights::Timbral& timbral, Index channel) {
 Index Network::run_temporal(const Weights::Layer& layer, Index channel) {
   const Index filters = layer.kernel.rows(), taps = layer.kernel.cols();
   for (Index band = 0; band < bands; ++band) {
-    compute({layer.kernel.data(), taps, start(input_, band, taps), stride, sums_.data(), width, filters, width, 1, taps,
-             band == 0 ? Product::Combine::assign : Product::Combine::max});
+    compute({layer.kernel.data(), taps, start(input_, band, taps), stride, sums_.data(), width, filters,
+             width, 1, taps, band == 0 ? Product::Combine::assign : Product::Combine::max});
   }
-  for (Index filter = 0; filter < filters; ++filter) store_first_stage(layer, filter, sums_.row(filter), channel++);
+  for (Index filter = 0; filter < filters; ++filter)
+    store_first_stage(layer, filter, sums_.row(filter), channel++);
   return channel;
 }
 
-void Network::store_first_stage(const Weights::Layer& layer, Index filter, const Vector& highest, Index channel) {
+void Network::store_first_stage(const Weights::Layer& layer, Index filter, const Vector& highest,
+                                Index channel) {
   const float scale = layer.norm.scale[filter], sign = std::copysign(1.0f, scale);
   frames_of(stages_[0]).row(channel) =
       (sign * highest.head(frames).array() + layer.bias[filter]).max(0) * scale + layer.norm.shift[filter];
@@ -113,8 +122,8 @@ void Network::run_middle(std::size_t stage) {
   const auto& [kernel, bias, norm] = weights_.middle[stage - 1];
   Matrix& in = stages_[stage - 1];
   auto out = frames_of(stages_[stage]);
-  compute({kernel.data(), kernel.cols(), start(in, 0, short_taps), stride, sums_.data(), width, kernel.rows(), width,
-           in.rows(), short_taps});
+  compute({kernel.data(), kernel.cols(), start(in, 0, short_taps), stride, sums_.data(), width, kernel.rows(),
+           width, in.rows(), short_taps});
   for (Index i = 0; i < kernel.rows(); ++i) {
     out.row(i) = (sums_.row(i).head(frames).array() + bias[i]).max(0) * norm.scale[i] + norm.shift[i];
   }

@@ -77,7 +77,8 @@ Weights::Timbral timbral_layer(const Source& source) {
   layer.kernel = spectra;
 
   const Matrix angles = Matrix::NullaryExpr((outputs + 1) / 2, bins, [&](Index output, Index bin) {
-    return static_cast<float>(std::fmod(frequency(bin) * (centre - static_cast<double>(output)), 2 * std::numbers::pi));
+    return static_cast<float>(
+        std::fmod(frequency(bin) * (centre - static_cast<double>(output)), 2 * std::numbers::pi));
   });
   return {layer, angles.array().cos(), angles.array().sin()};
 }
@@ -129,7 +130,8 @@ Weights prune(const Checkpoint& checkpoint) {
       .input_norm = checkpoint.input_norm,
       .transform = Matrix::NullaryExpr(bands, bands,
                                        [](Index row, Index band) {
-                                         const auto turn = std::polar(1.0, -frequency(row / 2) * static_cast<double>(band));
+                                         const auto turn =
+                                             std::polar(1.0, -frequency(row / 2) * static_cast<double>(band));
                                          return static_cast<float>(row % 2 == 0 ? turn.real() : turn.imag());
                                        }),
       .timbral = {timbral_layer(front[0]), timbral_layer(front[1])},

@@ -31,11 +31,13 @@ void compare(const MatrixView& rows, std::span<const Index> some, float distance
 }
 
 /// Halves the rows along random directions. Near copies seldom fall on different sides.
-void search(const MatrixView& rows, const Matrix& projections, std::span<Index> some, float distance, Random& random, Pairs& pairs) {
+void search(const MatrixView& rows, const Matrix& projections, std::span<Index> some, float distance,
+            Random& random, Pairs& pairs) {
   if (std::ssize(some) <= leaf_size) return compare(rows, some, distance, pairs);
   const auto along = projections.row(static_cast<Index>(random.uniform() * directions));
   const auto half = some.size() / 2;
-  std::ranges::nth_element(some, some.begin() + half, {}, [&](Index row) { return std::pair(along[row], row); });
+  std::ranges::nth_element(some, some.begin() + half, {},
+                           [&](Index row) { return std::pair(along[row], row); });
   search(rows, projections, some.first(half), distance, random, pairs);
   search(rows, projections, some.subspan(half), distance, random, pairs);
 }
@@ -54,7 +56,8 @@ Pairs near_pairs(const MatrixView& rows, float distance) {
     Random random(tree + 1);
     search(rows, projections, order, distance, random, found[tree]);
   });
-  for (int tree = 1; tree < trees; ++tree) found[0].insert(found[0].end(), found[tree].begin(), found[tree].end());
+  for (int tree = 1; tree < trees; ++tree)
+    found[0].insert(found[0].end(), found[tree].begin(), found[tree].end());
   return found[0];
 }
 

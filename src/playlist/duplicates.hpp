@@ -8,7 +8,8 @@
 namespace earmark::playlist {
 
 /// Pairs of rows within `distance` of each other: enough of them to link each set of near copies.
-/// Up to 2,048 rows, it is exact. Beyond, it takes time in step with the rows and may miss a pair near the limit.
+/// Up to 2,048 rows, it is exact. Beyond, it takes time in step with the rows and may miss a pair near the
+/// limit.
 std::vector<std::pair<Index, Index>> near_pairs(const MatrixView& rows, float distance);
 
 /// Sets of numbers that can be joined.

@@ -1,4 +1,5 @@
-// Analyses the files that a scan asks for. It is a process of its own, so that a decoder's crash ends only this.
+// Analyses the files that a scan asks for. It is a process of its own, so that a decoder's crash ends only
+// this.
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -33,7 +34,8 @@ void say_alive() {
 void hear(const Request& request, Reply& reply) {
   audio::Recording recording(request.path, say_alive);
   const auto tag = [&](const char* name) { return recording.tag(name).substr(0, longest_name); };
-  reply.names = {tag("artist").empty() ? tag("album_artist") : tag("artist"), tag("title"), tag("album"), tag("genre")};
+  reply.names = {tag("artist").empty() ? tag("album_artist") : tag("artist"), tag("title"), tag("album"),
+                 tag("genre")};
   for (const auto& name : request.feature_sets) {
     auto analysis = std::get<FeatureSet::Hear>(features::feature_set(name).extract)(recording, request.whole);
     if (!std::ranges::all_of(analysis.dense, [](float value) { return std::isfinite(value); })) {

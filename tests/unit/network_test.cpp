@@ -19,7 +19,8 @@ class PlainNetwork {
     Matrix first(frames, 0);
     for (const auto& layer : net_.front) {
       Matrix highest = convolve(layer, input, 0);
-      for (Index band = 1; band + layer.inputs <= bands; ++band) highest = highest.cwiseMax(convolve(layer, input, band));
+      for (Index band = 1; band + layer.inputs <= bands; ++band)
+        highest = highest.cwiseMax(convolve(layer, input, band));
       first = beside(first, highest);
     }
     const Matrix second = convolve(net_.middle[0], first, 0);
@@ -28,9 +29,12 @@ class PlainNetwork {
     const Matrix all = beside(beside(first, second), beside(third, fourth));
 
     Vector pooled(2 * all.cols());
-    for (Index i = 0; i < all.cols(); ++i) pooled.segment(2 * i, 2) << all.col(i).maxCoeff(), all.col(i).mean();
+    for (Index i = 0; i < all.cols(); ++i)
+      pooled.segment(2 * i, 2) << all.col(i).maxCoeff(), all.col(i).mean();
     pooled = pooled.cwiseProduct(net_.pooled_norm.scale) + net_.pooled_norm.shift;
-    return (convolve(net_.dense, pooled, 0).lazyProduct(net_.output.kernel) + net_.output.bias).array().logistic();
+    return (convolve(net_.dense, pooled, 0).lazyProduct(net_.output.kernel) + net_.output.bias)
+        .array()
+        .logistic();
   }
 
  private:
@@ -68,7 +72,8 @@ TEST(Network, MatchesPlainUnprunedLoopsOnEveryInstructionSet) {
   for (int i = 0; i < patch_samples; ++i) {
     const int note = i / 4000;
     const auto t = static_cast<float>(i % 4000);
-    patch[i] = std::exp(-t / 1500) * (0.3f * std::sin(t * 0.05f * static_cast<float>(note % 5 + 1)) + 0.02f * normal(random));
+    patch[i] = std::exp(-t / 1500) *
+               (0.3f * std::sin(t * 0.05f * static_cast<float>(note % 5 + 1)) + 0.02f * normal(random));
   }
   Network network;
   const Matrix log_mel = network.log_mel(patch);
@@ -102,7 +107,8 @@ TEST(Network, MatchesItsAuthorsTensorFlowGraph) {
     const auto* pcm = reinterpret_cast<const std::int16_t*>(wav.data() + 44);
     std::vector<float> patch(pcm, pcm + patch_samples);
     as_mutable_vector(patch) /= 32768;
-    const float error = (network.run(network.log_mel(patch)).tags - expected.row(row++)).cwiseAbs().maxCoeff();
+    const float error =
+        (network.run(network.log_mel(patch)).tags - expected.row(row++)).cwiseAbs().maxCoeff();
     EXPECT_LT(error, 1e-5f) << name;
   }
 }
