@@ -60,11 +60,11 @@ MEANINGS = {
     "new age": ["Ambient"],
 }
 
-# Corrections are kept small, as what is learnt from two collections travels badly. Three labels that have no tag
-# need larger ones. Classical has none either, but with more freedom it takes ambient music too.
-WEIGHT_PENALTY = np.where(np.isin(LABELS, ["Disco", "Latin", "Reggae"]), 200.0, 2000.0)
-# The tags come from far more music than these sources, so only a label without a tag learns its level here.
-BIAS_PENALTY = np.where(np.isin(LABELS, ["Classical", "Disco", "Latin", "Reggae"]), 0.05, 1000.0)
+# The network's tags come from far more music than these sources, and what is learnt here travels badly. So only
+# the labels without a tag get more than a slight correction, or learn their own level.
+UNTAGGED = np.isin(LABELS, ["Classical", "Disco", "Latin", "Reggae"])
+WEIGHT_PENALTY = np.where(UNTAGGED, 200.0, 2000.0)
+BIAS_PENALTY = np.where(UNTAGGED, 0.05, 1000.0)
 FLOOR = 0.002  # added to a sum of tags before its logarithm
 THRESHOLD = 0.6
 
@@ -83,8 +83,10 @@ class Source:
         return cls(features.to_numpy()[allowed.any(axis=1)], allowed[allowed.any(axis=1)])
 
     def log_shares(self) -> Array:
+        """With a tenth of the prior mixed in, so that a label which the source lacks must still be beaten."""
         shares = self.allowed * PRIOR
-        return np.asarray(np.log((shares / shares.sum(axis=1, keepdims=True)).mean(axis=0) + 1e-4))
+        own = (shares / shares.sum(axis=1, keepdims=True)).mean(axis=0)
+        return np.asarray(np.log(0.9 * own + 0.1 * PRIOR / PRIOR.sum()))
 
 
 @dataclass

@@ -165,7 +165,7 @@ std::optional<double> Container::timed_seconds() {
   if (format_->iformat->name == std::string_view("ogg") && is_chained_ogg(file_)) return {};
 
   // Without a length to go by, every packet is read. That is quick, and leaves FFmpeg an exact index.
-  const double from = claimed_seconds().value_or(0) - 1;
+  const double claimed = claimed_seconds().value_or(0), from = claimed - 1;
   if (from <= 0) {
     rewind();
   } else if (!seek(from)) {
@@ -178,7 +178,7 @@ std::optional<double> Container::timed_seconds() {
     if (end && std::abs(start - *end) > 1) return {};
     end = start + static_cast<double>(packet->duration) * av_q2d(stream_->time_base);
   }
-  return end;
+  return end && claimed > *end && claimed < *end + 0.5 ? claimed : end;  // WMA does not time its last packet
 }
 
 std::string Container::tag(const char* name) const {

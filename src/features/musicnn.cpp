@@ -14,6 +14,7 @@ namespace {
 
 constexpr int columns = first_texture_column + texture::columns;
 constexpr int most_excerpts = 10;
+constexpr int slack = 1200;  // samples; a length from timestamps may count the padding of the last packet
 constexpr float standard_level = 0.14f;  // RMS, typical of what the network was trained on
 
 /// Averages the patches that it is given, each at the standard level.
@@ -62,14 +63,23 @@ class Listener {
   int patches_ = 0, sounding_ = 0;
 };
 
+/// The first samples of excerpts that are spread evenly. Those of a short clip overlap.
+std::vector<std::int64_t> excerpt_starts(std::int64_t samples) {
+  const auto room = samples - net::patch_samples - slack;
+  if (room <= 0) return {};
+  const auto count = std::min<std::int64_t>(2 * room / net::patch_samples + 2, most_excerpts);
+  const auto span = std::min(room, samples - samples / most_excerpts);
+  std::vector<std::int64_t> starts(count);
+  for (int i = 0; i < count; ++i) starts[i] = (room - span) / 2 + span * i / (count - 1);
+  return starts;
+}
+
 Analysis hear(audio::Sound& sound, bool whole) {
   if (!whole) {
-    const auto samples = static_cast<std::int64_t>(sound.seconds() * net::sample_rate);
-    const auto count = std::min<std::int64_t>(samples / net::patch_samples, most_excerpts);
+    const auto starts = excerpt_starts(std::llround(sound.seconds() * net::sample_rate));
     Listener excerpts(sound);
-    for (int i = 0; i < count; ++i)
-      excerpts.hear(samples * (2 * i + 1) / (2 * count) - net::patch_samples / 2);
-    if (2 * excerpts.sounding() > count) return excerpts.result();
+    for (const auto start : starts) excerpts.hear(start);
+    if (2 * excerpts.sounding() > std::ssize(starts)) return excerpts.result();
   }
   // A track that is mostly silence is heard whole too, since excerpts may have missed its sound.
   Listener all(sound);
