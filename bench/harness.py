@@ -60,6 +60,12 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return statistics.median(seconds)
 
 
+def micro(name: str, *args: object) -> str:
+    """Builds and runs bench/NAME.cpp."""
+    subprocess.run(["ninja", "-C", BUILD, f"bench-{name}"], check=True, stdout=subprocess.DEVNULL)
+    return subprocess.run([BUILD / f"bench-{name}", *map(str, args)], check=True, capture_output=True, text=True).stdout
+
+
 def remove_library(path: Path) -> None:
     for suffix in ("", "-wal", "-shm"):
         Path(f"{path}{suffix}").unlink(missing_ok=True)
