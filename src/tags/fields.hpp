@@ -22,6 +22,14 @@ inline constexpr NativeNames native_names[] = {
     {"GROUPING", "TT1", "TIT1", "\251grp", "Grouping", "WM/ContentGroupDescription"},
     {"COMPOSER", "TCM", "TCOM", "\251wrt", "Composer", "WM/Composer"},
     {"COMMENT", "COM", "COMM", "\251cmt", "Comment", "WM/Comments"},
+    // These are written only to start a new tag that would hide an older one.
+    {"TITLE", "", "TIT2", "", "Title", ""},
+    {"ARTIST", "", "TPE1", "", "Artist", ""},
+    {"ALBUMARTIST", "", "TPE2", "", "Album Artist", ""},
+    {"ALBUM", "", "TALB", "", "Album", ""},
+    {"DATE", "", "TYER", "", "Year", ""},
+    {"TRACKNUMBER", "", "TRCK", "", "Track", ""},
+    {"DISCNUMBER", "", "TPOS", "", "Disc", ""},
 };
 
 using Naming = std::string_view NativeNames::*;

@@ -54,11 +54,18 @@ void add(Tags& tags, const Tag* tag) {
 
 void add_id3v2(Tags& tags, const lib::ID3v2::Tag* tag) {
   if (!tag) return;
-  for (const auto* frame : tag->frameList("TIT1")) {  // TagLib's versions differ on this frame's name
-    const auto* text = dynamic_cast<const lib::ID3v2::TextIdentificationFrame*>(frame);
-    if (text) add(tags, "GROUPING", text->fieldList());
-  }
-  add(tags, tag);
+  const auto texts = [&](const char* id) {
+    lib::StringList list;
+    for (const auto* frame : tag->frameList(id)) {
+      const auto* text = dynamic_cast<const lib::ID3v2::TextIdentificationFrame*>(frame);
+      if (text) list.append(text->fieldList());
+    }
+    return list;
+  };
+  auto properties = tag->properties();
+  add(tags, "GENRE", texts("TCON").append(properties["GENRE"]));  // which lacks a genre such as "1980"
+  add(tags, "GROUPING", texts("TIT1"));  // TagLib's versions differ on this frame's name
+  for (const auto& [name, list] : properties) add(tags, name.to8Bit(true), list);
 }
 
 void add_all(Tags& tags, lib::MPEG::File& file) {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "earmark/tag.hpp"
+#include "tags/edit.hpp"
+
+/// Holding what was planned or recorded against a file as it now is.
+namespace earmark::tags {
+
+/// Drops the changes that the file has already, or all of them if a field is no longer as they found it.
+/// Gives the edit that makes the rest, and that notes the new values as Earmark's.
+std::optional<Edit> edit_for(FileChange& change, const Source& file, Tags tags);
+
+/// What takes back an edit's changes, less those to fields that were edited since. `result` reports both.
+std::vector<Change> reversed(std::span<const Change> changes, const Tags& tags, FileChange& result);
+
+}  // namespace earmark::tags
