@@ -84,10 +84,10 @@ void Edit::change(Tag& tag, const Former::State* back_to) {
     entries.insert(entries.begin() + std::clamp<std::int64_t>(position, 0, std::ssize(entries)), more.begin(),
                    more.end());
   };
-  if (tag.missing > 0 && tag.hides_others) {
+  if (tag.missing > 0 && tag.hides_others) {  // so it starts as a copy of them
     for (const auto& names : native_names) {
-      const auto values = tags_.values(names.field);
-      if (!values.empty()) insert(std::ssize(entries), tag.encode(std::string(names.field), values));
+      const auto found = tags_.fields.find(names.field);
+      if (found != tags_.fields.end()) insert(std::ssize(entries), tag.encode(found->first, found->second));
     }
   }
 

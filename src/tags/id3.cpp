@@ -89,6 +89,7 @@ Entries frames_for(const std::string& field, const Values& values, int version) 
   const auto id = field == "MOOD" && version < 4 ? free_form_id(version)
                                                  : native_name(field, naming(version), free_form_id(version));
   const auto text = joined(values, version == 4 && field != "COMMENT" ? "\0"s : "; ");
+  if (id == "TYER" && text.size() != 4) return {};  // it holds a bare year
   const bool latin = TagLib::String(text, Encoding::UTF8).isLatin1();
   const auto encoding = version == 4 ? Encoding::UTF8 : latin ? Encoding::Latin1 : Encoding::UTF16;
   const auto described = [&](std::string_view description) {
