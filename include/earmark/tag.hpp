@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "earmark/model.hpp"
 #include "earmark/settings.hpp"
 
 /// Writing labels into files' tags, and taking them out again.
@@ -38,24 +38,27 @@ enum class TagMode : std::uint8_t { fill, append, replace };
 
 struct TagOptions {
   TagMode mode = TagMode::fill;
-  bool by_album = false;                      ///< give an album the genre that its tracks agree on
-  std::vector<std::filesystem::path> models;  ///< beside the built-in ones
+  bool by_album = false;      ///< give an album the genre that its tracks agree on
+  std::vector<Model> models;  ///< beside the built-in ones
   std::map<std::string, std::string>
       fields;                     ///< by model: where it writes, if not to the field of its own name
   std::vector<std::string> only;  ///< if any, the only fields to write
   std::filesystem::path mapping;  ///< a CSV with columns `from` and `to`; a blank `to` drops a label
-  WriteOptions write;
 };
 
-/// Listens to the files and folders, and says what would change. Files with nothing to say are left out.
-Plan plan_tags(std::span<const std::filesystem::path> paths, const TagOptions& options,
+/// Listens to the files and folders, and says what would change in each.
+Plan plan_tags(const std::vector<std::filesystem::path>& paths, const TagOptions& options,
                const Settings& settings);
 
-/// As a CSV with the columns path, field, old and new.
-void save_plan(const Plan& plan, const std::filesystem::path& file);
-/// Holds a saved plan against the files as they now are. With `paths`, it keeps only what lies below them.
-Plan load_plan(const std::filesystem::path& file, std::span<const std::filesystem::path> paths,
-               const WriteOptions& options, const Settings& settings);
+/// As a CSV with the columns path, field, old and new. A different plan of that name may hold someone's
+/// edits, so it gets another name, which is returned.
+std::filesystem::path save_plan(const Plan& plan, const std::filesystem::path& file);
+
+/// With `paths`, only the part of the plan that lies at or below them.
+Plan load_plan(const std::filesystem::path& file, const std::vector<std::filesystem::path>& paths = {});
+
+/// What write_tags would make of the plan. A file that it would refuse keeps its changes, and gets a message.
+Plan preview_tags(Plan plan, const WriteOptions& options, const Settings& settings);
 
 struct TagResult {
   std::int64_t run = 0;  ///< 0 if nothing was written

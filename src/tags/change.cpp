@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
+
 namespace earmark::tags {
 namespace {
 
@@ -50,6 +52,28 @@ std::vector<Change> reversed(std::span<const Change> changes, const Tags& tags, 
   if (!edited.empty())
     result.message = fmt::format("{} edited since, and left alone", joined(edited, " and "));
   return back;
+}
+
+bool has_cue_sheet(const Source& file, const Tags& tags) {
+  const auto sheet = joined(tags.values("CUESHEET"));
+  bool divided = sheet.find("INDEX 01") != sheet.rfind("INDEX 01");
+  if (!divided && container_of(file) == Container::flac)
+    failure_of([&] { divided = flac_layout(file).has_cue_sheet; });
+  return divided;
+}
+
+void for_each_file(Plan& plan, std::string_view task, const Settings& settings,
+                   const std::function<void(std::size_t)>& work) {
+  constexpr std::size_t step = 256;  // files between reports of progress
+  for (std::size_t done = 0; done < plan.size(); done += step) {
+    settings.progress({task, done, plan.size()});
+    with_jobs(settings.jobs, [&] {
+      parallel_for(std::min(step, plan.size() - done), [&](std::size_t i) {
+        auto& file = plan[done + i];
+        if (const auto failure = failure_of([&] { work(done + i); })) file = {file.path, {}, *failure, true};
+      });
+    });
+  }
 }
 
 }  // namespace earmark::tags

@@ -15,4 +15,11 @@ std::optional<Edit> edit_for(FileChange& change, const Source& file, Tags tags);
 /// What takes back an edit's changes, less those to fields that were edited since. `result` reports both.
 std::vector<Change> reversed(std::span<const Change> changes, const Tags& tags, FileChange& result);
 
+/// Whether the file holds a cue sheet that divides it into several tracks.
+bool has_cue_sheet(const Source& file, const Tags& tags);
+
+/// Calls `work` with the index of each file, from several threads. An Error from it fails that file alone.
+void for_each_file(Plan& plan, std::string_view task, const Settings& settings,
+                   const std::function<void(std::size_t)>& work);
+
 }  // namespace earmark::tags

@@ -117,7 +117,7 @@ void Edit::change(Tag& tag, const Former::State* back_to) {
   if (tag.missing > 0) entries.clear();
 }
 
-void Edit::verify(const Source& draft) const {
+Tags Edit::verify(const Source& draft) const {
   const auto check = [](bool holds, std::string_view what) {
     if (!holds) throw Error(fmt::format("left as it was, because {}", what));
   };
@@ -133,7 +133,7 @@ void Edit::verify(const Source& draft) const {
         "more than its tags would change");
 
   // A second opinion, from a reader that shares no code with the writer.
-  const auto tags = read(draft);
+  auto tags = read(draft);
   for (const auto& change : changes_) {
     check(tags.values(change.field) == change.after, fmt::format("its {} would not read back", change.field));
   }
@@ -141,6 +141,7 @@ void Edit::verify(const Source& draft) const {
     check(touches(field) || tags.values(field) == tags_.values(field),
           fmt::format("its {} would change", field));
   }
+  return tags;
 }
 
 }  // namespace earmark::tags

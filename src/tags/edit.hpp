@@ -39,7 +39,8 @@ class Edit {
   const Former& former() const { return former_; }
 
   /// Throws unless `draft` has the new values and, byte for byte, everything else that the file has.
-  void verify(const Source& draft) const;
+  /// Gives the draft's tags.
+  Tags verify(const Source& draft) const;
 
  private:
   bool touches(std::string_view field) const;

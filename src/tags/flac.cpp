@@ -6,7 +6,8 @@
 namespace earmark::tags {
 namespace {
 
-constexpr int padding_type = 1, comments_type = 4, last_flag = 0x80;
+constexpr int padding_type = 1, comments_type = 4, cue_sheet_type = 5, last_flag = 0x80;
+constexpr Offset cue_tracks_at = 395;  // their count takes in the lead-out
 
 struct Block {
   int type = 0;
@@ -50,6 +51,9 @@ Layout flac_layout(const Source& file) {
   Layout layout{.tags = {comments.tag}, .body = {{0, info.whole().at}, info.content}};
   layout.frame = comments.vendor + comments.rest;
   layout.tags[0].missing = !old;
+  const auto cue = first(cue_sheet_type);
+  layout.has_cue_sheet = cue && cue->content.length > cue_tracks_at &&
+                         big_endian(file.read(cue->content.at + cue_tracks_at, 1), 0, 1) > 2;
   for (const auto& block : blocks) {
     const bool edited =
         block.type == 0 || block.type == padding_type || (old && block.content.at == old->content.at);

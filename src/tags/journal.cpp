@@ -9,6 +9,8 @@
 #include <random>
 #include <thread>
 
+#include "library/library.hpp"
+
 namespace earmark::tags {
 namespace fs = std::filesystem;
 namespace {
@@ -36,7 +38,8 @@ Values values_in(std::string_view text) { return split_values(Values{std::string
 
 }  // namespace
 
-Journal::Journal(const fs::path& library) : database_(library.native() + ".undo", schema) {
+Journal::Journal(const Settings& settings)
+    : database_(library::library_path(settings).native() + ".undo", schema) {
   database_.run("PRAGMA synchronous = FULL");
 }
 
@@ -72,11 +75,12 @@ std::vector<fs::path> Journal::name_drafts(std::span<const fs::path> files) {
 void Journal::forget_drafts() { database_.run("DELETE FROM drafts WHERE true"); }
 
 void Journal::add(std::int64_t& run, bool keep_time, std::span<Record* const> records) {
+  if (records.empty()) return;
   auto number = run;
   database_.transaction([&] {
     if (number == 0) {
-      auto row = database_.query("INSERT INTO runs (started, keep_time) VALUES (unixepoch(), ?) RETURNING id",
-                                 keep_time);
+      auto row = database_.query(
+          "INSERT INTO runs (started, keep_time) VALUES (strftime('%s'), ?) RETURNING id", keep_time);
       row.next();
       number = row.integer(0);
     }

@@ -22,7 +22,7 @@ struct Record {
 /// does not say whether that happened: undo tells from the file.
 class Journal {
  public:
-  explicit Journal(const std::filesystem::path& library);
+  explicit Journal(const Settings& settings);
 
   /// Waits until no other process is writing tags, and deletes the drafts that a killed one left.
   void lock(const OnProgress& progress);

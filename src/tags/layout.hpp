@@ -43,8 +43,9 @@ using Splices = std::vector<Splice>;
 
 struct Layout {
   std::vector<Tag> tags;
-  std::vector<Range> body;  ///< the audio and all else that no change of tags may alter
-  std::string frame;        ///< likewise, what has no fixed place: packed bytes, and where pointers lead
+  std::vector<Range> body;     ///< the audio and all else that no change of tags may alter
+  std::string frame;           ///< likewise, what has no fixed place: packed bytes, and where pointers lead
+  bool has_cue_sheet = false;  ///< one outside the tags, which divides it into several tracks
 
   /// What gives the file these tags. Padding, in formats that use it, brings the file's growth near `growth`.
   std::function<Splices(const std::vector<Tag>& tags, Offset growth)> render;

@@ -1,11 +1,10 @@
 #include "tags/rewrite.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <memory>
 #include <set>
 
+#include "base/parallel.hpp"
+#include "library/library.hpp"
 #include "tags/draft.hpp"
 
 namespace earmark::tags {
@@ -26,85 +25,83 @@ std::size_t batch_length(std::span<const Job> jobs) {
   return count;
 }
 
-class Batch {
- public:
-  Batch(std::span<Job> jobs, tbb::task_arena& arena) : jobs_(jobs), arena_(arena), drafts_(jobs.size()) {}
-
-  /// Runs one step for each job that has not failed. A failure ends that job alone.
-  template <class Step>
-  void each(Step step) {
-    arena_.execute([&] {
-      tbb::parallel_for(std::size_t{0}, jobs_.size(), [&](std::size_t i) {
-        try {
-          if (jobs_[i].error.empty()) step(i, jobs_[i], drafts_[i]);
-        } catch (const Error& error) {
-          jobs_[i].error = error.what();
-          drafts_[i].reset();
-        }
-      });
-    });
-  }
-
-  std::vector<Record*> drafted() const {
-    std::vector<Record*> records;
-    for (std::size_t i = 0; i < jobs_.size(); ++i) {
-      if (drafts_[i]) records.push_back(&jobs_[i].record);
-    }
-    return records;
-  }
-
- private:
-  std::span<Job> jobs_;
-  tbb::task_arena& arena_;
-  std::vector<std::unique_ptr<Draft>> drafts_;
+/// A file's next version, and what the library needs to follow it.
+struct Next {
+  std::unique_ptr<Draft> draft;
+  library::Stamp before;
+  std::string genre;
 };
 
 }  // namespace
 
 void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, const WriteOptions& options,
              const Settings& settings) {
+  library::Library library(settings);
   std::vector<fs::path> names;
   for (const auto& job : jobs) names.push_back(job.record.path);
   names = journal.name_drafts(names);
-  tbb::task_arena arena(settings.jobs > 0 ? settings.jobs : tbb::task_arena::automatic);
 
   for (std::size_t done = 0; done < jobs.size();) {
     settings.progress({steps.task, done, jobs.size()});
-    const auto part = jobs.subspan(done, batch_length(jobs.subspan(done)));
-    Batch batch(part, arena);
-    batch.each([&](std::size_t i, Job& job, auto& draft) {
-      const Source file(job.record.path);
+    const auto batch = jobs.subspan(done, batch_length(jobs.subspan(done)));
+    std::vector<Next> next(batch.size());
+    const auto each = [&](const std::function<void(std::size_t)>& step) {
+      with_jobs(settings.jobs, [&] {
+        parallel_for(batch.size(), [&](std::size_t i) {
+          try {
+            step(i);
+          } catch (const Error& error) {
+            batch[i].error = error.what();
+            next[i].draft.reset();
+          }
+        });
+      });
+    };
+
+    each([&](std::size_t i) {
+      const auto& path = batch[i].record.path;
+      const Source file(path);
       const auto edit = steps.edit(done + i, file, read(file));
       if (!edit) return;
-      check_replaceable(job.record.path, file, options.split_links);
-      draft = std::make_unique<Draft>(names[done + i], file, edit->splices(), options.keep_time);
-      edit->verify(draft->content());
+      check_replaceable(path, file, options.split_links);
+      next[i].draft = std::make_unique<Draft>(names[done + i], file, edit->splices(), options.keep_time);
+      next[i].genre = joined(edit->verify(next[i].draft->content()).genres);
+      next[i].before = library::Stamp::of(file.status());
     });
-    batch.each([](auto, auto&, auto& draft) {
-      if (draft) draft->sync();
+    each([&](std::size_t i) {
+      if (next[i].draft) next[i].draft->sync();
     });
 
-    const auto records = batch.drafted();
-    std::string refusal;
-    try {
-      if (!records.empty()) steps.ready(records);
-    } catch (const Error& error) {
-      refusal = error.what();
+    std::vector<Record*> records;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (next[i].draft) records.push_back(&batch[i].record);
     }
-    batch.each([&](auto, Job& job, auto& draft) {
-      if (!draft) return;
-      if (!refusal.empty()) throw Error(refusal);
-      draft->replace(job.record.path);
-      job.written = true;
+    const auto refusal = failure_of([&] { steps.ready(records); });
+    each([&](std::size_t i) {
+      if (!next[i].draft) return;
+      if (refusal) throw Error(*refusal);
+      next[i].draft->replace(batch[i].record.path);
+      batch[i].written = true;
     });
 
     std::set<fs::path> folders;
-    for (const auto* record : records) folders.insert(record->path.parent_path());
-    for (const auto& folder : folders) sync_folder(folder);
-    steps.finished(part);
-    done += part.size();
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (!batch[i].written) continue;
+      const auto& path = batch[i].record.path;
+      if (folders.insert(path.parent_path()).second) sync_folder(path.parent_path());
+      // If this fails, the file is merely analysed again.
+      failure_of([&] { library.keep_after_retag(path, next[i].before, next[i].genre); });
+    }
+    steps.finished(batch);
+    done += batch.size();
   }
-  journal.forget_drafts();
+  failure_of([&] { journal.forget_drafts(); });  // or else the next run does
+}
+
+fs::path real_path(const fs::path& path) {
+  std::error_code failure;
+  auto real = fs::weakly_canonical(fs::absolute(path), failure);
+  return failure ? path : real;
 }
 
 }  // namespace earmark::tags

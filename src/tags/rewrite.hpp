@@ -24,8 +24,12 @@ struct RewriteSteps {
   std::function<void(std::span<Job>)> finished;
 };
 
-/// Replaces each file with an edited and verified copy, a batch at a time. The journal must be locked.
+/// Replaces each file with an edited and verified copy, a batch at a time. The library keeps the files'
+/// analyses. The journal must be locked.
 void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, const WriteOptions& options,
              const Settings& settings);
+
+/// The path with no links in it, as far as it exists.
+std::filesystem::path real_path(const std::filesystem::path& path);
 
 }  // namespace earmark::tags

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,17 @@ using Offset = std::int64_t;
 constexpr Offset largest_tag = Offset{256} << 20;
 
 [[noreturn]] void throw_damaged();
+
+/// Runs `work`, and gives the message of any Error from it.
+template <class Work>
+std::optional<std::string> failure_of(Work work) {
+  try {
+    work();
+    return {};
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
 
 /// A file open for reading. Errors give the cause without the name.
 class Source {

@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "earmark/tag.hpp"
+#include "earmark/text.hpp"
+#include "tags/mapping.hpp"
+#include "tags/rewrite.hpp"
+
+namespace earmark {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool lies_below(const fs::path& path, const fs::path& folder) {
+  const auto relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+/// Keeps a file that is about to be overwritten with other text, under the first free name such as
+/// plan.csv.1.
+fs::path set_aside(const fs::path& file, const std::string& text) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) return {};
+  const auto old = naming(file, [&] { return read_file(file, tags::largest_tag); });
+  if (old == text || old.empty()) return {};
+  for (int number = 1;; ++number) {
+    const fs::path copy = fmt::format("{}.{}", file.native(), number);
+    if (!fs::exists(copy, ignored)) return write_file(copy, old), copy;
+  }
+}
+
+}  // namespace
+
+fs::path save_plan(const Plan& plan, const fs::path& file) {
+  auto text = csv_row(tags::Values{"path", "field", "old", "new"});
+  for (const auto& change : plan) {
+    for (const auto& [field, before, after] : change.fields) {
+      text += csv_row(
+          tags::Values{tags::real_path(change.path), field, tags::joined(before), tags::joined(after)});
+    }
+  }
+  // Excel takes a file for UTF-8 only if it has this mark.
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) text.insert(0, "\ufeff");
+  auto copy = set_aside(file, text);
+  write_file(file, text);
+  return copy;
+}
+
+Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths) {
+  const auto csv = read_csv(file, "path");
+  std::vector<fs::path> folders;
+  std::ranges::transform(paths, std::back_inserter(folders), tags::real_path);
+
+  return naming(file, [&] {
+    const auto path_column = tags::required_column(csv, "path"),
+               field_column = tags::required_column(csv, "field");
+    const auto old_column = tags::required_column(csv, "old"), new_column = tags::required_column(csv, "new");
+    Plan plan;
+    std::map<std::string, std::size_t> places;
+    for (const auto& row : csv.rows) {
+      const auto before = tags::split_values({&row.cells[old_column], 1});
+      const auto after = tags::labels_in(row, new_column, before);
+      if (after.empty() || after == before) continue;
+      if (row.cells[path_column].empty()) throw Error(fmt::format("row {} has no path", row.number));
+      const auto field = naming(fmt::format("row {}", row.number),
+                                [&] { return tags::label_field(row.cells[field_column]); });
+      const auto path = tags::real_path(file.parent_path() / row.cells[path_column]);
+      const auto holds = [&](const fs::path& folder) { return lies_below(path, folder); };
+      if (!folders.empty() && std::ranges::none_of(folders, holds)) continue;
+
+      const auto [place, is_new] = places.emplace(path, plan.size());
+      if (is_new) plan.push_back({path});
+      auto& fields = plan[place->second].fields;
+      const auto twin = std::ranges::find(fields, field, &FieldChange::field);
+      if (twin == fields.end()) {
+        fields.push_back({field, before, after});
+      } else if (twin->before != before || twin->after != after) {
+        throw Error(fmt::format(
+            "row {} gives a second {} for {}; put several values in one cell, with ; between them",
+            row.number, field, path.native()));
+      }
+    }
+    return plan;
+  });
+}
+
+}  // namespace earmark

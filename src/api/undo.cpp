@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "earmark/tag.hpp"
+#include "tags/change.hpp"
+#include "tags/rewrite.hpp"
+
+namespace earmark {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Whether trying again could help. A file that has left its folder is gone, but if no file was found at all
+/// and their folders are missing too, a drive may be unplugged.
+bool is_unfinished(const Plan& files) {
+  std::error_code ignored;
+  const auto is_gone = [&](const fs::path& path) {
+    return fs::status(path, ignored).type() == fs::file_type::not_found;
+  };
+  const auto stuck = [&](const FileChange& file) { return file.failed && !is_gone(file.path); };
+  const auto away = [&](const FileChange& file) { return is_gone(file.path.parent_path()); };
+  return std::ranges::any_of(files, stuck) || (!files.empty() && std::ranges::all_of(files, away));
+}
+
+}  // namespace
+
+TagResult undo_tags(std::optional<std::int64_t> number, const WriteOptions& options,
+                    const Settings& settings) {
+  tags::Journal journal(settings);
+  journal.lock(settings.progress);
+  const auto runs = journal.runs();
+  const auto run = std::find_if(runs.rbegin(), runs.rend(), [&](const TagRun& one) {
+    return number ? one.number == *number : !one.undone;
+  });
+  if (run == runs.rend() && number) throw Error(fmt::format("there is no run {}", *number));
+  if (run == runs.rend()) return {};
+
+  Plan files;
+  std::vector<tags::Job> jobs;
+  for (auto& record : journal.records_to_undo(run->number)) {
+    record.path = tags::real_path(record.path);
+    files.push_back({record.path});
+    jobs.push_back({std::move(record)});
+  }
+  const tags::RewriteSteps steps{
+      .task = "Restoring tags",
+      .edit = [&](std::size_t i, const tags::Source& file, tags::Tags found) -> std::optional<tags::Edit> {
+        auto changes = tags::reversed(jobs[i].record.changes, found, files[i]);
+        if (changes.empty()) return {};
+        return tags::Edit(file, std::move(found), std::move(changes), &jobs[i].record.former);
+      },
+      .finished =
+          [&](std::span<tags::Job> batch) {
+            std::vector<tags::Record*> restored;
+            for (auto& job : batch) {
+              auto& file = files[&job - jobs.data()];
+              if (!job.error.empty()) file = {file.path, {}, job.error, true};
+              if (file.message.empty()) restored.push_back(&job.record);
+            }
+            journal.mark_undone(restored);
+          }};
+  tags::rewrite(jobs, steps, journal, {options.keep_time || run->keep_time, options.split_links}, settings);
+  if (!is_unfinished(files)) journal.mark_undone(run->number);
+  return {run->number, std::move(files)};
+}
+
+std::vector<TagRun> tag_runs(const Settings& settings) { return tags::Journal(settings).runs(); }
+
+}  // namespace earmark

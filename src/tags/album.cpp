@@ -1,0 +1,69 @@
+#include "tags/album.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "earmark/text.hpp"
+
+namespace earmark::tags {
+namespace {
+
+using Album = std::vector<AlbumTrack*>;
+
+/// Such as "CD1" or "Disc 2".
+bool is_disc(const std::filesystem::path& folder) {
+  auto name = folded(folder.filename().native());
+  name.erase(std::min(name.find_first_of("0123456789"), name.size()));
+  return name == "cd" || name == "disc" || name == "disk";
+}
+
+bool is_compilation(const Album& album) {
+  std::vector<std::string> artists;
+  for (const auto* track : album) {
+    const auto owner = folded(track->album_artist);
+    if (track->compilation || owner == "va" || owner == "various" || owner == "variousartists") return true;
+    artists.push_back(folded(track->artist));
+  }
+  // Unmarked ones have no artist on most tracks. "A feat. B" counts for A.
+  return std::ranges::none_of(artists, [&](const auto& artist) {
+    const auto plays = [&](const auto& credit) {
+      return artist.empty() ? credit.empty() : credit.starts_with(artist);
+    };
+    return 2 * std::ranges::count_if(artists, plays) > std::ssize(artists);
+  });
+}
+
+/// The genre of more than half of the sure tracks, if they are at least two, and a third of the album.
+template <class Genre>
+std::string agreed(const Album& album, Genre genre_of) {
+  std::map<std::string, std::size_t> votes;
+  std::size_t sure = 0;
+  for (const auto* track : album) {
+    if (!track->genre.empty()) ++votes[genre_of(track->genre)], ++sure;
+  }
+  for (const auto& [genre, count] : votes) {
+    if (2 * count > sure && count >= 2 && 3 * count >= album.size()) return genre;
+  }
+  return "";
+}
+
+}  // namespace
+
+void agree_by_album(std::span<AlbumTrack> tracks, const std::map<std::string, std::string>& families) {
+  std::map<std::pair<std::string, std::string>, Album> albums;
+  for (auto& track : tracks) {
+    if (track.album.empty()) continue;
+    const auto folder = is_disc(track.folder) ? track.folder.parent_path() : track.folder;
+    albums[{folded(track.album), track.album_artist.empty() ? folder.native() : folded(track.album_artist)}]
+        .push_back(&track);
+  }
+  for (const auto& [name, album] : albums) {
+    if (is_compilation(album)) continue;
+    auto genre = agreed(album, std::identity());
+    if (genre.empty()) genre = agreed(album, [&](const std::string& member) { return families.at(member); });
+    if (genre.empty()) continue;
+    for (auto* track : album) track->genre = genre;
+  }
+}
+
+}  // namespace earmark::tags
