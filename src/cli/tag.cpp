@@ -54,7 +54,9 @@ void run(const Options& options, Context& context) {
 
   const auto total = counted(plan.size(), "file");
   if (!options.write) {
-    const auto count = show_changes(preview_tags(std::move(plan), options.writing, settings), console);
+    plan = preview_tags(std::move(plan), options.writing, settings);
+    show_changes(plan, console);
+    const auto count = std::ranges::count_if(plan, [](auto& file) { return !file.fields.empty() && file.message.empty(); });
     return console.say(
         fmt::format("Would change {} of {}.{}", count, total, count > 0 ? " Add --write to do so." : ""));
   }

@@ -7,7 +7,7 @@ namespace earmark::tags {
 /// Kinds of file, as far as their tags differ.
 enum class Container {
   unknown,
-  mpeg,  ///< a bare stream with ID3v2 before it: MP3, MP2, AAC, TTA
+  mpeg,  ///< a bare stream with ID3v2 before it: MP3, MP2, TTA, or any other that has one already
   ape,   ///< a bare stream with APEv2 after it: Monkey's Audio, WavPack, Musepack, TAK
   flac,
   vorbis,

@@ -138,8 +138,10 @@ Tags Edit::verify(const Source& draft) const {
     check(tags.values(change.field) == change.after, fmt::format("its {} would not read back", change.field));
   }
   for (const auto& [field, texts] : tags_.fields) {
-    check(touches(field) || tags.values(field) == tags_.values(field),
-          fmt::format("its {} would change", field));
+    const auto values = tags_.values(field);
+    // TagLib may list a changed entry under a second name, as it does TIT1 under WORK.
+    const bool changed = touches(field) || std::ranges::count(changes_, values, &Change::before) > 0;
+    check(changed || tags.values(field) == values, fmt::format("its {} would change", field));
   }
   return tags;
 }

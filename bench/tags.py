@@ -1,0 +1,144 @@
+"""Times `earmark tag --write` beside mutagen doing the same safe write, and beside a bare copy.
+
+    python bench/tags.py [--folder DIR] [--jobs N]
+
+All three copy each file to a sibling, sync it, rename it and sync the folder, 64 files at a time on the same number of
+cores. mutagen also saves a genre and a mood in the copy, reads all tags back and journals the old values. It is spared
+what Earmark does beyond that: comparing the audio, noting provenance, updating a library, and starting up.
+"""
+
+import argparse
+import csv
+import os
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor, ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import mutagen
+import mutagen.id3
+import mutagen.mp4
+
+EARMARK = Path(__file__).resolve().parents[1] / "build/earmark"
+KINDS = {"mp3": ["-b:a", "192k"], "flac": [], "m4a": [], "ogg": []}
+SIZES = [("10 s clips", 10, 2000), ("4 min tracks", 240, 100)]
+BATCH = 64
+ROUNDS = 5
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}")
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    os.fsync(descriptor)
+    os.close(descriptor)
+
+
+def copy(path: Path) -> str:
+    shutil.copy2(path, draft_of(path))
+    return ""
+
+
+def copy_and_tag(path: Path) -> str:
+    """Gives the old values."""
+    copy(path)
+    file = mutagen.File(draft_of(path))
+    new: dict[str, Any] = {"genre": ["Jazz"], "mood": ["Happy"]}
+    if path.suffix == ".mp3":
+        new = {"TCON": mutagen.id3.TCON(3, "Jazz"), "TMOO": mutagen.id3.TMOO(3, "Happy")}
+    if path.suffix == ".m4a":
+        new = {"\xa9gen": ["Jazz"], "----:com.apple.iTunes:MOOD": [mutagen.mp4.MP4FreeForm(b"Happy")]}
+    old = dict(file)
+    file.update(new)
+    file.save()
+    if dict(mutagen.File(draft_of(path))) != old | new:
+        raise RuntimeError(f"{path} does not read back")
+    return repr([old.get(key) for key in new])
+
+
+def put_in_place(path: Path) -> None:
+    draft_of(path).replace(path)
+
+
+def with_python(files: list[Path], prepare: Callable[[Path], str], pool: Executor) -> None:
+    journal = sqlite3.connect(files[0].parents[2] / "journal.db")
+    journal.executescript("PRAGMA journal_mode = WAL; CREATE TABLE old (path, value)")
+    for start in range(0, len(files), BATCH):
+        batch = files[start : start + BATCH]
+        old = list(pool.map(prepare, batch, chunksize=4))
+        list(pool.map(sync, map(draft_of, batch), chunksize=8))
+        with journal:
+            journal.executemany("INSERT INTO old VALUES (?, ?)", zip(map(str, batch), old, strict=True))
+        list(pool.map(put_in_place, batch, chunksize=8))
+        for folder in {path.parent for path in batch}:
+            sync(folder)
+    journal.close()
+
+
+def with_earmark(files: list[Path], jobs: int) -> None:
+    folder = files[0].parents[2]
+    options = ["--plan", f"{folder}/plan.csv", "--library", f"{folder}/library.db", "--jobs", str(jobs)]
+    subprocess.run([EARMARK, "tag", "--write", *options], check=True, capture_output=True)
+
+
+def stock(folder: Path, sources: list[Path], count: int) -> list[Path]:
+    """Albums of twelve tracks, and the plan to tag them."""
+    files = []
+    for i in range(count):
+        source = sources[i % len(sources)]
+        files.append(folder / f"music/{i // 12}/{i}{source.suffix}")
+        files[-1].parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, files[-1])
+    rows = [(path, field, "", new) for path in files for field, new in (("GENRE", "Jazz"), ("MOOD", "Happy"))]
+    with (folder / "plan.csv").open("w", newline="") as plan:
+        csv.writer(plan).writerows([("path", "field", "old", "new"), *rows])
+    os.sync()
+    return files
+
+
+def make_sources(folder: Path, seconds: int) -> list[Path]:
+    sound = ["-f", "lavfi", "-i", f"anoisesrc=d={seconds}:c=pink:r=44100:seed=1", "-ac", "2", "-sample_fmt"]
+    tags = [word for name in ("title", "artist", "album") for word in ("-metadata", f"{name}=Some {name}")]
+    for kind, options in KINDS.items():
+        command = ["ffmpeg", "-v", "error", "-y", *sound, "s16" if kind == "flac" else "fltp", *tags, *options]
+        subprocess.run([*command, folder / f"source.{kind}"], check=True)
+    return [folder / f"source.{kind}" for kind in KINDS]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder", help="on the disk to measure")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir=arguments.folder) as scratch, ProcessPoolExecutor(arguments.jobs) as pool:
+        writers: dict[str, Callable[[list[Path]], None]] = {
+            "earmark": lambda files: with_earmark(files, arguments.jobs),
+            "mutagen": lambda files: with_python(files, copy_and_tag, pool),
+            "bare copy": lambda files: with_python(files, copy, pool),
+        }
+        for title, seconds, count in SIZES:
+            sources = make_sources(Path(scratch), seconds)
+            times: dict[str, list[float]] = {name: [] for name in writers}
+            for _ in range(ROUNDS):
+                for name, write in writers.items():
+                    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+                        files = stock(Path(folder), sources, count)
+                        began = time.perf_counter()
+                        write(files)
+                        times[name].append(time.perf_counter() - began)
+            megabytes = statistics.mean(source.stat().st_size for source in sources) * count / 1e6
+            print(f"{count} {title}, {megabytes:.0f} MB")
+            for name, spent in times.items():
+                print(f"  {name:10} {statistics.median(spent):6.2f} s  ({min(spent):.2f} to {max(spent):.2f})")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,185 @@
+"""Which labels go where: modes, models, mappings, albums and plans."""
+
+import json
+import math
+import os
+import struct
+
+import mutagen.flac
+import pytest
+from tagging import NOISE, Shelf, fields, write_model
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    return Shelf(tmp_path)
+
+
+def set_tags(path, **tags):
+    file = mutagen.File(path)
+    file.update(tags)
+    file.save()
+    return path
+
+
+def test_a_preview_shows_the_changes_and_touches_nothing(shelf):
+    path = shelf.add("a.flac")
+    before = shelf.contents(), path.stat().st_ctime_ns
+    assert shelf.tag().stdout == f"{path}\n  GENRE: (none) -> Jazz\n  MOOD: (none) -> Happy; Relaxing\n"
+    assert (shelf.contents(), path.stat().st_ctime_ns) == before
+    assert "nothing to undo" in shelf.run("undo").stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "genres"),
+    [
+        ([], ["Baroque", "Folk, World, & Country"]),
+        (["--append"], ["Baroque", "Folk, World, & Country", "Jazz"]),
+        (["--replace"], ["Jazz"]),
+    ],
+)
+def test_present_values_give_way_only_when_asked(shelf, options, genres):
+    path = set_tags(shelf.add("a.flac"), genre=["Baroque", "Folk, World, & Country"])
+    before = shelf.contents()
+    shelf.tag("--write", *options)
+    assert (fields(path)["GENRE"], fields(path)["MOOD"]) == (genres, ["Happy", "Relaxing"])
+    assert fields(path).get("EARMARK_GENRE") == (["Jazz"] if options else None)
+    shelf.run("undo")
+    assert shelf.contents() == before
+
+
+def test_append_adds_no_second_spelling(shelf):
+    set_tags(shelf.add("a.flac"), genre="JAZZ")
+    assert shelf.tag("--append", "--only", "genre").stdout == ""
+
+
+def test_no_label_means_no_write(shelf):
+    write_model(shelf.genre, ["Jazz", "Rock"], [0, 0])
+    set_tags(shelf.add("a.flac"), genre="Baroque", mood=["Happy", "Relaxing"])
+    shelf.add("silent.flac", "-t", "8", sound="anullsrc")
+    before = shelf.contents()
+    shelf.tag("--write", "--replace")
+    assert shelf.contents() == before
+
+
+def test_a_bad_file_does_not_stop_the_rest(shelf):
+    (shelf.music / "a.mp3").write_text("not music")
+    path = shelf.add("b.mp3")
+    assert "a.mp3" in shelf.tag("--write", status=1).stderr
+    assert fields(path)["GENRE"] == ["Jazz"]
+
+
+def test_the_analysis_outlives_tagging_and_undo(shelf):
+    shelf.add("a.mp3")
+    shelf.tag("--write")
+    assert "0 analysed" in shelf.run("scan", shelf.music, *shelf.models).stderr
+    shelf.run("undo")
+    assert "0 analysed" in shelf.run("scan", shelf.music, *shelf.models).stderr
+
+
+def test_an_album_in_one_file_gets_no_label(shelf):
+    sheet = 'FILE "a.wav" WAVE\nTRACK 01 AUDIO\nINDEX 01 00:00:00\nTRACK 02 AUDIO\nINDEX 01 00:04:00\n'
+    (shelf.music / "a.cue").write_text(sheet)
+    image = shelf.add("a.flac")
+    set_tags(shelf.copy(image, "in a tag.flac"), cuesheet=sheet)
+    file = mutagen.flac.FLAC(shelf.copy(image, "in a block.flac"))
+    tracks = b"".join(struct.pack(">QB26xB12x", 44100 * i, i + 1, 1) for i in range(2)) + struct.pack(">QB27x", 176400, 255)
+    file.metadata_blocks.append(mutagen.flac.CueSheet(bytes(395) + b"\3" + tracks))
+    file.save()
+    before = shelf.contents()
+    assert shelf.tag("--write").stderr.count("cue sheet") == 3
+    assert shelf.contents() == before
+
+
+def test_an_own_model_writes_to_a_field_of_choice(shelf):
+    path = shelf.add("a.flac")
+    own = ["--model", write_model(shelf.folder / "energy.model", ["High", "Low"], [5, 0])]
+    assert "  ENERGY: (none) -> High\n" in shelf.tag(*own).stdout
+    assert "  GENRE: (none) -> High\n" in shelf.tag(*own, "--field", "genre=style", "--field", "energy=genre").stdout
+    assert "not one for labels" in shelf.tag(*own, "--field", "energy=Title", status=2).stderr
+    assert "no model is named" in shelf.tag(*own, "--field", "enrgy=style", status=2).stderr
+    assert "two models" in shelf.tag(*own, "--field", "energy=mood", status=2).stderr
+    shelf.tag(*own, "--field", "energy=Grouping", "--only", "grouping", "--write")
+    assert mutagen.File(path)["grouping"] == ["High"]
+    assert "GENRE" not in fields(path)
+
+
+def test_a_mapping_renames_and_drops(shelf):
+    path, mapping = shelf.add("a.flac"), shelf.folder / "map.csv"
+    mapping.write_text("from,to\njaz,Swing\n")
+    assert 'row 2: no model has the label "jaz"' in shelf.tag("--map", mapping, status=2).stderr
+    mapping.write_text('From;To\r\njazz;"Джаз; Swing"\r\nHappy;\r\n')
+    shelf.tag("--map", mapping, "--write")
+    assert (fields(path)["GENRE"], fields(path)["MOOD"]) == (["Джаз", "Swing"], ["Relaxing"])
+
+
+def test_an_album_gets_its_genre_but_a_compilation_does_not(shelf):
+    tone, noise = shelf.add("tone.flac"), shelf.add("noise.flac", sound=NOISE)
+    # Find where a faint slope puts the two sounds, then make a model that tells them apart.
+    write_model(shelf.genre, ["Jazz", "Rock"], [0, 0], [0.01, 0])
+    lines = shelf.run("scan", tone, noise, *shelf.models, "--format", "jsonl").stdout.splitlines()
+    a, b = (100 * math.log(s["Jazz"] / s["Rock"]) for s in (json.loads(x)["genre"]["scores"] for x in lines))
+    write_model(shelf.genre, ["Jazz", "Rock"], [-5 * (a + b) / (a - b), 0], [10 / (a - b), 0])
+
+    for folder, extra in (("album", {}), ("hits", {"compilation": "1"})):
+        for number, source in enumerate((tone, tone, noise)):
+            set_tags(shelf.copy(source, f"{folder}/{number}.flac"), album=folder, artist="A", **extra)
+    shelf.tag("--by-album", "--write")
+    genres = {name: [fields(p)["GENRE"][0] for p in sorted(shelf.music.glob(f"{name}/*"))] for name in ("album", "hits")}
+    assert genres == {"album": ["Jazz", "Jazz", "Jazz"], "hits": ["Jazz", "Jazz", "Rock"]}
+
+
+@pytest.mark.parametrize("with_paths", [False, True])
+def test_an_edited_plan_is_followed(shelf, with_paths):
+    first = shelf.add("a.flac")
+    paths = [first, *(shelf.copy(first, name) for name in ("b.flac", "c.flac", "d.flac"))]
+    shelf.tag("--plan", shelf.plan, "--only", "genre")
+    assert shelf.read_plan() == [[str(path), "GENRE", "", "Jazz"] for path in paths]
+
+    shelf.write_plan([("music/a.flac", "Genre", "", "Bop; Swing"), (paths[1], "GENRE", "", ""), (paths[2], "GENRE", "", "Jazz")])
+    set_tags(paths[2], genre="Mine")
+    assert shelf.run("tag", "--plan", shelf.plan).stdout == f"{first}\n  GENRE: (none) -> Bop; Swing\n"
+    result = shelf.tag("--plan", shelf.plan, "--write") if with_paths else shelf.apply()
+    assert "c.flac: left alone" in result.stderr
+    assert [fields(path).get("GENRE") for path in paths] == [["Bop", "Swing"], None, ["Mine"], None]
+    assert shelf.apply().stdout == ""
+
+
+def test_paths_narrow_a_plan(shelf):
+    paths = [shelf.add("a/1.flac"), shelf.add("ab/1.flac")]
+    shelf.write_plan([(path, "GENRE", "", "Jazz") for path in paths])
+    shelf.apply(shelf.music / "a")
+    assert [fields(path).get("GENRE") for path in paths] == [["Jazz"], None]
+
+
+def test_a_new_plan_does_not_destroy_an_edited_one(shelf):
+    shelf.write_plan([(shelf.add("a.flac"), "GENRE", "", "Hours of work")])
+    shelf.tag("--plan", shelf.plan)
+    shelf.tag("--plan", shelf.plan)
+    assert [path.name for path in shelf.folder.glob("plan.csv.*")] == ["plan.csv.1"]
+    assert "Hours of work" in (shelf.folder / "plan.csv.1").read_text()
+
+
+def test_odd_names_and_values_pass_through_a_plan_as_text(shelf):
+    first = set_tags(shelf.add("a.flac"), genre="=1+1\x1b[2J")
+    paths = [first, *(shelf.copy(first, name) for name in ('b,"c";\n.flac', os.fsdecode(b"\xe9.flac")))]
+    assert "\x1b" not in shelf.tag("--plan", shelf.plan, "--append").stdout
+    assert shelf.read_plan()[0][2].startswith("'=")
+    shelf.apply()
+    assert [fields(path)["GENRE"] for path in paths] == [["=1+1\x1b[2J", "Jazz"]] * 3
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (("music/a.flac", "GENRE", "", "Rock"), "row 3 gives a second GENRE"),
+        (("music/a.flac", "TITLE", "", "x"), "row 3: the field TITLE"),
+        (("", "MOOD", "", "Sad"), "row 3 has no path"),
+        (("music/a.flac", "MOOD", "", os.fsdecode(b"L\xe9ger")), "CSV UTF-8"),
+    ],
+)
+def test_a_faulty_plan_changes_nothing(shelf, row, cause):
+    shelf.write_plan([(shelf.add("a.flac"), "GENRE", "", "Jazz"), row])
+    before = shelf.contents()
+    assert cause in shelf.apply(status=2).stderr
+    assert shelf.contents() == before

@@ -1,0 +1,108 @@
+import sqlite3
+
+import mutagen
+import mutagen.id3
+import pytest
+from tagging import Shelf, fields
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    return Shelf(tmp_path)
+
+
+def run_with(shelf, path, old, new):
+    shelf.write_plan([(path, "GENRE", old, new)])
+    shelf.apply()
+
+
+def test_runs_are_undone_from_the_last(shelf):
+    path = shelf.add("a.mp3", "-metadata", "genre=(17)")
+    first = path.read_bytes()
+    run_with(shelf, path, "Rock", "Rock; Jazz")
+    second = path.read_bytes()
+    run_with(shelf, path, "Rock; Jazz", "Pop")
+    assert shelf.run("undo").stdout == f"{path}\n  GENRE: Pop -> Rock; Jazz\n"
+    assert path.read_bytes() == second
+    shelf.run("undo")
+    assert path.read_bytes() == first
+    assert "nothing to undo" in shelf.run("undo").stderr
+
+
+def test_an_earlier_run_can_be_chosen_from_the_list(shelf):
+    paths = shelf.add("x/a.flac"), shelf.add("y/b.flac")
+    for path in paths:
+        run_with(shelf, path, "", "Jazz")
+    shelf.run("undo", 1)
+    assert [fields(path).get("GENRE") for path in paths] == [None, ["Jazz"]]
+    rows = [line.split() for line in shelf.run("undo", "--list").stdout.splitlines()[1:]]
+    assert [[row[0], *row[3:]] for row in rows] == [["1", "1", "1", str(paths[0].parent)], ["2", "1", "0", str(paths[1].parent)]]
+    assert "there is no run 3" in shelf.run("undo", 3, status=2).stderr
+
+
+@pytest.mark.parametrize(("edit", "own"), [(["Mine"], None), (["Jazz", "Mine"], ["Jazz"])])
+def test_a_field_edited_since_is_left_alone(shelf, edit, own):
+    path = shelf.add("a.flac")
+    shelf.tag("--write")
+    file = mutagen.File(path)
+    file.update(genre=edit, title="New")
+    file.save()
+    assert "GENRE edited since" in shelf.run("undo").stderr
+    found = fields(path)
+    assert (found["GENRE"], found.get("EARMARK_GENRE"), found["TITLE"]) == (edit, own, "['New']")
+    assert not found.keys() & {"MOOD", "EARMARK_MOOD"}
+
+
+def test_undo_follows_a_tag_that_was_converted_since(shelf):
+    path = shelf.add("a.mp3", "-id3v2_version", "3", "-metadata", "genre=Variété")
+    shelf.tag("--write", "--replace")
+    mutagen.id3.ID3(path).save(v2_version=4)
+    shelf.run("undo")
+    assert mutagen.id3.ID3(path).version == (2, 4, 0)
+    assert (fields(path)["GENRE"], fields(path).get("MOOD")) == (["Variété"], None)
+
+
+def test_a_tag_that_earmark_made_stays_if_someone_has_added_to_it(shelf):
+    path = shelf.add("a.mp3", "-id3v2_version", "0")
+    shelf.tag("--write")
+    tag = mutagen.id3.ID3(path)
+    tag.add(mutagen.id3.TIT2(text="New"))
+    tag.save(v2_version=3)
+    shelf.run("undo")
+    assert list(mutagen.id3.ID3(path)) == ["TIT2"]
+
+
+def test_a_run_stays_the_last_while_trying_again_could_help(shelf):
+    earlier, path = shelf.add("earlier.flac"), shelf.add("drive/a.flac")
+    run_with(shelf, earlier, "", "Jazz")
+    run_with(shelf, path, "", "Jazz")
+    away = path.parent.rename(shelf.folder / "unplugged")
+    shelf.run("undo", status=1)
+    away.rename(path.parent)
+    path.chmod(0o444)
+    shelf.run("undo", status=1)
+    path.chmod(0o644)
+    shelf.run("undo")
+    assert (fields(earlier).get("GENRE"), fields(path).get("GENRE")) == (["Jazz"], None)
+
+
+def test_a_missing_file_does_not_block_earlier_runs_and_can_be_restored_later(shelf):
+    earlier, path = shelf.add("earlier.flac"), shelf.add("a.flac")
+    run_with(shelf, earlier, "", "Jazz")
+    run_with(shelf, path, "", "Jazz")
+    away = path.rename(shelf.folder / "away.flac")
+    assert "a.flac: No such file" in shelf.run("undo", status=1).stderr
+    shelf.run("undo")
+    away.rename(path)
+    shelf.run("undo", 2)
+    assert (fields(earlier).get("GENRE"), fields(path).get("GENRE")) == (None, None)
+
+
+def test_nothing_is_written_without_a_usable_journal(shelf):
+    path = shelf.add("a.flac")
+    run_with(shelf, path, "", "Jazz")
+    journal = sqlite3.connect(shelf.folder / "library.db.undo")
+    journal.execute("PRAGMA user_version = 99")
+    journal.close()
+    assert "needs a newer Earmark" in shelf.tag("--write", status=2).stderr
+    assert "MOOD" not in fields(path)
