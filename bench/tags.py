@@ -3,8 +3,8 @@
     python bench/tags.py [--folder DIR] [--jobs N]
 
 All three copy each file to a sibling, sync it, rename it and sync the folder, 64 files at a time on the same number of
-cores. mutagen also saves a genre and a mood in the copy, reads all tags back and journals the old values. It is spared
-what Earmark does beyond that: comparing the audio, noting provenance, updating a library, and starting up.
+cores. mutagen also saves a genre and a mood in the copy, reads all tags back, compares the audio and journals the
+old values. It is spared what Earmark does beyond that: noting provenance, updating a library, and starting up.
 """
 
 import argparse
@@ -26,7 +26,7 @@ import mutagen.id3
 import mutagen.mp4
 
 EARMARK = Path(__file__).resolve().parents[1] / "build/earmark"
-KINDS = {"mp3": ["-b:a", "192k"], "flac": [], "m4a": [], "ogg": []}
+KINDS = {"mp3": ["-b:a", "192k"], "flac": [], "m4a": ["-movflags", "faststart"], "ogg": []}
 SIZES = [("10 s clips", 10, 2000), ("4 min tracks", 240, 100)]
 BATCH = 64
 ROUNDS = 5
@@ -47,6 +47,15 @@ def copy(path: Path) -> str:
     return ""
 
 
+def same_audio(path: Path) -> bool:
+    """mutagen does not say where the audio lies. In these files it is all but the head."""
+    size = path.stat().st_size
+    with path.open("rb", 0) as old, draft_of(path).open("rb", 0) as new:
+        for file in (old, new):
+            file.seek(size // 40 + 8192 - size, os.SEEK_END)
+        return all(block == new.read(len(block)) for block in iter(lambda: old.read(1 << 17), b""))
+
+
 def copy_and_tag(path: Path) -> str:
     """Gives the old values."""
     copy(path)
@@ -59,7 +68,7 @@ def copy_and_tag(path: Path) -> str:
     old = dict(file)
     file.update(new)
     file.save()
-    if dict(mutagen.File(draft_of(path))) != old | new:
+    if dict(mutagen.File(draft_of(path))) != old | new or not same_audio(path):
         raise RuntimeError(f"{path} does not read back")
     return repr([old.get(key) for key in new])
 

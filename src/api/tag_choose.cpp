@@ -40,7 +40,9 @@ std::vector<Target> targets_of(const std::vector<Model>& models, const TagOption
   for (std::size_t i = 0; i < models.size(); ++i) {
     if (features::feature_set(models[i].features()).medium() != features::Medium::audio) continue;
     const auto chosen = options.fields.find(models[i].name());
-    const auto field = tags::label_field(chosen == options.fields.end() ? models[i].name() : chosen->second);
+    const auto field = chosen != options.fields.end()
+                           ? tags::label_field(chosen->second)
+                           : naming("choose a field with --field", [&] { return tags::label_field(models[i].name()); });
     const auto rival = std::ranges::find(targets, field, &Target::field);
     if (rival == targets.end()) {
       targets.push_back({field, i});

@@ -117,7 +117,7 @@ TEST(Tags, GenreNumbersBecomeNames) {
 }
 
 TEST(Tags, OnlySemicolonsPartValues) {
-  EXPECT_EQ(genres_in("Folk, World, & Country; Hip-Hop/Rap ;;"),
+  EXPECT_EQ(genres_in("Folk, World, & Country;\xa0Hip-Hop/Rap ;;"),
             (Values{"Folk, World, & Country", "Hip-Hop/Rap"}));
 }
 
