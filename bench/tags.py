@@ -2,11 +2,13 @@
 
     python bench/tags.py [--folder DIR] [--jobs N]
 
-All three copy each file to a sibling, sync it, rename it and sync the folder, 64 files at a time on the same number of
-cores. mutagen also saves a genre and a mood in the copy, reads all tags back, compares the audio and journals the
-old values. It is spared what Earmark does beyond that: noting provenance, updating a library, and starting up.
+All three copy each file to a sibling, sync it, rename it and sync the folder, 64 files at a time on the same
+number of cores. mutagen also saves a genre and a mood in the copy, reads all tags back, compares the audio
+and journals the old values. It is spared what Earmark does beyond that: noting provenance, updating a
+library, and starting up.
 """
 
+# mypy: allow-untyped-calls
 import argparse
 import csv
 import os
@@ -117,7 +119,16 @@ def make_sources(folder: Path, seconds: int) -> list[Path]:
     sound = ["-f", "lavfi", "-i", f"anoisesrc=d={seconds}:c=pink:r=44100:seed=1", "-ac", "2", "-sample_fmt"]
     tags = [word for name in ("title", "artist", "album") for word in ("-metadata", f"{name}=Some {name}")]
     for kind, options in KINDS.items():
-        command = ["ffmpeg", "-v", "error", "-y", *sound, "s16" if kind == "flac" else "fltp", *tags, *options]
+        command = [
+            "ffmpeg",
+            "-v",
+            "error",
+            "-y",
+            *sound,
+            "s16" if kind == "flac" else "fltp",
+            *tags,
+            *options,
+        ]
         subprocess.run([*command, folder / f"source.{kind}"], check=True)
     return [folder / f"source.{kind}" for kind in KINDS]
 
@@ -127,7 +138,10 @@ def main() -> None:
     parser.add_argument("--folder", help="on the disk to measure")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory(dir=arguments.folder) as scratch, ProcessPoolExecutor(arguments.jobs) as pool:
+    with (
+        tempfile.TemporaryDirectory(dir=arguments.folder) as scratch,
+        ProcessPoolExecutor(arguments.jobs) as pool,
+    ):
         writers: dict[str, Callable[[list[Path]], None]] = {
             "earmark": lambda files: with_earmark(files, arguments.jobs),
             "mutagen": lambda files: with_python(files, copy_and_tag, pool),
@@ -146,7 +160,9 @@ def main() -> None:
             megabytes = statistics.mean(source.stat().st_size for source in sources) * count / 1e6
             print(f"{count} {title}, {megabytes:.0f} MB")
             for name, spent in times.items():
-                print(f"  {name:10} {statistics.median(spent):6.2f} s  ({min(spent):.2f} to {max(spent):.2f})")
+                print(
+                    f"  {name:10} {statistics.median(spent):6.2f} s  ({min(spent):.2f} to {max(spent):.2f})"
+                )
 
 
 if __name__ == "__main__":

@@ -50,6 +50,9 @@ struct TagOptions {
 Plan plan_tags(const std::vector<std::filesystem::path>& paths, const TagOptions& options,
                const Settings& settings);
 
+/// Before long work: throws if a plan cannot be saved there, or would replace a file that is not a plan.
+void check_plan_file(const std::filesystem::path& file);
+
 /// As a CSV with the columns path, field, old and new. A different plan of that name may hold someone's
 /// edits, so it gets another name, which is returned.
 std::filesystem::path save_plan(const Plan& plan, const std::filesystem::path& file);

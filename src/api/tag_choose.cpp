@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "earmark/examples.hpp"
 #include "earmark/scan.hpp"
 #include "earmark/tag.hpp"
-#include "earmark/text.hpp"
 #include "features/feature_set.hpp"
 #include "model/definition.hpp"
 #include "tags/album.hpp"
@@ -40,9 +40,10 @@ std::vector<Target> targets_of(const std::vector<Model>& models, const TagOption
   for (std::size_t i = 0; i < models.size(); ++i) {
     if (features::feature_set(models[i].features()).medium() != features::Medium::audio) continue;
     const auto chosen = options.fields.find(models[i].name());
-    const auto field = chosen != options.fields.end()
-                           ? tags::label_field(chosen->second)
-                           : naming("choose a field with --field", [&] { return tags::label_field(models[i].name()); });
+    const auto field =
+        chosen != options.fields.end()
+            ? tags::label_field(chosen->second)
+            : naming("choose a field with --field", [&] { return tags::label_field(models[i].name()); });
     const auto rival = std::ranges::find(targets, field, &Target::field);
     if (rival == targets.end()) {
       targets.push_back({field, i});
@@ -84,7 +85,7 @@ Values merged(Values present, const Values& labels, TagMode mode) {
   if (labels.empty() || (mode == TagMode::fill && !present.empty())) return present;
   if (mode == TagMode::replace) return labels;
   for (const auto& label : labels) {
-    if (std::ranges::count(present, folded(label), folded) == 0) present.push_back(label);
+    if (std::ranges::count(present, label_key(label), label_key) == 0) present.push_back(label);
   }
   return present;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "earmark/output.hpp"
 #include "earmark/tag.hpp"
 #include "earmark/text.hpp"
 #include "tags/mapping.hpp"
@@ -32,7 +33,14 @@ fs::path set_aside(const fs::path& file, const std::string& text) {
 
 }  // namespace
 
+void check_plan_file(const fs::path& file) {
+  // A spreadsheet may have saved a plan with other first bytes.
+  const bool is_plan = !tags::failure_of([&] { tags::required_column(read_csv(file, "path"), "new"); });
+  check_output(file, is_plan ? "" : "path,field,old,new");
+}
+
 fs::path save_plan(const Plan& plan, const fs::path& file) {
+  check_plan_file(file);
   auto text = csv_row(tags::Values{"path", "field", "old", "new"});
   for (const auto& change : plan) {
     for (const auto& [field, before, after] : change.fields) {

@@ -16,7 +16,8 @@ Plan preview_tags(Plan plan, const WriteOptions& options, const Settings& settin
         tags::check_replaceable(path, file, options.split_links);
     });
     if (refusal) change.message = "cannot be written: " + *refusal;
-    if (tags::container_of(file) == tags::Container::unknown) change.fields.clear();  // its tags are unknown too
+    if (tags::container_of(file) == tags::Container::unknown)
+      change.fields.clear();  // its tags are unknown too
   });
   return plan;
 }

@@ -42,6 +42,7 @@ void run(const Options& options, Context& context) {
   // Writing with a plan that exists means that plan: it may have been edited.
   const bool saved =
       options.paths.empty() || (options.write && std::filesystem::is_regular_file(options.plan));
+  if (!saved && !options.plan.empty()) check_plan_file(options.plan);
   auto plan =
       saved ? load_plan(options.plan, options.paths) : plan_tags(options.paths, choice_of(options), settings);
   if (saved) {
@@ -56,7 +57,8 @@ void run(const Options& options, Context& context) {
   if (!options.write) {
     plan = preview_tags(std::move(plan), options.writing, settings);
     show_changes(plan, console);
-    const auto count = std::ranges::count_if(plan, [](auto& file) { return !file.fields.empty() && file.message.empty(); });
+    const auto count =
+        std::ranges::count_if(plan, [](auto& file) { return !file.fields.empty() && file.message.empty(); });
     return console.say(
         fmt::format("Would change {} of {}.{}", count, total, count > 0 ? " Add --write to do so." : ""));
   }

@@ -20,11 +20,11 @@ bool is_disc(const std::filesystem::path& folder) {
 bool is_compilation(const Album& album) {
   std::vector<std::string> artists;
   for (const auto* track : album) {
-    const auto owner = folded(track->album_artist);
-    if (track->compilation || owner == "va" || owner == "various" || owner == "variousartists") return true;
-    artists.push_back(folded(track->artist));
+    if (track->compilation || (!track->album_artist.empty() && artist_key(track->album_artist).empty()))
+      return true;
+    artists.push_back(artist_key(track->artist));
   }
-  // Unmarked ones have no artist on most tracks. "A feat. B" counts for A.
+  // Unmarked ones have no artist on most tracks. "A & B" counts for A.
   return std::ranges::none_of(artists, [&](const auto& artist) {
     const auto plays = [&](const auto& credit) {
       return artist.empty() ? credit.empty() : credit.starts_with(artist);

@@ -64,16 +64,9 @@ bool has_cue_sheet(const Source& file, const Tags& tags) {
 
 void for_each_file(Plan& plan, std::string_view task, const Settings& settings,
                    const std::function<void(std::size_t)>& work) {
-  constexpr std::size_t step = 256;  // files between reports of progress
-  for (std::size_t done = 0; done < plan.size(); done += step) {
-    settings.progress({task, done, plan.size()});
-    with_jobs(settings.jobs, [&] {
-      parallel_for(std::min(step, plan.size() - done), [&](std::size_t i) {
-        auto& file = plan[done + i];
-        if (const auto failure = failure_of([&] { work(done + i); })) file = {file.path, {}, *failure, true};
-      });
-    });
-  }
+  parallel_with_progress(plan.size(), task, settings, [&](std::size_t i) {
+    if (const auto failure = failure_of([&] { work(i); })) plan[i] = {plan[i].path, {}, *failure, true};
+  });
 }
 
 }  // namespace earmark::tags

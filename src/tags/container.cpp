@@ -60,7 +60,8 @@ Offset frame_length(std::string_view bytes, Offset at) {
   const auto header = big_endian(bytes, at, 4);
   const auto version = header >> 19 & 3, layer = 4 - (header >> 17 & 3);
   const auto bitrate = header >> 12 & 15, rate = header >> 10 & 3, padding = header >> 9 & 1;
-  if (header >> 21 != 0x7ff || version == 1 || layer == 4 || bitrate == 0 || bitrate == 15 || rate == 3) return 0;
+  if (header >> 21 != 0x7ff || version == 1 || layer == 4 || bitrate == 0 || bitrate == 15 || rate == 3)
+    return 0;
 
   constexpr int kilobits[][14] = {{32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 416, 448},
                                   {32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384},

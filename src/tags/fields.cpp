@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "earmark/error.hpp"
+#include "earmark/text.hpp"
 
 namespace earmark::tags {
 namespace {
@@ -38,17 +39,6 @@ std::string in_capitals(std::string_view name) {
   std::string out(name);
   for (char& c : out) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
   return out;
-}
-
-std::string_view trimmed(std::string_view text) {
-  for (std::size_t before = 0; before != text.size();) {
-    before = text.size();
-    for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00a0", "\ufeff"}) {
-      if (text.starts_with(space)) text.remove_prefix(space.size());
-      if (text.ends_with(space)) text.remove_suffix(space.size());
-    }
-  }
-  return text;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "earmark/examples.hpp"
 #include "earmark/text.hpp"
 
 namespace earmark::tags {
@@ -22,7 +23,7 @@ Mapping::Mapping(const std::filesystem::path& file) : file_(file) {
     for (const auto& row : csv.rows) {
       const Rule rule{row.number, row.cells[from], labels_in(row, to)};
       if (rule.from.empty()) throw Error(fmt::format("row {} has no label under \"from\"", row.number));
-      if (rules_.emplace(folded(rule.from), rule).first->second.to != rule.to) {
+      if (rules_.emplace(label_key(rule.from), rule).first->second.to != rule.to) {
         throw Error(fmt::format("row {} gives \"{}\" a second meaning", row.number, rule.from));
       }
     }
@@ -32,7 +33,7 @@ Mapping::Mapping(const std::filesystem::path& file) : file_(file) {
 Values Mapping::apply(const Values& labels) const {
   Values mapped;
   for (const auto& label : labels) {
-    const auto rule = rules_.empty() ? rules_.end() : rules_.find(folded(label));
+    const auto rule = rules_.empty() ? rules_.end() : rules_.find(label_key(label));
     mapped.push_back(rule == rules_.end() ? label : joined(rule->second.to));
   }
   return split_values(mapped);
@@ -41,7 +42,7 @@ Values Mapping::apply(const Values& labels) const {
 void Mapping::check(const std::vector<Model>& models) const {
   auto strangers = rules_;
   for (const auto& model : models) {
-    for (const auto& label : model.labels()) strangers.erase(folded(label));
+    for (const auto& label : model.labels()) strangers.erase(label_key(label));
   }
   if (strangers.empty()) return;
   const auto& rule = strangers.begin()->second;

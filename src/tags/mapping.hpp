@@ -27,7 +27,7 @@ class Mapping {
   };
 
   std::filesystem::path file_;
-  std::map<std::string, Rule> rules_;  ///< by folded label
+  std::map<std::string, Rule> rules_;  ///< by label_key
 };
 
 /// The column of this name, which must be there.

@@ -46,15 +46,10 @@ void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, c
     const auto batch = jobs.subspan(done, batch_length(jobs.subspan(done)));
     std::vector<Next> next(batch.size());
     const auto each = [&](const std::function<void(std::size_t)>& step) {
-      with_jobs(settings.jobs, [&] {
-        parallel_for(batch.size(), [&](std::size_t i) {
-          try {
-            step(i);
-          } catch (const Error& error) {
-            batch[i].error = error.what();
-            next[i].draft.reset();
-          }
-        });
+      // With no reports of progress, nothing cancels a batch halfway.
+      parallel_with_progress(batch.size(), "", {.jobs = settings.jobs}, [&](std::size_t i) {
+        const auto failure = failure_of([&] { step(i); });
+        if (failure) batch[i].error = *failure, next[i].draft.reset();
       });
     };
 

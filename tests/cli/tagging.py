@@ -1,4 +1,4 @@
-"""What the tests of tag and undo share: files to tag, models with known answers, and readers that are not TagLib."""
+"""What the tests of tag and undo share: files, models with known answers, and readers other than TagLib."""
 
 import csv
 import ctypes
@@ -42,7 +42,9 @@ def write_model(path, labels, bias, slope=None, exclusive=True):
         "threshold": 0.7,
         "scorer": {"stages": [{"pick": {"columns": list(range(columns))}}, {"linear": linear}]},
     }
-    body = json.dumps(description).encode() + b"\n" + struct.pack(f"<{len(weights) + count}f", *weights, *bias)
+    body = (
+        json.dumps(description).encode() + b"\n" + struct.pack(f"<{len(weights) + count}f", *weights, *bias)
+    )
     digest = ctypes.CDLL("libxxhash.so.0").XXH64
     digest.restype, digest.argtypes = ctypes.c_uint64, [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64]
     path.write_bytes(b"earmark model 1 %016x\n" % digest(body, len(body), 0) + body)
@@ -56,7 +58,9 @@ class Shelf:
         self.folder, self.music, self.plan = folder, folder / "music", folder / "plan.csv"
         self.music.mkdir()
         self.genre = write_model(folder / "genre.model", ["Jazz", "Rock"], [5, 0])
-        self.mood = write_model(folder / "mood.model", ["Happy", "Relaxing", "Sad"], [5, 4, -5], exclusive=False)
+        self.mood = write_model(
+            folder / "mood.model", ["Happy", "Relaxing", "Sad"], [5, 4, -5], exclusive=False
+        )
         self.models = ["--model", self.genre, "--model", self.mood]
 
     def add(self, name, *options, sound=TONE):
@@ -136,7 +140,11 @@ def audio_checksums(paths):
         inputs = [word for path in some for word in ("-i", path)]
         maps = [word for i in range(len(some)) for word in ("-map", f"{i}:a:0")]
         # FFmpeg's last packet of Monkey's Audio runs on into the tag, so those are decoded.
-        codecs = [w for i, path in enumerate(some) for w in (f"-c:{i}", "pcm_s32le" if path.suffix == ".ape" else "copy")]
+        codecs = [
+            w
+            for i, path in enumerate(some)
+            for w in (f"-c:{i}", "pcm_s32le" if path.suffix == ".ape" else "copy")
+        ]
         sums += ffmpeg(*inputs, *maps, *codecs, "-f", "streamhash", "-hash", "md5", "-").split()
     assert len(sums) == len(paths)
     return dict(zip(paths, sums, strict=True))

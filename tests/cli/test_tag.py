@@ -6,8 +6,11 @@ import os
 import struct
 
 import mutagen.flac
+import mutagen.id3
 import pytest
-from tagging import NOISE, Shelf, fields, write_model
+from tagging import NOISE, ROOT, Shelf, fields, write_model
+
+GTZAN = ROOT.parent / "shared/data/gtzan"
 
 
 @pytest.fixture
@@ -83,7 +86,9 @@ def test_an_album_in_one_file_gets_no_label(shelf):
     image = shelf.add("a.flac")
     set_tags(shelf.copy(image, "in a tag.flac"), cuesheet=sheet)
     file = mutagen.flac.FLAC(shelf.copy(image, "in a block.flac"))
-    tracks = b"".join(struct.pack(">QB26xB12x", 44100 * i, i + 1, 1) for i in range(2)) + struct.pack(">QB27x", 176400, 255)
+    tracks = b"".join(struct.pack(">QB26xB12x", 44100 * i, i + 1, 1) for i in range(2)) + struct.pack(
+        ">QB27x", 176400, 255
+    )
     file.metadata_blocks.append(mutagen.flac.CueSheet(bytes(395) + b"\3" + tracks))
     file.save()
     before = shelf.contents()
@@ -95,7 +100,10 @@ def test_an_own_model_writes_to_a_field_of_choice(shelf):
     path = shelf.add("a.flac")
     own = ["--model", write_model(shelf.folder / "energy.model", ["High", "Low"], [5, 0])]
     assert "  ENERGY: (none) -> High\n" in shelf.tag(*own).stdout
-    assert "  GENRE: (none) -> High\n" in shelf.tag(*own, "--field", "genre=style", "--field", "energy=genre").stdout
+    assert (
+        "  GENRE: (none) -> High\n"
+        in shelf.tag(*own, "--field", "genre=style", "--field", "energy=genre").stdout
+    )
     assert "not one for labels" in shelf.tag(*own, "--field", "energy=Title", status=2).stderr
     assert "no model is named" in shelf.tag(*own, "--field", "enrgy=style", status=2).stderr
     assert "two models" in shelf.tag(*own, "--field", "energy=mood", status=2).stderr
@@ -125,7 +133,10 @@ def test_an_album_gets_its_genre_but_a_compilation_does_not(shelf):
         for number, source in enumerate((tone, tone, noise)):
             set_tags(shelf.copy(source, f"{folder}/{number}.flac"), album=folder, artist="A", **extra)
     shelf.tag("--by-album", "--write")
-    genres = {name: [fields(p)["GENRE"][0] for p in sorted(shelf.music.glob(f"{name}/*"))] for name in ("album", "hits")}
+    genres = {
+        name: [fields(p)["GENRE"][0] for p in sorted(shelf.music.glob(f"{name}/*"))]
+        for name in ("album", "hits")
+    }
     assert genres == {"album": ["Jazz", "Jazz", "Jazz"], "hits": ["Jazz", "Jazz", "Rock"]}
 
 
@@ -136,7 +147,13 @@ def test_an_edited_plan_is_followed(shelf, with_paths):
     shelf.tag("--plan", shelf.plan, "--only", "genre")
     assert shelf.read_plan() == [[str(path), "GENRE", "", "Jazz"] for path in paths]
 
-    shelf.write_plan([("music/a.flac", "Genre", "", "Bop; Swing"), (paths[1], "GENRE", "", ""), (paths[2], "GENRE", "", "Jazz")])
+    shelf.write_plan(
+        [
+            ("music/a.flac", "Genre", "", "Bop; Swing"),
+            (paths[1], "GENRE", "", ""),
+            (paths[2], "GENRE", "", "Jazz"),
+        ]
+    )
     set_tags(paths[2], genre="Mine")
     assert shelf.run("tag", "--plan", shelf.plan).stdout == f"{first}\n  GENRE: (none) -> Bop; Swing\n"
     result = shelf.tag("--plan", shelf.plan, "--write") if with_paths else shelf.apply()
@@ -158,6 +175,34 @@ def test_a_new_plan_does_not_destroy_an_edited_one(shelf):
     shelf.tag("--plan", shelf.plan)
     assert [path.name for path in shelf.folder.glob("plan.csv.*")] == ["plan.csv.1"]
     assert "Hours of work" in (shelf.folder / "plan.csv.1").read_text()
+
+
+def test_a_plan_is_not_saved_over_a_song(shelf):
+    path = shelf.add("a.flac")
+    before = shelf.contents()
+    assert "another kind of file" in shelf.tag("--plan", path, status=2).stderr
+    assert shelf.contents() == before
+
+
+def test_the_built_in_models_fill_the_fields_and_do_not_learn_from_them(shelf):
+    clips = {genre: sorted(GTZAN.glob(f"{genre}/*.mp3"))[:8] for genre in ("classical", "metal")}
+    if not all(clips.values()):
+        pytest.skip(f"needs {GTZAN}")
+    for genre, paths in clips.items():
+        for number, clip in enumerate(paths):
+            shelf.add(f"{genre}{number}.mp3", "-i", clip, "-map", "1:a", "-map_metadata", "-1", "-c", "copy")
+    lines = shelf.run("scan", shelf.music, "--format", "jsonl").stdout.splitlines()
+    sure = {track["path"]: track["genre"]["labels"] for track in map(json.loads, lines)}
+    shelf.run("tag", shelf.music, "--write")
+    assert any(sure.values()) and {path: fields(path).get("GENRE", []) for path in sure} == sure
+
+    train = ["train", shelf.music, "--from-tags", "-o", shelf.folder / "own.model"]
+    shelf.run(*train, status=2)
+    for path in sure:
+        tag = mutagen.id3.ID3(path)
+        tag.delall("TXXX:EARMARK_GENRE")
+        tag.save()
+    shelf.run(*train)
 
 
 def test_odd_names_and_values_pass_through_a_plan_as_text(shelf):

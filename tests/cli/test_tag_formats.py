@@ -51,7 +51,9 @@ def test_other_readers_find_the_labels(shelf, name):
     assert probed(path).items() >= {"GENRE": "Jazz", "MOOD": "Радость"}.items()
     assert audio_checksums([path]) == audio
 
-    shelf.write_plan([(path, field, "", "One; Two") for field in ("STYLE", "GROUPING", "COMPOSER", "COMMENT")])
+    shelf.write_plan(
+        [(path, field, "", "One; Two") for field in ("STYLE", "GROUPING", "COMPOSER", "COMMENT")]
+    )
     shelf.apply()
     values = [value for name, value in fields(readable).items() if not name.startswith("EARMARK")]
     assert sum("One" in value and "Two" in value for value in values) == 4
@@ -63,7 +65,9 @@ def test_other_readers_find_the_labels(shelf, name):
 @pytest.mark.parametrize(("version", "frame"), [(3, "TXXX:MOOD"), (4, "TMOO")])
 def test_id3_keeps_its_version_and_its_cover(shelf, version, frame):
     ffmpeg("-f", "lavfi", "-i", "color=s=64x64", "-frames:v", "1", cover := shelf.folder / "c.jpg")
-    path = shelf.add("a.mp3", "-i", cover, "-map", "0", "-map", "1", "-c:v", "copy", "-id3v2_version", version)
+    path = shelf.add(
+        "a.mp3", "-i", cover, "-map", "0", "-map", "1", "-c:v", "copy", "-id3v2_version", version
+    )
     shelf.tag("--write")
     tag = mutagen.id3.ID3(path, translate=False)
     assert tag.version == (2, version, 0)
@@ -80,7 +84,10 @@ def test_a_new_id3v2_tag_hides_nothing_of_the_older_tags(shelf):
     path.write_bytes(original)
     shelf.tag("--write")
     assert path.read_bytes().endswith(original)
-    assert probed(path).items() >= {"TITLE": "Song", "ARTIST": "Singer", "ALBUM": "Album", "GENRE": "Jazz"}.items()
+    assert (
+        probed(path).items()
+        >= {"TITLE": "Song", "ARTIST": "Singer", "ALBUM": "Album", "GENRE": "Jazz"}.items()
+    )
     shelf.run("undo")
     assert path.read_bytes() == original
 

@@ -84,7 +84,9 @@ def test_a_write_that_is_cut_short_leaves_the_file_as_it_was(shelf):
     small = shelf.add("small.mp3")
     before = shelf.contents()
     shelf.write_plan([(path, "GENRE", "", "Jazz") for path in (large, small)])
-    result = shelf.apply(status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20)))
+    result = shelf.apply(
+        status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+    )
     assert "large.flac: File too large" in result.stderr
     assert fields(small)["GENRE"] == ["Jazz"]
     shelf.run("undo")
@@ -92,7 +94,9 @@ def test_a_write_that_is_cut_short_leaves_the_file_as_it_was(shelf):
 
 
 def test_a_full_disk_loses_nothing(tmp_path):
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=8m", "none", tmp_path], capture_output=True).returncode:
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=8m", "none", tmp_path], capture_output=True
+    ).returncode:
         pytest.skip("needs the right to mount a small file system")
     try:
         shelf = Shelf(tmp_path)  # so the journal runs out of room too
@@ -104,7 +108,9 @@ def test_a_full_disk_loses_nothing(tmp_path):
         for free in range(0, 1_600_000, 40_000):
             space = os.statvfs(tmp_path)
             (tmp_path / "filler").write_bytes(bytes(space.f_bavail * space.f_frsize - free))
-            result = subprocess.run(shelf.command("tag", "--plan", shelf.plan, "--write"), capture_output=True)
+            result = subprocess.run(
+                shelf.command("tag", "--plan", shelf.plan, "--write"), capture_output=True
+            )
             statuses.add(result.returncode)
             assert all(content in (old[path], new[path]) for path, content in shelf.contents().items())
             (tmp_path / "filler").unlink()
@@ -154,7 +160,9 @@ def test_ctrl_c_leaves_no_drafts(shelf):
 def test_two_runs_at_once_take_turns(shelf):
     old = stock(shelf, 200)
     command = shelf.command("tag", "--plan", shelf.plan, "--write")
-    processes = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(2)]
+    processes = [
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(2)
+    ]
     assert [process.wait() for process in processes] == [0, 0]
     shelf.run("undo")
     assert shelf.contents() == old

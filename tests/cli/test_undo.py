@@ -36,7 +36,10 @@ def test_an_earlier_run_can_be_chosen_from_the_list(shelf):
     shelf.run("undo", 1)
     assert [fields(path).get("GENRE") for path in paths] == [None, ["Jazz"]]
     rows = [line.split() for line in shelf.run("undo", "--list").stdout.splitlines()[1:]]
-    assert [[row[0], *row[3:]] for row in rows] == [["1", "1", "1", str(paths[0].parent)], ["2", "1", "0", str(paths[1].parent)]]
+    assert [[row[0], *row[3:]] for row in rows] == [
+        ["1", "1", "1", str(paths[0].parent)],
+        ["2", "1", "0", str(paths[1].parent)],
+    ]
     assert "there is no run 3" in shelf.run("undo", 3, status=2).stderr
 
 
@@ -106,3 +109,23 @@ def test_nothing_is_written_without_a_usable_journal(shelf):
     journal.close()
     assert "needs a newer Earmark" in shelf.tag("--write", status=2).stderr
     assert "MOOD" not in fields(path)
+
+
+def test_a_journal_of_format_version_1_can_be_undone(shelf):
+    path = shelf.add("a.flac", "-metadata", "GENRE=Jazz", "-metadata", "EARMARK_GENRE=Jazz")
+    journal = sqlite3.connect(shelf.folder / "library.db.undo")
+    journal.executescript(f"""
+        PRAGMA application_id = 0x45726d55; PRAGMA user_version = 1;
+        CREATE TABLE runs (id, started, keep_time, undone); INSERT INTO runs VALUES (1, 0, 0, 0);
+        CREATE TABLE files (id, run, path, growth, undone);
+        INSERT INTO files VALUES (1, 1, x'{bytes(path).hex()}', 0, 0);
+        CREATE TABLE changes (file, field, old, new);
+        INSERT INTO changes VALUES (1, 'GENRE', 'Old', 'Jazz'), (1, 'EARMARK_GENRE', '', 'Jazz');
+        CREATE TABLE tags (file, tag, kind, missing, digest); INSERT INTO tags VALUES (1, 0, 'vorbis', 0, 0);
+        CREATE TABLE removed (file, tag, position, field, bytes);
+        INSERT INTO removed VALUES (1, 0, 0, 'GENRE', x'09000000{b"genre=Old".hex()}');
+        CREATE TABLE drafts (path);
+    """)
+    journal.close()
+    shelf.run("undo")
+    assert (fields(path)["GENRE"], fields(path).get("EARMARK_GENRE")) == (["Old"], None)

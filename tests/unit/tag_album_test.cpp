@@ -11,10 +11,13 @@ namespace {
 using Tweak = std::function<void(AlbumTrack&, int index)>;
 
 /// The genres after agreement, of one album unless `edit` says otherwise.
-Values agreed(const Values& genres, const Tweak& edit = [](AlbumTrack&, int) {}) {
+Values agreed(
+    const Values& genres, const Tweak& edit = [](AlbumTrack&, int) {}) {
   std::vector<AlbumTrack> tracks;
   for (int i = 0; const auto& genre : genres) {
-    edit(tracks.emplace_back(AlbumTrack{.folder = "/music/one", .artist = "Band", .album = "One", .genre = genre}), i++);
+    edit(tracks.emplace_back(
+             AlbumTrack{.folder = "/music/one", .artist = "Band", .album = "One", .genre = genre}),
+         i++);
   }
   agree_by_album(tracks, {{"Rock", "Rock"}, {"Metal", "Rock"}, {"Punk", "Rock"}, {"Jazz", "Jazz"}});
   Values result;
@@ -33,14 +36,18 @@ TEST(Album, TakesTheGenreOfMostSureTracks) {
 }
 
 TEST(Album, NeedsEnoughAgreement) {
-  for (const auto& genres : {Values{"Jazz", "Jazz", "Rock", "Rock"}, Values{"Jazz", ""}, Values{"Jazz", "Jazz", "", "", "", "", ""}}) {
+  for (const auto& genres : {Values{"Jazz", "Jazz", "Rock", "Rock"}, Values{"Jazz", ""},
+                             Values{"Jazz", "Jazz", "", "", "", "", ""}}) {
     EXPECT_EQ(agreed(genres), genres);
   }
 }
 
 TEST(Album, SpansDiscsAndGuests) {
-  EXPECT_EQ(agreed(mixed, [](auto& track, int i) { track.folder /= i < 2 ? "CD1" : "Disc 2"; }), Values(4, "Jazz"));
-  EXPECT_EQ(agreed(mixed, [](auto& track, int i) { track.artist += i > 0 ? " feat. " + std::to_string(i) : ""; }), Values(4, "Jazz"));
+  EXPECT_EQ(agreed(mixed, [](auto& track, int i) { track.folder /= i < 2 ? "CD1" : "Disc 2"; }),
+            Values(4, "Jazz"));
+  EXPECT_EQ(
+      agreed(mixed, [](auto& track, int i) { track.artist += i > 0 ? " feat. " + std::to_string(i) : ""; }),
+      Values(4, "Jazz"));
 }
 
 TEST(Album, IsNeitherACompilationNorANamesakeNorLooseFiles) {
