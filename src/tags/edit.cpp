@@ -109,8 +109,9 @@ void Edit::change(Tag& tag, const Former::State* back_to) {
     }
   } else if (tag.encode) {
     // At the front, they are found even by readers that stop at a damaged entry.
-    for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
-      if (!change->after.empty()) insert(0, tag.encode(change->field, change->after));
+    const auto kept = std::ssize(entries);
+    for (const auto& [field, before, after] : changes_) {
+      if (!after.empty()) insert(std::ssize(entries) - kept, tag.encode(field, after));
     }
   }
   tag.missing = back_to && back_to->digest == digest_of(entries) ? back_to->missing : 0;
