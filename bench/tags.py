@@ -12,6 +12,7 @@ library, and starting up.
 import argparse
 import csv
 import os
+import random
 import shutil
 import sqlite3
 import statistics
@@ -31,7 +32,7 @@ EARMARK = Path(__file__).resolve().parents[1] / "build/earmark"
 KINDS = {"mp3": ["-b:a", "192k"], "flac": [], "m4a": ["-movflags", "faststart"], "ogg": []}
 SIZES = [("10 s clips", 10, 2000), ("4 min tracks", 240, 100)]
 BATCH = 64
-ROUNDS = 5
+ROUNDS = 9
 
 
 def draft_of(path: Path) -> Path:
@@ -150,8 +151,8 @@ def main() -> None:
         for title, seconds, count in SIZES:
             sources = make_sources(Path(scratch), seconds)
             times: dict[str, list[float]] = {name: [] for name in writers}
-            for _ in range(ROUNDS):
-                for name, write in writers.items():
+            for turn in range(ROUNDS):  # in changing order, since a disk's stalls may have a rhythm
+                for name, write in random.Random(turn).sample(list(writers.items()), len(writers)):
                     with tempfile.TemporaryDirectory(dir=scratch) as folder:
                         files = stock(Path(folder), sources, count)
                         began = time.perf_counter()
