@@ -47,5 +47,7 @@ void add_scan(Context& context);
 void add_train(Context& context);
 void add_evaluate(Context& context);
 void add_features(Context& context);
+void add_tag(Context& context);
+void add_undo(Context& context);
 
 }  // namespace earmark::cli
