@@ -4,7 +4,9 @@ import os
 import resource
 import statistics
 import subprocess
+import sys
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 EARMARK = BUILD / "earmark"
 WORK = BUILD / "bench"
-DATA = ROOT.parent / "shared/data"
+DATA = Path(os.environ.get("EARMARK_DATA", ROOT.parent / "shared/data"))  # GTZAN and the MIDI sets
 
 # Peers get the best kernels of their BLAS, whatever the machine pins.
 for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
@@ -77,14 +79,16 @@ def heading(*columns: str) -> None:
 
 
 def row(*cells: object, before: str = "") -> None:
-    texts = [
-        f"{cell:.{max(0, 3 - len(str(int(cell))))}f}" if isinstance(cell, float) else str(cell)
-        for cell in cells
-    ]
+    texts = [f"{cell:{'#.3g' if cell < 99.95 else ',.0f'}}" if isinstance(cell, float) else str(cell) for cell in cells]
     print(f"{before}| {' | '.join(texts)} |", flush=True)
 
 
-def print_processor() -> None:
+def main(*parts: Callable[[], None]) -> None:
+    """Runs the parts that the command line names, or all."""
+    warnings.simplefilter("ignore")
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     facts = {key.strip(): value.strip() for key, _, value in (line.partition(":") for line in lines)}
     print(f"{facts.get('model name')} (family {facts.get('cpu family')}), {os.cpu_count()} cores")
+    for part in parts:
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part()

@@ -1,23 +1,23 @@
 """Times the scan beside bliss-audio, librosa and ONNX Runtime. Name parts to run just those."""
 
 import subprocess
-import sys
 import time
-import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import inputs
 import librosa
 import numpy as np
 import onnx_network
 from bliss_audio import Song
-from harness import EARMARK, WORK, Cost, cpu_seconds, heading, micro, print_processor, remove_library, row, run
+from harness import EARMARK, WORK, Cost, cpu_seconds, heading, micro, main, remove_library, row, run
 from threadpoolctl import threadpool_limits
 
 LIBRARY = WORK / "scan.db"
-NETWORK = onnx_network.session()
+PUBLISHED, PRUNED = map(onnx_network.session, (onnx_network.PUBLISHED, onnx_network.PRUNED))
 
 
 def scan(paths: list[Path], *options: object) -> Cost:
@@ -29,40 +29,47 @@ def bliss_ms(paths: list[Path]) -> float:
     return 1000 * cpu_seconds(lambda: [Song(str(path)) for path in paths], repeats=1) / len(paths)
 
 
-def librosa_ms(paths: list[Path]) -> float:
+def librosa_ms(paths: list[Path], graph: Any) -> float:
     def tags(path: Path) -> object:
         samples, _ = librosa.load(path, sr=16000)
         mel = np.log10(1 + 10000 * librosa.feature.melspectrogram(y=samples, sr=16000, n_fft=512, hop_length=256, n_mels=96)).T
         patches = mel[: len(mel) // 187 * 187].reshape(-1, 1, 187, 96)
-        return [NETWORK.run(None, {"mel": patches[i : i + 10]}) for i in range(0, len(patches), 10)]
+        return [graph.run(None, {"mel": patches[i : i + 10]}) for i in range(0, len(patches), 10)]
 
     with threadpool_limits(1):
         return 1000 * cpu_seconds(lambda: [tags(path) for path in paths], repeats=1) / len(paths)
 
 
+def beside_bliss(codecs: Iterable[str], count: int) -> None:
+    heading("CPU ms a track", "scan", "`--whole`", "bliss-audio", "÷ scan", "÷ `--whole`")
+    for codec in codecs:
+        paths = inputs.tracks(codec, count, copies=48 // count)
+        quick, whole = 1000 * scan(paths).cpu / len(paths), 1000 * scan(paths[:12], "--whole").cpu / 12
+        bliss = bliss_ms(paths[:count])
+        row(codec, quick, whole, bliss, bliss / quick, bliss / whole)
+
+
 def codecs() -> None:
-    heading("CPU ms a track", "scan", "`--whole`", "bliss-audio", "÷ scan", "÷ `--whole`", "librosa + ONNX", "÷ `--whole`")
-    for codec in inputs.CODECS:
-        paths = inputs.tracks(codec)
-        distinct = paths[: len(inputs.TRACKS)]
-        quick, whole = 1000 * scan(paths).cpu / len(paths), 1000 * scan(distinct, "--whole").cpu / len(distinct)
-        bliss = bliss_ms(distinct)
-        python = librosa_ms(distinct) if "AAC" not in codec else None  # it has no decoder for AAC in its own process
-        row(codec, quick, whole, bliss, bliss / quick, bliss / whole, python or "", python / whole if python else "")
+    beside_bliss(inputs.CODECS, len(inputs.TRACKS))
 
 
 def rarer() -> None:
-    heading("CPU ms a track", "scan", "`--whole`", "bliss-audio", "÷ scan", "÷ `--whole`")
-    for codec in inputs.RARER_CODECS:
-        paths = inputs.tracks(codec, count=3, copies=8)
-        quick, whole = 1000 * scan(paths).cpu / len(paths), 1000 * scan(paths[:6], "--whole").cpu / 6
-        bliss = bliss_ms(paths[:3])
-        row(codec, quick, whole, bliss, bliss / quick, bliss / whole)
+    beside_bliss(inputs.RARER_CODECS, 3)
+
+
+def python() -> None:
+    paths = inputs.tracks("MP3 192k", copies=1)
+    whole = 1000 * scan(paths, "--whole").cpu / len(paths)
+    heading("The whole of an MP3 at 192k", "CPU ms a track", "÷ `--whole`")
+    row("`earmark scan --whole`", whole, "")
+    for name, graph in [("published", PUBLISHED), ("pruned", PRUNED)]:
+        peer = librosa_ms(paths, graph)
+        row(f"librosa and ONNX Runtime, {name} graph", peer, peer / whole)
 
 
 def network() -> None:
     patches = np.random.default_rng(0).uniform(1, 3, (10, 1, 187, 96)).astype("f4")
-    peer = 100 * cpu_seconds(lambda: NETWORK.run(None, {"mel": patches}), repeats=20)
+    peer = 100 * cpu_seconds(lambda: PRUNED.run(None, {"mel": patches}), repeats=20)
     heading("The network alone", "CPU ms a patch", "ONNX Runtime ÷ this")
     row("ONNX Runtime, pruned graph", peer, "")
     for line in micro("network").splitlines()[:2]:
@@ -114,8 +121,4 @@ def rescan() -> None:
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore")
-    print_processor()
-    for part in (codecs, rarer, network, cores, scale, rescan):
-        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            part()
+    main(codecs, rarer, python, network, cores, scale, rescan)

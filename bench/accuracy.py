@@ -1,0 +1,106 @@
+"""Measures the accuracy figures of docs/accuracy.md. Name parts to run just those."""
+
+import json
+import subprocess
+from typing import Any
+
+import inputs
+import numpy as np
+import pandas as pd
+from harness import DATA, EARMARK, WORK, heading, main, row
+
+GTZAN = [DATA / "gtzan/labels.csv", "--label", "genre"]
+FOUR = [*GTZAN, "--only", "classical,metal,country,pop", "--holdout", 0.3]
+MAESTRO = [DATA / "midi-maestro/labels.csv", "--label", "composer"]
+FOURTEEN = "bach,beethoven,brahms,chopin,debussy,haydn,liszt,mendelssohn,mozart,rachmaninoff,scarlatti,schubert,schumann,scriabin"
+
+
+def earmark(*args: object) -> str:
+    command = [EARMARK, *args, "--library", WORK / "accuracy.db"]
+    return subprocess.run([str(part) for part in command], capture_output=True, text=True, check=True).stdout
+
+
+def evaluate(*args: object) -> Any:
+    return json.loads(earmark("evaluate", *args, "--format", "json"))
+
+
+def mean_of_ten(figure: str, *args: object) -> float:
+    return float(np.mean([evaluate(*args, "--seed", seed)[figure] for seed in range(10)]))
+
+
+def five_examples() -> float:
+    clips = pd.read_csv(DATA / "gtzan/labels.csv")
+    clips["path"] = f"{DATA}/gtzan/" + clips.path
+    found = []
+    for seed in range(10):
+        drawn = clips[clips.split.isin(["train", "valid"])].groupby("genre").sample(5, random_state=seed)
+        pd.concat([drawn, clips[clips.split == "test"]]).to_csv(WORK / "five.csv", index=False)
+        found.append(evaluate(WORK / "five.csv", "--label", "genre", "--split", "split")["accuracy"])
+    return float(np.mean(found))
+
+
+def defaults() -> None:
+    heading("Defaults on GTZAN", "Figure")
+    row("`--split split`", evaluate(*GTZAN, "--split", "split")["accuracy"])
+    row("10 folds, `--group none`", evaluate(*GTZAN, "--group", "none")["accuracy"])
+    row("10 folds by artist", evaluate(*GTZAN)["accuracy"])
+    row("five examples a genre", five_examples())
+    row("four genres, by artist, macro F1", mean_of_ten("macro_f1", *FOUR))
+    row("four genres, `--group none`, macro F1", mean_of_ten("macro_f1", *FOUR, "--group", "none"))
+
+
+def mfcc() -> None:
+    heading("Macro F1", "`mfcc`", "`mfcc`, by artist", "`mfcc-flat`")
+    for learner in ("mlp", "svm-linear", "svm-poly", "knn --pca 3", "tree"):
+        options = [*FOUR, "--learner", *learner.split(), "--features"]
+        variants = [["mfcc", "--group", "none"], ["mfcc"], ["mfcc-flat", "--group", "none"]]
+        row(f"`{learner}`", *(mean_of_ten("macro_f1", *options, *variant) for variant in variants))
+
+
+def surface() -> None:
+    heading("Recipe", "Ten genres", "By artist", "Five genres", "One against the rest")
+    five = ["--only", "classical,pop,metal,hiphop,rock", "--group", "none"]
+    for recipe in ("surface --learner bayes", "surface13 --learner bayes", "surface --learner bayes --select", "surface --learner nbtree"):
+        options = [*GTZAN, "--features", *recipe.split()]
+        few = evaluate(*options, *five)
+        against = float(np.mean([figures["accuracy"] for figures in few["per_label"].values()]))
+        row(f"`{recipe}`", evaluate(*options, "--group", "none")["accuracy"], evaluate(*options)["accuracy"], few["accuracy"], against)
+
+
+def composers() -> None:
+    paper = ["--features", "melody", "--learner", "centroid"]
+    heading("10 folds by work", "Accuracy", "Weighted F1", "The paper's method")
+    pianists = [DATA / "midi-pianist8/labels.csv", "--label", "composer"]
+    for name, source in {"MAESTRO, 14 composers": [*MAESTRO, "--only", FOURTEEN], "Pianist8": pianists}.items():
+        for folds in (10, 5):
+            ours = evaluate(*source, "--folds", folds)
+            row(f"{name}, {folds} folds", ours["accuracy"], ours["weighted_f1"], evaluate(*source, *paper, "--folds", folds)["accuracy"])
+    heading("Pair", "Depths chosen", "Precision", "Recall", "Macro F1", "Defaults, macro F1")
+    for pair in ("beethoven,liszt", "beethoven,mozart", "liszt,mozart"):
+        found = evaluate(*MAESTRO, "--only", pair, *paper)
+        means = [float(np.mean([f[name] for f in found["per_label"].values()])) for name in ("precision", "recall")]
+        depths = found["recipe"].split("depth ")[1].split(",")[0]
+        row(pair, depths, *means, found["macro_f1"], evaluate(*MAESTRO, "--only", pair)["macro_f1"])
+
+
+def stability() -> None:
+    """Whole tracks of game music, and every tenth clip of GTZAN."""
+    games = [path for path in inputs.WESNOTH.glob("*.ogg") if path.stem != "silence"]
+    forms = {"flac": "", "mp3": "-b:a 128k", "quiet.flac": "-af volume=-12dB"}
+    (WORK / "stability").mkdir(parents=True, exist_ok=True)
+    heading("Keeps its best genre", "n", "As MP3 at 128k", "12 dB quieter")
+    for name, sources in {"Whole tracks": games, "Clips": list(DATA.glob("gtzan/*/*5.mp3"))}.items():
+        best = []
+        for form, options in forms.items():
+            paths = [WORK / f"stability/{source.stem}.{form}" for source in sources]
+            for source, path in zip(sources, paths, strict=True):
+                if not path.exists():
+                    inputs.ffmpeg("-i", source, "-ar", 44100, "-sample_fmt", "s16p" if form == "mp3" else "s16", *options.split(), path)
+            scores = [json.loads(line)["genre"]["scores"] for line in earmark("scan", *paths, "--format", "jsonl").splitlines()]
+            best.append(np.array([max(genres, key=genres.get) for genres in scores]))
+        row(name, len(sources), float((best[0] == best[1]).mean()), float((best[0] == best[2]).mean()))
+
+
+if __name__ == "__main__":
+    WORK.mkdir(parents=True, exist_ok=True)
+    main(defaults, mfcc, surface, composers, stability)
