@@ -150,7 +150,8 @@ std::vector<Evaluation> evaluate(const Examples& examples, const std::vector<Rec
       [&] {
         for (std::size_t i = 0; i < recipes.size(); ++i) {
           const auto& table = data.tables.at(sets[i]);
-          const auto method = model::method_of(recipes[i], *sets[i], table.rows(), protocol.seed);
+          const auto rows = std::ssize(table.rows_of(plan.folds[0].train));
+          const auto method = model::method_of(recipes[i], *sets[i], rows, protocol.seed);
           const auto outcome = evaluation::run_folds({table, data.truth, method}, plan.folds, done);
           results.push_back(judged(data, *sets[i], method, plan, outcome, protocol.explore));
         }

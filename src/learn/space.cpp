@@ -47,7 +47,8 @@ Matrix Space::rows(const Indices& rows) const {
   return chosen;
 }
 
-Stages Space::fit_transform(const Indices& rows, Matrix& x, Index components) const {
+Stages Space::fit_transform(const Indices& rows, Matrix& x, const Transform& transform) const {
+  const auto& [components, stressed] = transform;
   Stages stages;
   const auto add = [&](auto stage) {
     x = stage.apply(std::move(x));
@@ -67,6 +68,12 @@ Stages Space::fit_transform(const Indices& rows, Matrix& x, Index components) co
     add(Linear{inverse_root(std::move(products)), Vector::Zero(std::ssize(own))});
   }
   add(scaling(x, has_axes()));
+  if (stressed.end > 0 && values_.size() == 0) {
+    Scale stress{Vector::Ones(x.cols()), Vector::Zero(x.cols())};
+    stress.scale.segment(stressed.first, stressed.end - stressed.first) *= 2;
+    stress.scale *= std::sqrt(static_cast<float>(x.cols())) / stress.scale.norm();
+    add(stress);
+  }
   if (components > 0) {
     const Index count = std::min({components, x.cols(), x.rows()});
     add(Linear{leading_eigenvectors(column_products(x, x), count), Vector::Zero(count)});

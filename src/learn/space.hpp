@@ -4,6 +4,11 @@
 
 namespace earmark::learn {
 
+struct Transform {
+  Index components = 0;  ///< of PCA; 0 for none
+  ColumnRange stressed;  ///< columns of a dense table that count double
+};
+
 /// A table's rows as a dense matrix, made once and shared by all folds. It uses no labels and no statistics.
 class Space {
  public:
@@ -15,8 +20,8 @@ class Space {
 
   Matrix rows(const Indices& rows) const;
 
-  /// Learns scaling and PCA from these rows alone, and transforms them in place. `components` 0 means no PCA.
-  Stages fit_transform(const Indices& rows, Matrix& x, Index components) const;
+  /// Learns scaling and PCA from these rows alone, and transforms them in place.
+  Stages fit_transform(const Indices& rows, Matrix& x, const Transform& transform) const;
 
   /// What takes a new table through stages that were learnt here.
   Scorer scorer(Stages stages) const;

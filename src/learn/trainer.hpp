@@ -13,7 +13,7 @@ struct Method {
   const Learner* learner = nullptr;
   std::vector<float> settings;      ///< to choose among
   std::vector<ColumnRange> ranges;  ///< of a wide table's columns, to choose among
-  Index components = 0;             ///< of PCA; 0 for none
+  Transform transform;
   bool select = false;
   std::uint64_t seed = 0;
 

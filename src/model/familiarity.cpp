@@ -30,7 +30,7 @@ Scorer familiarity_gate(const Table& table, const Truth& truth) {
       as_mutable_vector(gate.basis.emplace_back(table.sparse()[row]).values).normalize();
   } else {
     Matrix x = table.dense()(rows, Eigen::all);
-    gate.stages = Space(table, {}, 0).fit_transform(rows, x, 0);
+    gate.stages = Space(table, {}, 0).fit_transform(rows, x, {});
     gate.stages.emplace_back(Kernel{x, 0.5f});
   }
 

@@ -8,10 +8,12 @@
 #include "earmark/error.hpp"
 #include "features/melody.hpp"
 #include "features/midi_sets.hpp"
+#include "features/musicnn.hpp"
 
 namespace earmark::model {
 namespace {
 
+constexpr Index few_rows = 100;
 constexpr Index most_searched_rows = 10'000;  // with more, the usual setting does as well as the best
 
 bool has_depths(const features::FeatureSet& set) { return &set == &features::melody_set; }
@@ -34,7 +36,11 @@ void check(const Recipe& recipe, const features::FeatureSet& set) {
 learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, Index rows,
                         std::uint64_t seed) {
   const auto& learner = learn::learner(recipe.learner.empty() ? usual_learner(set, rows) : recipe.learner);
-  learn::Method method{&learner, learner.settings, {}, recipe.pca, recipe.select, seed};
+  learn::Method method{&learner, learner.settings, {}, {recipe.pca}, recipe.select, seed};
+  // A few examples cannot tell which columns matter, so the default leans on what the network has worked out.
+  if (recipe.learner.empty() && &set == &features::musicnn && rows <= few_rows) {
+    method.transform.stressed = {features::first_unit_column, features::first_texture_column};
+  }
   if (rows > most_searched_rows) method.settings.resize(1);
   if (recipe.setting) method.settings = {*recipe.setting};
   for (int depth = 1; has_depths(set) && depth <= features::melody_depths; ++depth) {
@@ -58,7 +64,7 @@ std::string describe(const features::FeatureSet& set, const learn::Method& metho
   auto words = fmt::format("{} features", set.name);
   if (has_depths(set)) words += fmt::format(" of depth {}", fmt::join(depths, " or "));
   if (method.select) words += fmt::format(", {} selected", fmt::join(selected, " or "));
-  if (method.components > 0) words += fmt::format(", PCA to {}", method.components);
+  if (method.transform.components > 0) words += fmt::format(", PCA to {}", method.transform.components);
   words += fmt::format(", {}", method.learner->name);
   if (!method.learner->setting_name.empty())
     words += fmt::format(" with {} {}", method.learner->setting_name, fmt::join(settings, " or "));

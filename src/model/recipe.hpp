@@ -13,7 +13,7 @@ inline float usual_threshold(bool exclusive) { return exclusive ? 0.6f : 0.5f; }
 /// Throws an Error if the recipe's parts do not exist or go together.
 void check(const Recipe& recipe, const features::FeatureSet& set);
 
-/// The recipe with its defaults filled in, for a table of this many rows.
+/// The recipe with its defaults filled in, for this many training rows.
 learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, Index rows,
                         std::uint64_t seed);
 
