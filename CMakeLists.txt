@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(earmark VERSION 0.1.0 DESCRIPTION "Sorts music by ear" LANGUAGES CXX)
 
 option(EARMARK_TESTS "Build the unit tests" OFF)
+option(EARMARK_PYTHON "Build the Python module" ${SKBUILD})
 option(EARMARK_WERROR "Treat compiler warnings as errors" OFF)
 set(EARMARK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -19,14 +20,14 @@ endfunction()
 
 sources_in(sources src/api src/base src/dsp src/evaluate src/features src/learn src/library src/midi src/model
            src/net src/playlist src/report src/tags)
-add_library(earmark SHARED ${sources})
-target_include_directories(earmark PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+add_library(earmark SHARED ${sources} src/audio/converter.cpp src/audio/samples.cpp)
+target_compile_features(earmark PUBLIC cxx_std_20)
+target_include_directories(earmark PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(earmark PRIVATE $<BUILD_INTERFACE:internals>)
 set_target_properties(earmark PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib)
 
 # Only the worker links FFmpeg's decoders: a crash in one stays there, and other commands start quickly.
-sources_in(sources src/audio)
-add_library(audio OBJECT ${sources})
+add_library(audio OBJECT src/audio/container.cpp src/audio/recording.cpp)
 target_link_libraries(audio PUBLIC earmark internals PkgConfig::decoders)
 
 sources_in(sources src/worker)
@@ -41,6 +42,10 @@ target_compile_definitions(command PRIVATE EARMARK_VERSION="${PROJECT_VERSION}")
 set_target_properties(command PROPERTIES OUTPUT_NAME earmark)
 
 include(cmake/Resources.cmake)
+include(cmake/Install.cmake)
+if(EARMARK_PYTHON)
+  include(cmake/Python.cmake)
+endif()
 
 if(EARMARK_TESTS)
   find_package(GTest REQUIRED)
@@ -48,6 +53,8 @@ if(EARMARK_TESTS)
   add_executable(unit-tests ${sources})
   target_link_libraries(unit-tests PRIVATE audio GTest::gtest_main)
   target_compile_definitions(unit-tests PRIVATE SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared" CHECKPOINT="${CHECKPOINT}")
+  add_executable(example examples/label/main.cpp)
+  target_link_libraries(example PRIVATE earmark)
 endif()
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)

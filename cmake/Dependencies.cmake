@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(decoders REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libswresample)
-pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libavutil libhwy libutf8proc libxxhash sqlite3 taglib)
+pkg_check_modules(decoders REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libavutil libswresample libhwy libutf8proc libxxhash sqlite3 taglib)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)

@@ -10,7 +10,8 @@ if(NOT EXISTS ${CHECKPOINT})
   if(NOT wheel)
     set(wheel ${PROJECT_BINARY_DIR}/musicnn-0.1.0-py3-none-any.whl)
     find_program(PIP NAMES pip3 pip REQUIRED)
-    execute_process(COMMAND ${PIP} download --quiet --no-deps --only-binary :all: --dest ${PROJECT_BINARY_DIR}
+    execute_process(COMMAND ${CMAKE_COMMAND} -E env --unset=PYTHONPATH  # an isolated build hides pip with it
+                            ${PIP} download --quiet --no-deps --only-binary :all: --dest ${PROJECT_BINARY_DIR}
                             musicnn==0.1.0 RESULT_VARIABLE failed)
     if(failed)
       message(FATAL_ERROR "pip could not download musicnn 0.1.0. Set EARMARK_MUSICNN_WHEEL to a copy of its wheel.")

@@ -36,6 +36,10 @@ struct ExampleOptions {
 Examples read_examples(const std::filesystem::path& source, const ExampleOptions& options = {},
                        const Settings& settings = {});
 
+/// What read_examples does last, for examples from elsewhere: it joins repeats and spellings, and applies
+/// `only` and a `group` of "none".
+Examples tidied(Examples examples, const ExampleOptions& options = {});
+
 /// A key under which spellings of one label meet: "Hip-Hop" and "hip hop", or "R&B" and "RnB", but not C and
 /// C#.
 std::string label_key(std::string_view label);

@@ -40,6 +40,9 @@ class Model {
   Model(std::string name, std::shared_ptr<const model::Definition> definition)
       : name_(std::move(name)), definition_(std::move(definition)) {}
 
+  /// The same model, with its results under another name.
+  Model named(std::string name) const { return {std::move(name), definition_}; }
+
   void save(const std::filesystem::path& path) const;
 
   const std::string& name() const { return name_; }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,9 @@ class Scan {
   std::shared_ptr<const Files> files_;
   std::vector<Model> models_;
 };
+
+/// Labels sound in memory: frames of `channels` interleaved samples, from -1 to 1. It uses no library.
+Track label_samples(std::span<const float> samples, int channels, int rate, const std::vector<Model>& models, bool whole = false);
 
 /// The track as one line of JSON, without the newline.
 std::string to_json(const Track& track, const std::vector<Model>& models);

@@ -219,11 +219,15 @@ Examples read_examples(const fs::path& source, const ExampleOptions& options, co
     const auto csv = read_csv(source, "path");
     examples = naming(source, [&] { return from_csv(csv, source.parent_path(), options); });
   }
+  if (options.from_tags) read_tags(examples, options, settings);
+  return naming(source, [&] { return tidied(std::move(examples), options); });
+}
+
+Examples tidied(Examples examples, const ExampleOptions& options) {
   if (options.group == "none") examples.grouped_by = "none";
   merge_repeats(examples.items);
-  if (options.from_tags) read_tags(examples, options, settings);
-  naming(source, [&] { settle_labels(examples.items, options.only); });
-  if (examples.items.empty()) throw Error(source.string() + ": it holds no examples");
+  settle_labels(examples.items, options.only);
+  if (examples.items.empty()) throw Error("there are no examples");
   return examples;
 }
 

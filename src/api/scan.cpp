@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
+#include "audio/samples.hpp"
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
 #include "library/analyse.hpp"
@@ -93,6 +95,24 @@ void Scan::run(const std::function<void(const Track&)>& take) const {
     for (const auto& track : tracks) take(track);
   });
   library.forget_missing(*files_);
+}
+
+Track label_samples(std::span<const float> samples, int channels, int rate, const std::vector<Model>& models, bool whole) {
+  audio::Samples sound(samples, channels, rate);
+  Track track{.seconds = sound.seconds(), .analysed = true};
+  std::map<const FeatureSet*, features::Analysis> analyses;
+  for (const auto& model : models) {
+    const auto& set = features::feature_set(model.features());
+    if (set.medium() != Medium::audio) throw Error(fmt::format("the model {} is for MIDI", model.name()));
+    if (!analyses.contains(&set)) analyses[&set] = std::get<FeatureSet::Hear>(set.extract)(sound, whole);
+    track.status = std::max(track.status, analyses[&set].status);
+    auto& prediction = track.predictions.emplace_back();
+    if (analyses[&set].status != Status::ok) continue;
+    learn::Table table(set.columns);
+    table.add(analyses[&set].dense);
+    prediction = model::predict(model.definition(), table)[0];
+  }
+  return track;
 }
 
 // Written directly, since no JSON library spells stray bytes as Python does.

@@ -34,6 +34,7 @@ int main(int argc, char** argv) {
     app.set_version_flag("--version", "earmark " EARMARK_VERSION);
     app.require_subcommand(0, 1);
     for (const auto add : {add_scan, add_train, add_evaluate, add_features, add_tag, add_undo}) add(context);
+    add_manual(context);
     app.parse(argc, argv);
     if (app.get_subcommands().empty()) return std::cerr << app.help(), 2;
     console.flush();

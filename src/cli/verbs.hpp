@@ -50,4 +50,8 @@ void add_features(Context& context);
 void add_tag(Context& context);
 void add_undo(Context& context);
 
+
+/// The man page and shell completions, from the verbs above.
+void add_manual(Context& context);
+
 }  // namespace earmark::cli

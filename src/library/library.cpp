@@ -234,7 +234,8 @@ void Library::forget_missing(const Walk& walk) {
 
 void Library::for_each(const FeatureSet& set, const std::function<void(const Entry&)>& visit) {
   auto row = database_.query(
-      "SELECT status, message, seconds, data, path, artist, title, album, genre FROM files JOIN analyses "
+      "SELECT status, message, seconds, data, path, artist, title, album, genre, "
+      "size, modified, changed, inode, device, fingerprint FROM files JOIN analyses "
       "ON analyses.rowid = coalesce((SELECT rowid FROM analyses WHERE file = id AND features = ?), "
       "                             (SELECT rowid FROM analyses WHERE file = id AND features = ?)) "
       "WHERE +path IS NOT NULL ORDER BY id",
@@ -243,7 +244,7 @@ void Library::for_each(const FeatureSet& set, const std::function<void(const Ent
     const auto analysis = analysis_in(row, set);
     if (!analysis) continue;
     visit({row.bytes(4), row.bytes(5), row.bytes(6), row.bytes(7), row.bytes(8), analysis->message,
-           analysis->status, analysis->seconds, analysis->dense});
+           analysis->status, analysis->seconds, analysis->dense, {row.integer(9), row.integer(10), row.integer(11), row.integer(12), row.integer(13)}, row.integer(14)});
   }
 }
 

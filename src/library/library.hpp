@@ -24,6 +24,8 @@ class Library {
     Status status;
     double seconds;
     std::span<const float> values;
+    Stamp stamp;
+    std::int64_t fingerprint;
   };
 
   struct Found {

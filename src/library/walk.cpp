@@ -14,6 +14,8 @@ namespace earmark::library {
 namespace {
 
 namespace fs = std::filesystem;
+using Listing = std::vector<std::string>;
+using Seen = std::set<std::pair<std::int64_t, std::int64_t>>;  // devices and inodes
 
 std::string cause() { return std::generic_category().message(errno); }
 
@@ -34,7 +36,7 @@ bool matches(std::string pattern, const std::string& path) {
 
 class Walker {
  public:
-  explicit Walker(const Settings& settings) : settings_(settings) {}
+  Walker(const Settings& settings, std::function<void(File)> take) : settings_(settings), take_(std::move(take)) {}
 
   /// Links wait until the end, so that a file that is also reached directly goes by its own name.
   void add(const std::string& path) {
@@ -43,32 +45,27 @@ class Walker {
     links_.clear();
   }
 
-  Walk finish() {
-    for (auto& file : found_.files) {
-      if (file.real_path.empty()) continue;
-      const auto& stems = divided_in(file.real_path.substr(0, file.real_path.rfind('/') + 1));
-      file.has_cue_sheet = !stems.empty() && std::ranges::count(stems, stem_of(file.real_path)) > 0;
-    }
-    return std::move(found_);
-  }
+  std::vector<std::string> folders, marked_folders;
 
  private:
   void follow(const std::string& path, bool named) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
-      found_.folders.push_back(fs::canonical(path, ignored));
-      enter(path, std::string(found_.folders.back()));
+      folders.push_back(fs::canonical(path, ignored));
+      enter(path, std::string(folders.back()));
     } else if (named || (medium_of(path) && !fs::is_other(path, ignored))) {
       auto file = describe(path);
-      if (!file.problem.empty() || is_new(file.stamp)) found_.files.push_back(std::move(file));
+      const auto folder = file.real_path.substr(0, file.real_path.rfind('/') + 1);
+      if (!folder.empty() && !divided_.contains(folder)) divided_[folder] = divided_in(folder, list(folder).value_or(Listing()));
+      give(std::move(file), divided_[folder]);
     }
   }
 
   /// Sorted. Nothing, with errno set, if the folder cannot be read to its end.
-  static std::optional<std::vector<std::string>> list(const std::string& folder) {
+  static std::optional<Listing> list(const std::string& folder) {
     const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
     if (!stream) return {};
-    std::vector<std::string> names;
+    Listing names;
     for (const dirent* entry = nullptr; errno = 0, entry = readdir(stream.get());) {
       if (const std::string_view name = entry->d_name; name != "." && name != "..") names.emplace_back(name);
     }
@@ -78,50 +75,51 @@ class Walker {
   }
 
   void enter(const std::string& folder, const std::string& real_folder) {
-    settings_.progress({"Looking for music", found_.files.size()});
-    if (const auto stamp = Stamp::of(folder); stamp && !is_new(*stamp)) return;
+    settings_.progress({"Looking for music", count_});
+    if (const auto stamp = Stamp::of(folder); stamp && !seen_folders_.emplace(stamp->device, stamp->inode).second) return;
     const auto names = list(folder);
-    if (!names) return found_.files.push_back({.path = folder, .problem = cause()});
+    if (!names) return give({.path = folder, .problem = cause()});
     if (std::ranges::binary_search(*names, ignore_marker))
-      return found_.marked_folders.push_back(real_folder);
-    note_cue_sheets(below(real_folder, ""), *names);
+      return marked_folders.push_back(real_folder);
+    const auto divided = divided_in(below(real_folder, ""), *names);
 
     for (const auto& name : *names) {
       const auto path = below(folder, name), real_path = below(real_folder, name);
       if (is_left_out(path, settings_) || is_left_out(real_path, settings_)) continue;
       struct stat info {};
       if (lstat(path.c_str(), &info) != 0) {
-        if (errno != ENOENT) found_.files.push_back({.path = path, .problem = cause()});
+        if (errno != ENOENT) give({.path = path, .problem = cause()});
       } else if (S_ISLNK(info.st_mode)) {
         links_.push_back(path);
       } else if (S_ISDIR(info.st_mode)) {
         enter(path, real_path);
       } else if (const auto medium = S_ISREG(info.st_mode) ? medium_of(path) : std::nullopt) {
-        if (is_new(Stamp::of(info))) found_.files.push_back({path, real_path, Stamp::of(info), *medium});
+        give({path, real_path, Stamp::of(info), *medium}, divided);
       }
     }
   }
 
-  bool is_new(const Stamp& stamp) { return seen_.emplace(stamp.device, stamp.inode).second; }
-
-  void note_cue_sheets(const std::string& real_folder, const std::vector<std::string>& names) {
-    auto& stems = divided_[real_folder];
-    for (const auto& name : names) {
-      if (is_cue_sheet(name)) std::ranges::move(divided_stems(real_folder + name), std::back_inserter(stems));
-    }
+  void give(File file, const Listing& divided = {}) {
+    file.has_cue_sheet = !divided.empty() && std::ranges::count(divided, stem_of(file.real_path)) > 0;
+    ++count_;
+    take_(std::move(file));
   }
 
-  const std::vector<std::string>& divided_in(const std::string& real_folder) {
-    if (!divided_.contains(real_folder))
-      note_cue_sheets(real_folder, list(real_folder).value_or(std::vector<std::string>()));
-    return divided_[real_folder];
+  /// The stems of the files that a folder's cue sheets divide.
+  static Listing divided_in(const std::string& folder_and_slash, const Listing& names) {
+    Listing stems;
+    for (const auto& name : names) {
+      if (is_cue_sheet(name)) std::ranges::move(divided_stems(folder_and_slash + name), std::back_inserter(stems));
+    }
+    return stems;
   }
 
   const Settings& settings_;
-  Walk found_;
+  std::function<void(File)> take_;
+  std::size_t count_ = 0;
   std::vector<std::string> links_;
-  std::set<std::pair<std::int64_t, std::int64_t>> seen_;
-  std::map<std::string, std::vector<std::string>> divided_;  ///< stems, by real folder with its last slash
+  Seen seen_folders_;
+  std::map<std::string, Listing> divided_;  ///< for the folders of files that are named or linked
 };
 
 }  // namespace
@@ -142,9 +140,17 @@ File describe(const std::string& path) {
 }
 
 Walk walk(std::span<const fs::path> paths, const Settings& settings) {
-  Walker walker(settings);
+  std::vector<File> files;
+  Seen seen;
+  Walker walker(settings, [&](File file) {
+    if (!file.problem.empty() || seen.emplace(file.stamp.device, file.stamp.inode).second) files.push_back(std::move(file));
+  });
   for (const auto& path : paths) walker.add(path);
-  return walker.finish();
+  return {std::move(files), std::move(walker.folders), std::move(walker.marked_folders)};
+}
+
+void walk(const fs::path& path, const Settings& settings, const std::function<void(File)>& take) {
+  Walker(settings, take).add(path);
 }
 
 }  // namespace earmark::library

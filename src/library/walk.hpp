@@ -19,6 +19,9 @@ struct Walk {
 /// What cannot be read becomes a File with a problem.
 Walk walk(std::span<const std::filesystem::path> paths, const Settings& settings);
 
+/// The same, holding no list of files, so one with several names comes under each.
+void walk(const std::filesystem::path& path, const Settings& settings, const std::function<void(File)>& take);
+
 /// Whether a walk passes over this: it is clutter, or matches one of the excludes.
 bool is_left_out(const std::string& path, const Settings& settings);
 

@@ -1,0 +1,63 @@
+#include <chrono>
+
+#include "bridge.hpp"
+#include "earmark/error.hpp"
+
+namespace earmark::python {
+namespace {
+
+/// Lets Python's signal handlers run, and so raises KeyboardInterrupt. Seldom, as it must wait for the GIL.
+void check_signals(const Progress&) {
+  using Clock = std::chrono::steady_clock;
+  thread_local Clock::time_point next;
+  if (Clock::now() < next) return;
+  const nb::gil_scoped_acquire held;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  next = Clock::now() + std::chrono::milliseconds(80);
+}
+
+void raise_error(const std::exception_ptr& thrown, void* type) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    PyErr_SetObject(static_cast<PyObject*>(type), text(error.what()).ptr());
+  }
+}
+
+void bind_basics(nb::module_& module) {
+  PyObject* error = PyErr_NewExceptionWithDoc("earmark.Error", "A failure whose message names the file and the cause.",
+                                              PyExc_RuntimeError, nullptr);
+  module.attr("Error") = nb::handle(error);
+  nb::register_exception_translator(raise_error, error);
+
+  nb::class_<Settings>(module, "Settings")
+      .def("__init__",
+           [](Settings* self, const std::optional<std::filesystem::path>& library, int jobs, bool whole, bool rescan,
+              std::vector<std::string> exclude) {
+             new (self) Settings{library.value_or(""), jobs, whole, rescan, std::move(exclude), check_signals};
+           },
+           nb::arg("library") = nb::none(), nb::arg("jobs") = 0, nb::arg("whole") = false, nb::arg("rescan") = false,
+           nb::arg("exclude") = nb::tuple());
+
+  nb::class_<Model>(module, "Model", "A feature set, a transform, a learner and its labels.")
+      .def_static("load", &Model::open, nb::arg("path"), "A model file, or a built-in model by name.")
+      .def_static("built_in", [](const std::string& name) { return Model::built_in(name); }, nb::arg("name"))
+      .def("save", &Model::save, nb::arg("path"))
+      .def("named", &Model::named, nb::arg("name"), "The same model under another name, which keys its results.")
+      .def_prop_ro("name", [](const Model& model) { return text(model.name()); })
+      .def_prop_ro("labels", &Model::labels)
+      .def_prop_ro("features", &Model::features)
+      .def("__repr__", [](const Model& model) { return nb::str("<earmark.Model {!r}: {}>").format(text(model.name()), model.labels()); });
+}
+
+}  // namespace
+}  // namespace earmark::python
+
+NB_MODULE(_core, module) {
+  using namespace earmark::python;
+  nb::set_leak_warnings(false);  // threads that are still at work when Python exits may hold objects
+  bind_basics(module);
+  bind_listening(module);
+  bind_learning(module);
+  bind_catalogue(module);
+}

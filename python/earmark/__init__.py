@@ -1,0 +1,145 @@
+"""Earmark sorts music by ear. Results are lists of plain dicts, which pandas.DataFrame takes as they are."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
+
+from earmark import _core
+from earmark._core import Error, Model, Recipe
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+__all__ = ["Error", "Features", "Model", "Recipe", "Settings", "Training", "compare", "evaluate", "features", "predict", "scan", "similar", "train"]
+
+Path = str | os.PathLike[str]
+Row = dict[str, Any]
+Examples = Path | Mapping[Any, str | Sequence[str]]
+
+
+class Settings(TypedDict, total=False):
+    """The keywords that every job takes. They are the command's shared options."""
+
+    library: Path | None
+    jobs: int
+    whole: bool
+    rescan: bool
+    exclude: Sequence[str]
+
+
+class Features(NamedTuple):
+    values: NDArray[np.float32]  # a row for each file, or for each window of `surface`; NaN for a file that failed
+    names: list[str]
+    paths: list[str]  # of each row
+    failures: list[str]
+
+
+class Training(NamedTuple):
+    model: Model
+    evaluation: Row
+
+
+def _paths(paths: Path | Iterable[Path]) -> list[Path]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _model(model: Model | Path) -> Model:
+    return model if isinstance(model, Model) else Model.load(model)
+
+
+@cache
+def _audio_models() -> list[Model]:
+    return [Model.built_in("genre"), Model.built_in("mood")]
+
+
+def _examples(source: Examples, from_tags: bool, label: str, only: Sequence[str], group: str, split: str, settings: _core.Settings) -> _core.Examples:
+    if isinstance(source, str | os.PathLike):
+        return _core.Examples.read(source, from_tags, label, only, group, split, settings)
+    items = [(path, [labels] if isinstance(labels, str) else labels) for path, labels in source.items()]
+    return _core.Examples.listed(items, only, group)
+
+
+def _figures(described: tuple[str, list[str]]) -> Row:
+    return {**json.loads(described[0]), "failures": described[1]}
+
+
+def scan(paths: Path | Iterable[Path], *, models: Iterable[Model | Path] = (), **settings: Unpack[Settings]) -> list[Row]:
+    """Labels files and folders with the built-in models and `models`. A bad file is a row whose status is "error"."""
+    return _core.scan(_paths(paths), [_model(model) for model in models], _core.Settings(**settings))
+
+
+def predict(samples: ArrayLike, rate: int, *, models: Iterable[Model | Path] = (), whole: bool = False) -> Row:
+    """Labels sound in memory, as `scan` does a file. `samples` are frames, or frames by channels."""
+    import numpy as np
+
+    floats = np.ascontiguousarray(samples, np.float32)
+    return _core.predict(floats, rate, [*_audio_models(), *map(_model, models)], whole)
+
+
+def features(paths: Path | Iterable[Path], name: str = "", **settings: Unpack[Settings]) -> Features:
+    """The features of files, in their order, and of the music below folders."""
+    chosen, files = _core.Settings(**settings), list[Path]()
+    for path in _paths(paths):
+        if os.path.isdir(path):
+            _core.find_music(path, chosen, files.append)
+        else:
+            files.append(path)
+    return Features(*_core.features(files, name, chosen))
+
+
+def similar(paths: Path | Iterable[Path], count: int = 10, **settings: Unpack[Settings]) -> list[Row]:
+    """The library's tracks that sound most like these files, nearest first."""
+    return _core.similar(_paths(paths), count, _core.Settings(**settings))
+
+
+def train(
+    examples: Examples,
+    recipe: Recipe | None = None,
+    *,
+    from_tags: bool = False,
+    label: str = "",
+    only: Sequence[str] = (),
+    group: str = "",
+    seed: int = 0,
+    **settings: Unpack[Settings],
+) -> Training:
+    """Learns from a folder, a CSV, or a mapping from paths to labels. Gives the model and its cross-validation."""
+    chosen = _core.Settings(**settings)
+    found = _examples(examples, from_tags, label, only, group, "", chosen)
+    model, described = _core.train(found, recipe or Recipe(), seed, chosen)
+    return Training(model, _figures(described))
+
+
+def compare(
+    examples: Examples,
+    methods: Iterable[Recipe | Model],
+    *,
+    folds: int = 10,
+    holdout: float = 0,
+    split: str = "",
+    test: Examples | None = None,
+    from_tags: bool = False,
+    label: str = "",
+    only: Sequence[str] = (),
+    group: str = "",
+    seed: int = 0,
+    **settings: Unpack[Settings],
+) -> list[Row]:
+    """What `earmark evaluate --format json` prints, for each recipe on the same folds, or for each finished model."""
+    chosen = _core.Settings(**settings)
+    found = _examples(examples, from_tags, label, only, group, split, chosen)
+    other = None if test is None else _examples(test, from_tags, label, only, group, "", chosen)
+    protocol = _core.Protocol(folds, holdout, bool(split), other, seed)
+    methods = list(methods)
+    trained = iter(_core.compare(found, [method for method in methods if isinstance(method, Recipe)], protocol, chosen))
+    return [_figures(next(trained) if isinstance(method, Recipe) else _core.judge(found, method, protocol, chosen)) for method in methods]
+
+
+def evaluate(examples: Examples, method: Recipe | Model | None = None, **options: Any) -> Row:
+    """`compare` for one recipe or model, by default the recipe that Earmark would choose."""
+    return compare(examples, [method or Recipe()], **options)[0]

@@ -1,0 +1,110 @@
+"""The Parquet files: making one from a batch of paths, and reading them back."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+import earmark
+from earmark import _core
+
+BUILT_IN = ["genre", "mood", "composer", "era"]
+KEPT = pa.struct({"status": pa.int8()} | dict.fromkeys(["message", "stamp", "artist", "title", "album", "genre"], pa.binary()))
+
+
+@dataclass(frozen=True)
+class Job:
+    """What every part of one folder has in common."""
+
+    models: list[str]  # paths on shared storage
+    features: bool
+    whole: bool
+
+    def schema(self) -> pa.Schema:
+        # `path_bytes` is null unless the path is not UTF-8, and so cannot be spelt exactly in `path`.
+        columns = {"path": pa.string(), "path_bytes": pa.binary(), "status": pa.string(), "seconds": pa.float64(), "message": pa.string()}
+        for model in [*map(earmark.Model.built_in, BUILT_IN), *map(earmark.Model.load, self.models)]:
+            columns |= {
+                model.name: pa.string(),
+                f"{model.name}_confidence": pa.float32(),
+                f"{model.name}_labels": pa.list_(pa.string()),
+                f"{model.name}_scores": pa.struct(dict.fromkeys(model.labels, pa.float32())),
+            }
+        if self.features:
+            columns |= {"features": pa.list_(pa.float32()), "library": KEPT}
+        return pa.schema(columns, {"earmark": f"1 whole={self.whole}"})
+
+
+def spelt(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def scan_batch(job: Job, paths: list[str], draft: Path) -> int:
+    """Runs on a worker. Writes one row for each path, and returns how many are errors."""
+    with tempfile.TemporaryDirectory() as folder:
+        library = Path(folder) / "library.db"
+        found: dict[str, earmark.Row] = {}
+        # A scan takes a file once however many names it has, so other names wait for another round.
+        while missing := [path for path in paths if path not in found and not os.path.isdir(path)]:
+            found |= {row["path"]: row for row in earmark.scan(missing, models=job.models, library=library, jobs=1, whole=job.whole)}
+        stored = {path: rest for path, *rest in _core.stored_tracks(_core.Settings(library, whole=job.whole))} if job.features else {}
+
+    rows = []
+    for path in paths:
+        row = found.get(path, {"status": "error", "message": "a folder, not a file"})
+        row |= {"path": spelt(path), "path_bytes": os.fsencode(path) if spelt(path) != path else None}
+        row["message"] = row["message"] and spelt(row["message"])
+        if stored and (real_path := os.path.realpath(path)) in stored:
+            row["library"], features = stored[real_path]
+            row["features"] = np.ravel(features)
+        rows.append(row)
+    write(pa.Table.from_pylist(rows, job.schema()), draft)
+    return sum(row["status"] == "error" for row in rows)
+
+
+def write(table: pa.Table, draft: Path) -> None:
+    """Whole or not at all, even if a task that was given up for lost is writing the same draft."""
+    scrap = draft.with_suffix(f".{os.urandom(8).hex()}")
+    with open(scrap, "xb") as file:
+        pq.write_table(table, file, use_dictionary=["status"], compression="zstd")
+        file.flush()
+        os.fsync(file.fileno())
+    scrap.replace(draft)
+
+
+def parts_in(folder: Path) -> Iterator[Path]:
+    with os.scandir(folder) as entries:
+        yield from (Path(entry) for entry in entries if entry.name.startswith("part-") and entry.name.endswith(".parquet"))
+
+
+def read(part: Path, columns: list[str] | None = None) -> pa.Table:
+    try:
+        with pq.ParquetFile(part) as file:
+            return file.read(columns, use_threads=False)
+    except (pa.ArrowException, OSError) as error:
+        raise earmark.Error(f"{part}: {error}; delete it to scan its files again") from error
+
+
+def paths_in(table: pa.Table) -> list[bytes]:
+    return [exact or path.encode() for path, exact in zip(table["path"].to_pylist(), table["path_bytes"].to_pylist(), strict=True)]
+
+
+def load(folder: earmark.Path, library: earmark.Path | None = None) -> int:
+    """Puts the audio files of a scan that kept features into a library. Returns how many there were."""
+    count = 0
+    for part in parts_in(Path(folder)):
+        table = read(part)
+        if "library" not in table.column_names:
+            raise earmark.Error(f"{part}: it has no features; scan with --features")
+        table = table.filter(table["library"].is_valid())
+        features = [row.values.to_numpy() for row in table["features"]]
+        real_paths = map(os.path.realpath, paths_in(table))
+        rows = zip(real_paths, table["seconds"].to_pylist(), table["library"].to_pylist(), features, strict=True)
+        _core.store_tracks(rows, _core.Settings(library))
+        count += len(table)
+    return count

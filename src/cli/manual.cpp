@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "cli/verbs.hpp"
+
+namespace earmark::cli {
+namespace {
+
+std::vector<const CLI::App*> verbs_of(const CLI::App& app) {
+  return app.get_subcommands([](const CLI::App* verb) { return !verb->get_group().empty(); });
+}
+
+std::string escaped(std::string_view text, std::string_view special) {
+  std::string out;
+  for (const char c : text) out.append(special.find(c) != std::string_view::npos ? "\\" : "") += c;
+  return out;
+}
+
+std::string man_page(const CLI::App& app) {
+  const auto roff = [](const std::string& text) { return "\\&" + escaped(text, "-\\"); };
+  std::string page = R"(.TH EARMARK 1 "" "Earmark )" EARMARK_VERSION R"(" "User Commands"
+.SH NAME
+earmark \- sort music by ear
+.SH SYNOPSIS
+.B earmark
+.I VERB
+.RI [ OPTION ]...
+.SH DESCRIPTION
+Earmark names the genre and mood of audio files and the composer of MIDI files, learns your own categories from a
+few examples, measures how often it is right, and turns its answers into tags and playlists.
+Results go to standard output, and progress and messages to standard error.
+.SH VERBS
+)";
+  for (const auto* verb : verbs_of(app)) {
+    page += fmt::format(".SS earmark {}\n{}.\n", verb->get_name(), roff(verb->get_description()));
+    for (const auto* option : verb->get_options()) {
+      if (option == verb->get_help_ptr()) continue;
+      page += fmt::format(".TP\n\\fB{}\\fR {}\n{}.\n", roff(option->get_name(option->get_positional(), true)),
+                          roff(option->get_option_text()), roff(option->get_description()));
+    }
+  }
+  return page + R"(.SH EXIT STATUS
+0 when done; 1 when some file could not be read or written, and the others are done; 2 when the command could not run.
+.SH ENVIRONMENT
+.TP
+.B EARMARK_LIBRARY
+The library, if not \fIearmark/library.db\fR in the XDG data folder.
+.SH FILES
+.TP
+.I .earmarkignore
+A folder that holds a file of this name is left out, with all below it.
+)";
+}
+
+std::vector<std::string> verb_names(const CLI::App& app) {
+  std::vector<std::string> names;
+  for (const auto* verb : verbs_of(app)) names.push_back(verb->get_name());
+  return names;
+}
+
+/// "VERB) flags='...' ;;" for each verb, which bash and zsh both read.
+std::string flag_cases(const CLI::App& app) {
+  std::string cases;
+  for (const auto* verb : verbs_of(app)) {
+    std::string flags;
+    for (const auto* option : verb->get_options()) {
+      for (const auto& name : option->get_lnames()) flags += " --" + name;
+    }
+    cases += fmt::format("    {}) flags='{}' ;;\n", verb->get_name(), flags);
+  }
+  return cases;
+}
+
+std::string bash_completion(const CLI::App& app) {
+  return fmt::format(R"(_earmark() {{
+  local word=${{COMP_WORDS[COMP_CWORD]}} flags=
+  case ${{COMP_WORDS[1]}} in
+{}  esac
+  if ((COMP_CWORD == 1)); then flags='{}'; elif [[ $word != -* ]]; then flags=; fi
+  mapfile -t COMPREPLY < <(compgen -W "$flags" -- "$word")
+}}
+complete -o default -F _earmark earmark
+)", flag_cases(app), fmt::join(verb_names(app), " "));
+}
+
+std::string zsh_completion(const CLI::App& app) {
+  return fmt::format(R"(#compdef earmark
+local flags
+case $words[2] in
+{}esac
+if ((CURRENT == 2)); then compadd {}; elif [[ $PREFIX == -* ]]; then compadd -- ${{=flags}}; else _files; fi
+)", flag_cases(app), fmt::join(verb_names(app), " "));
+}
+
+std::string fish_completion(const CLI::App& app) {
+  std::string lines;
+  for (const auto* verb : verbs_of(app)) {
+    const auto& name = verb->get_name();
+    lines += fmt::format("complete -c earmark -f -n __fish_use_subcommand -a {} -d '{}'\n", name, escaped(verb->get_description(), "'\\"));
+    for (const auto* option : verb->get_options()) {
+      for (const auto& flag : option->get_lnames()) {
+        lines += fmt::format("complete -c earmark -n '__fish_seen_subcommand_from {}' -l {} -d '{}'\n", name, flag,
+                             escaped(option->get_description(), "'\\"));
+      }
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
+void add_manual(Context& context) {
+  static const std::map<std::string, std::string (*)(const CLI::App&)> makers = {
+      {"man", man_page}, {"bash", bash_completion}, {"zsh", zsh_completion}, {"fish", fish_completion}};
+  auto& verb = *context.app.add_subcommand("manual", "Print the man page, or completions for a shell")->group("");
+  const auto* kind = verb.add_option("KIND")->required()->check(CLI::IsMember(makers));
+  verb.callback([kind, &context] { context.console.print(makers.at(kind->as<std::string>())(context.app)); });
+}
+
+}  // namespace earmark::cli
