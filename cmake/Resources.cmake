@@ -34,3 +34,5 @@ file(GLOB models CONFIGURE_DEPENDS models/*.model)
 foreach(model ${models})
   configure_file(${model} ${RESOURCE_DIR} COPYONLY)
 endforeach()
+
+include(cmake/Pages.cmake)

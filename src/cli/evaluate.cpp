@@ -4,6 +4,7 @@
 #include "cli/figures.hpp"
 #include "cli/recipe.hpp"
 #include "earmark/output.hpp"
+#include "earmark/report.hpp"
 #include "earmark/text.hpp"
 
 namespace earmark::cli {
@@ -46,6 +47,7 @@ std::vector<Evaluation> evaluations_for(Options options, const Settings& setting
 
 void run(const Options& options, Context& context) {
   if (!options.answers.empty()) check_output(options.answers, answers_start);
+  if (!options.report.empty()) check_output(options.report, page_start);
   const auto evaluations = evaluations_for(options, context.settings);
   const bool one = evaluations.size() == 1;
   if (options.format == "json") {
@@ -57,6 +59,7 @@ void run(const Options& options, Context& context) {
   }
   say_notes(evaluations, context.console);
   if (!options.answers.empty()) write_output(options.answers, answers_csv(evaluations));
+  if (!options.report.empty()) write_output(options.report, to_html(evaluations));
 }
 
 }  // namespace
@@ -89,6 +92,7 @@ void add_evaluate(Context& context) {
   add_format(verb, options->format, {"table", "json"});
   verb.add_option("--answers", options->answers, "Also write each tested example's scores")
       ->option_text("FILE.csv");
+  verb.add_option("--report", options->report, "Also draw the results on a page")->option_text("FILE.html");
   verb.callback([options, &context] { run(*options, context); });
 }
 

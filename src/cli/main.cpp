@@ -33,7 +33,9 @@ int main(int argc, char** argv) {
   try {
     app.set_version_flag("--version", "earmark " EARMARK_VERSION);
     app.require_subcommand(0, 1);
-    for (const auto add : {add_scan, add_train, add_evaluate, add_features}) add(context);
+    for (const auto add : {add_scan, add_train, add_evaluate, add_features, add_similar, add_playlist,
+                           add_explain, add_report})
+      add(context);
     app.parse(argc, argv);
     if (app.get_subcommands().empty()) return std::cerr << app.help(), 2;
     console.flush();

@@ -47,5 +47,9 @@ void add_scan(Context& context);
 void add_train(Context& context);
 void add_evaluate(Context& context);
 void add_features(Context& context);
+void add_similar(Context& context);
+void add_playlist(Context& context);
+void add_explain(Context& context);
+void add_report(Context& context);
 
 }  // namespace earmark::cli

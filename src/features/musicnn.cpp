@@ -4,63 +4,12 @@
 
 #include <algorithm>
 
-#include "features/level.hpp"
-#include "features/texture.hpp"
-#include "features/treble.hpp"
-#include "net/network.hpp"
+#include "features/listener.hpp"
 
 namespace earmark::features {
 namespace {
 
-constexpr int columns = first_texture_column + texture::columns;
 constexpr int most_excerpts = 10;
-constexpr float standard_level = 0.14f;  // RMS, typical of what the network was trained on
-
-/// Averages the patches that it is given, each at the standard level.
-class Listener {
- public:
-  explicit Listener(audio::Sound& sound) : sound_(sound) {}
-
-  /// Hears the patch from this sample on. False if the sound ends before it does.
-  bool hear(std::int64_t start) {
-    if (sound_.read(net::sample_rate, start, patch_) < patch_.size()) return false;
-    ++patches_;
-    const float level = level_of(patch_);
-    if (level < silent_level) return true;
-    auto samples = as_mutable_vector(patch_).array();
-    samples = (samples - samples.mean()) * (standard_level / level);
-
-    thread_local net::Network network;
-    Matrix log_mel = network.log_mel(patch_);
-    restore_treble(log_mel);
-    const auto [pooled, units, tags] = network.run(log_mel);
-    const double weight = std::sqrt(level);  // so that the hiss of a fade-out counts for little
-    sum_ += weight *
-            (Vector(columns) << pooled, units, tags, texture::measure(log_mel)).finished().cast<double>();
-    weight_ += weight;
-    ++sounding_;
-    return true;
-  }
-
-  int sounding() const { return sounding_; }
-
-  Analysis result() const {
-    const Status status = sounding_ > 0 ? Status::ok : patches_ > 0 ? Status::silent : Status::too_short;
-    Analysis analysis{.status = status, .seconds = sound_.seconds()};
-    if (status == Status::ok) {
-      analysis.dense.resize(columns);
-      as_mutable_vector(analysis.dense) = (sum_ / weight_).cast<float>();
-    }
-    return analysis;
-  }
-
- private:
-  audio::Sound& sound_;
-  std::vector<float> patch_ = std::vector<float>(net::patch_samples);
-  Eigen::RowVectorXd sum_ = Eigen::RowVectorXd::Zero(columns);
-  double weight_ = 0;
-  int patches_ = 0, sounding_ = 0;
-};
 
 Analysis hear(audio::Sound& sound, bool whole) {
   if (!whole) {
@@ -89,6 +38,6 @@ std::string column_name(int column) {
 
 }  // namespace
 
-const FeatureSet musicnn{"musicnn", 1, columns, column_name, hear, true};
+const FeatureSet musicnn{"musicnn", 1, musicnn_columns, column_name, hear, true};
 
 }  // namespace earmark::features

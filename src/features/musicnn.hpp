@@ -1,6 +1,7 @@
 #pragma once
 
 #include "features/feature_set.hpp"
+#include "features/texture.hpp"
 #include "net/shape.hpp"
 
 namespace earmark::features {
@@ -12,5 +13,6 @@ extern const FeatureSet musicnn;
 inline constexpr int first_unit_column = net::pooled_size;
 inline constexpr int first_tag_column = first_unit_column + net::unit_count;
 inline constexpr int first_texture_column = first_tag_column + net::tag_names.size();
+inline constexpr int musicnn_columns = first_texture_column + texture::columns;
 
 }  // namespace earmark::features

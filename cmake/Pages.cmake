@@ -1,0 +1,12 @@
+# The pages' styles and scripts are compiled in, as the constants that src/report/assets.hpp declares.
+set(assets "#include \"report/assets.hpp\"\n")
+file(GLOB files CONFIGURE_DEPENDS src/report/*.css src/report/*.js)
+foreach(file ${files})
+  file(READ ${file} text)
+  cmake_path(GET file FILENAME name)
+  string(MAKE_C_IDENTIFIER ${name} name)
+  string(APPEND assets "const std::string_view earmark::report::${name} = R\"asset(${text})asset\";\n")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+file(CONFIGURE OUTPUT assets.cpp CONTENT "@assets@" @ONLY)
+target_sources(earmark PRIVATE ${PROJECT_BINARY_DIR}/assets.cpp)

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "earmark/model.hpp"
+#include "earmark/settings.hpp"
+#include "earmark/song.hpp"
+
+namespace earmark {
+
+/// Which tracks are wanted. A track needs one of the genres, one of the moods and one of the labels, of those
+/// lists that are not empty. A family includes its members. Paths are excluded through the settings.
+struct PlaylistRequest {
+  std::vector<std::string> like;  ///< audio files to start from
+  std::vector<std::string> genres, moods, labels;
+  std::vector<std::string> not_genres, not_moods, not_labels, not_artists;
+  std::vector<Model> models;       ///< where `labels` come from; one named genre or mood replaces that
+  std::optional<float> min_score;  ///< the probability from which a label counts; else, if it is sure
+  std::size_t count = 0;           ///< at most; 0 with no `seconds` is 25, or 100 for each of several lists
+  double seconds = 0;              ///< at most; 0 for any length
+  std::optional<std::uint64_t> seed;  ///< draw at random among the matches, rather than take the surest
+  std::filesystem::path root;         ///< take only tracks below this folder
+};
+
+/// Seconds, from a time such as "1h30m", "45 min", "90s" or "1:30:00". A bare number is minutes.
+double parse_duration(std::string_view text);
+
+struct Playlist {
+  std::string name;  ///< its label, if it is one of several
+  std::vector<Song> songs;
+};
+
+struct Playlists {
+  std::vector<Playlist> lists;
+  std::vector<std::string> notes;     ///< what was left out, and why
+  std::vector<std::string> failures;  ///< "path: cause" for each of `like` that could not be used
+};
+
+/// One list, in an order that flows, with artists apart and no recording twice. Throws if no track matches.
+Playlists make_playlist(const PlaylistRequest& request, const Settings& settings = {});
+
+/// A list for each genre, mood and label of the request's models that has ten such tracks.
+Playlists make_playlist_for_each_label(const PlaylistRequest& request, const Settings& settings = {});
+
+/// How a playlist names its tracks.
+struct PathStyle {
+  enum class Kind : std::uint8_t {
+    automatic,  ///< relative if the track lies below the base, and else absolute
+    relative,
+    absolute
+  };
+  Kind kind = Kind::automatic;
+  std::filesystem::path base;  ///< a player's music folder; empty: the playlist's own folder
+};
+
+/// What every playlist starts with, for check_output.
+inline constexpr std::string_view playlist_start = "#EXTM3U";
+
+/// Writes extended M3U. It replaces another playlist, but no other kind of file.
+void write_playlist(const Playlist& playlist, const std::filesystem::path& path, const PathStyle& style = {});
+
+struct WrittenPlaylist {
+  std::filesystem::path path;
+  std::string failure;  ///< "path: cause" if it was not written
+};
+
+/// Writes each list into the folder under its name. It replaces only files that it wrote itself and that
+/// nobody has changed since.
+std::vector<WrittenPlaylist> write_playlists(const std::vector<Playlist>& playlists,
+                                             const std::filesystem::path& folder, const PathStyle& style = {},
+                                             std::string_view extension = "m3u8");
+
+}  // namespace earmark

@@ -1,0 +1,32 @@
+#include "earmark/report.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/verbs.hpp"
+#include "earmark/output.hpp"
+
+namespace earmark::cli {
+namespace {
+
+void run(const std::filesystem::path& output, Context& context) {
+  check_output(output, page_start);
+  const auto library = overview(context.settings);
+  write_output(output, to_html(library));
+  context.console.say(
+      fmt::format("{}: {}, {} to check, {} of duplicates, {} unusable", output.native(),
+                  counted(library.items.size(), "track"), counted(library.disagreements.size(), "tag"),
+                  counted(library.duplicates.size(), "set"), counted(library.failures.size(), "file")));
+}
+
+}  // namespace
+
+void add_report(Context& context) {
+  const auto output = std::make_shared<std::filesystem::path>();
+  auto& verb = context.add_verb("report", "Draw the whole library on one page");
+  verb.add_option("-o,--output", *output, "The page to write")->required()->option_text("FILE.html");
+  add_repeatable(verb, "--exclude", context.settings.excludes, "Leave out matching files and folders")
+      ->option_text("PATTERN");
+  verb.callback([output, &context] { run(*output, context); });
+}
+
+}  // namespace earmark::cli

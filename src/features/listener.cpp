@@ -1,0 +1,45 @@
+#include "features/listener.hpp"
+
+#include "features/level.hpp"
+#include "features/treble.hpp"
+#include "net/network.hpp"
+
+namespace earmark::features {
+namespace {
+
+constexpr float standard_level = 0.14f;  // RMS, typical of what the network was trained on
+
+}  // namespace
+
+bool Listener::hear(std::int64_t start) {
+  if (sound_.read(net::sample_rate, start, patch_) < patch_.size()) return false;
+  ++patches_;
+  const float level = level_of(patch_);
+  if (level < silent_level) return true;
+  auto samples = as_mutable_vector(patch_).array();
+  samples = (samples - samples.mean()) * (standard_level / level);
+
+  thread_local net::Network network;
+  Matrix log_mel = network.log_mel(patch_);
+  restore_treble(log_mel);
+  const auto [pooled, units, tags] = network.run(log_mel);
+  const double weight = std::sqrt(level);  // so that the hiss of a fade-out counts for little
+  sum_ +=
+      weight *
+      (Vector(musicnn_columns) << pooled, units, tags, texture::measure(log_mel)).finished().cast<double>();
+  weight_ += weight;
+  ++sounding_;
+  return true;
+}
+
+Analysis Listener::result() const {
+  const Status status = sounding_ > 0 ? Status::ok : patches_ > 0 ? Status::silent : Status::too_short;
+  Analysis analysis{.status = status, .seconds = sound_.seconds()};
+  if (status == Status::ok) {
+    analysis.dense.resize(musicnn_columns);
+    as_mutable_vector(analysis.dense) = (sum_ / weight_).cast<float>();
+  }
+  return analysis;
+}
+
+}  // namespace earmark::features

@@ -1,0 +1,32 @@
+#include <fmt/format.h>
+
+#include <charconv>
+#include <regex>
+
+#include "earmark/error.hpp"
+#include "earmark/playlist.hpp"
+
+namespace earmark {
+
+double parse_duration(std::string_view text) {
+  static const std::regex clock(R"((?:(\d+):)?(\d+):(\d\d))");  // as lengths are printed: 3:07, or 1:02:45
+  static const std::regex units(
+      R"((?:(\d+\.?\d*) ?h(?:ours?)? ?)?(?:(\d+\.?\d*) ?(?:m|mins?|minutes?|$) ?)?(?:(\d+\.?\d*) ?s)?)",
+      std::regex::icase);
+  std::cmatch parts;
+  const auto is = [&](const std::regex& form) {
+    return std::regex_match(text.data(), text.data() + text.size(), parts, form);
+  };
+  double seconds = 0;
+  if (text.size() < 40 && (is(clock) || is(units))) {
+    for (int i = 1; i <= 3; ++i) {
+      double number = 0;
+      std::from_chars(parts[i].first, parts[i].second, number);
+      seconds = 60 * seconds + number;
+    }
+  }
+  if (seconds <= 0) throw Error(fmt::format("\"{}\" is not a duration such as 45m, 1h30m or 1:30:00", text));
+  return seconds;
+}
+
+}  // namespace earmark

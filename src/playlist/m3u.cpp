@@ -1,0 +1,50 @@
+#include "playlist/m3u.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <cmath>
+
+#include "earmark/error.hpp"
+#include "earmark/text.hpp"
+
+namespace earmark::playlist {
+namespace {
+
+bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
+std::string entry_of(const std::filesystem::path& path, const PathStyle& style) {
+  using enum PathStyle::Kind;
+  const std::string from_base = path.lexically_relative(style.base);
+  if (style.kind == absolute || from_base.empty()) return path;
+  if (from_base.starts_with("../")) return style.kind == relative ? from_base : path.native();
+
+  // Readers trim a line, and skip one that starts with '#'. MPD does not understand "./".
+  if (!is_blank(from_base[0]) && from_base[0] != '#') return from_base;
+  return style.kind == relative ? "./" + from_base : path.native();
+}
+
+}  // namespace
+
+bool can_list(std::string_view path) {
+  return !path.empty() && path.find_first_of("\r\n") == std::string_view::npos && !is_blank(path.back());
+}
+
+std::string to_m3u(const Playlist& playlist, const PathStyle& style) {
+  auto text = fmt::format("{}\n", playlist_start);
+  if (!playlist.name.empty()) text += fmt::format("#PLAYLIST:{}\n", printable(playlist.name));
+  for (const auto& song : playlist.songs) {
+    if (!can_list(song.path)) throw Error(song.path + ": a playlist cannot hold this name");
+    text += fmt::format("#EXTINF:{},{}\n{}\n", std::llround(song.seconds), printable(display_name(song)),
+                        entry_of(song.path, style));
+  }
+  return text;
+}
+
+std::string sealed(std::string_view m3u) {
+  return fmt::format("{}#EARMARK:{:016x}\n", m3u, XXH64(m3u.data(), m3u.size(), 0));
+}
+
+bool is_sealed(std::string_view m3u) { return m3u == sealed(m3u.substr(0, m3u.rfind("#EARMARK:"))); }
+
+}  // namespace earmark::playlist

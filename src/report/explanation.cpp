@@ -1,0 +1,62 @@
+#include "earmark/report.hpp"
+#include "earmark/text.hpp"
+#include "report/assets.hpp"
+#include "report/page.hpp"
+
+namespace earmark {
+namespace {
+
+using namespace report;
+
+/// Each model's part, as in a scan's line.
+Json answers_of(const std::vector<Prediction>& predictions, const std::vector<Model>& models) {
+  Json answers;
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    Json labels = Json::array(), scores;
+    for (const auto& guess : predictions[i].labels) labels.push_back(guess.label);
+    for (std::size_t label = 0; label < predictions[i].scores.size(); ++label)
+      scores[models[i].labels()[label]] = rounded(predictions[i].scores[label]);
+    answers[printable(models[i].name())] = {
+        {"labels", labels}, {"scores", scores}, {"familiar", predictions[i].familiar}};
+  }
+  return answers;
+}
+
+/// All but the path.
+Json data_of(const Explanation& e) {
+  Json data = {{"seconds", rounded(e.seconds)}, {"models", answers_of(e.predictions, e.models)}};
+  if (!e.message.empty()) data["message"] = printable(e.message);
+  for (const auto& stretch : e.stretches) {
+    data["stretches"].push_back({{"start", rounded(stretch.start)},
+                                 {"end", rounded(stretch.end)},
+                                 {"models", answers_of(stretch.predictions, e.models)}});
+  }
+  if (e.like.empty()) return data;
+  data["like"] = printable(e.like), data["peers"] = e.peers;
+  for (const auto& trait : e.traits) {
+    data["traits"].push_back(
+        {{"feature", trait.feature},
+         {"name", trait.name},
+         {"unit", trait.unit},
+         {"digits", trait.digits},
+         {"value", rounded(trait.value)},
+         {"usual", {rounded(trait.usual[0]), rounded(trait.usual[1]), rounded(trait.usual[2])}},
+         {"rank", rounded(trait.rank)},
+         {"difference", trait.difference}});
+  }
+  return data;
+}
+
+}  // namespace
+
+std::string to_json(const Explanation& explanation) {
+  return R"({"path":)" + json_string(explanation.path) + ',' + data_of(explanation).dump().substr(1);
+}
+
+std::string to_html(const Explanation& explanation) {
+  Json data = data_of(explanation);
+  data["path"] = url_path(explanation.path);
+  return page("a track explained", data, {explanation_js});
+}
+
+}  // namespace earmark
