@@ -13,6 +13,7 @@ namespace earmark {
 struct Stretch {
   double start = 0, end = 0;            ///< in seconds
   std::vector<Prediction> predictions;  ///< one for each of the models
+  bool is_music = true;                 ///< false for speech or noise, whose scores mean nothing
 };
 
 /// One measure of a track, beside the same of a label's tracks.

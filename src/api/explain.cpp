@@ -128,8 +128,11 @@ Explanation explain(const std::string& path, const std::string& like, const std:
   });
   for (const auto& model : out.models) collection::predict(model, parts);
   out.predictions = parts[0].predictions;
-  for (std::size_t i = 0; i < out.stretches.size(); ++i)
-    out.stretches[i].predictions = std::move(parts[i + 1].predictions);
+  for (std::size_t i = 0; i < out.stretches.size(); ++i) {
+    auto& stretch = out.stretches[i];
+    stretch.predictions = std::move(parts[i + 1].predictions);
+    stretch.is_music = stretch.predictions[collection::genre_model].familiar;
+  }
   if (!like.empty()) compare(out, like, own_models, parts[0], settings);
   return out;
 }

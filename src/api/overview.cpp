@@ -79,15 +79,15 @@ int place_of(const Guess& guess, const std::vector<std::string>& labels) {
   return static_cast<int>(std::ranges::find(labels, guess.label) - labels.begin());
 }
 
-std::vector<std::vector<std::size_t>> duplicates_among(const MatrixView& signatures) {
-  playlist::Partition recordings(signatures.rows());
-  for (const auto& [a, b] :
-       playlist::near_pairs(signatures, features::duplicate_distance(features::Medium::audio)))
-    recordings.join(a, b);
+std::vector<std::vector<std::size_t>> duplicates_among(const std::vector<Overview::Item>& items,
+                                                       const MatrixView& signatures) {
+  std::vector<double> seconds;
+  for (const auto& item : items) seconds.push_back(item.song.seconds);
+  const Indices firsts =
+      playlist::first_copies(signatures, seconds, features::duplicate_distance(features::Medium::audio));
   std::map<Index, std::vector<std::size_t>> by_first;
   for (Index i = 0; i < signatures.rows(); ++i) {
-    const Index first = recordings.first_of(i);
-    if (first != i) by_first.try_emplace(first, 1, first).first->second.push_back(i);
+    if (firsts[i] != i) by_first.try_emplace(firsts[i], 1, firsts[i]).first->second.push_back(i);
   }
   std::vector<std::vector<std::size_t>> sets;
   for (auto& [first, set] : by_first) sets.push_back(std::move(set));
@@ -136,7 +136,7 @@ Overview overview(const Settings& settings) {
         return Progress{"Drawing the map", out.items.size()};
       },
       [&] {
-        out.duplicates = duplicates_among(rows);
+        out.duplicates = duplicates_among(out.items, rows);
         const Matrix points = playlist::map_of(rows);
         for (Index i = 0; i < points.rows(); ++i) out.items[i].position = {points(i, 0), points(i, 1)};
       });

@@ -78,8 +78,7 @@ class Pool {
     Playlist list;
     for (const Index track : playlist::in_flowing_order(tracks_, choose(std::move(candidates), limits))) {
       list.songs.push_back(songs_[track]);
-      if (!is_utf8(songs_[track].path))
-        note(songs_[track].path, "its name is not UTF-8, so some players will skip it");
+      if (const auto doubt = playlist::doubt_about(songs_[track].path); !doubt.empty()) note(songs_[track].path, doubt);
     }
     return list;
   }

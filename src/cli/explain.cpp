@@ -47,9 +47,9 @@ std::string course(const Explanation& e, std::size_t model) {
     float sum = 0, peak = 0;
     double peak_time = 0, last_end = 0;
     columns = 0;
-    for (const auto& [start, end, predictions] : e.stretches) {
+    for (const auto& [start, end, predictions, is_music] : e.stretches) {
       if (start > std::exchange(last_end, end)) row += ' ', ++columns;
-      const float score = predictions[model].familiar ? predictions[model].scores[label] : 0;
+      const float score = is_music ? predictions[model].scores[label] : 0;
       for (std::size_t i = 0; i < width; ++i, ++columns)
         row += bars[std::min(static_cast<int>(8 * score), 7)];
       if (score > peak) peak = score, peak_time = start;

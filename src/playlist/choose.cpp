@@ -45,12 +45,15 @@ Indices ranked(std::span<const Track> tracks, std::vector<Candidate> candidates,
 Indices distinct(std::span<const Track> tracks, const Indices& some, float duplicate_distance) {
   if (some.empty()) return {};
   Matrix signatures(some.size(), tracks[some[0]].signature.size());
-  for (Index i = 0; i < signatures.rows(); ++i) signatures.row(i) = tracks[some[i]].signature;
-  Partition recordings(signatures.rows());
-  for (const auto& [a, b] : near_pairs(signatures, duplicate_distance)) recordings.join(a, b);
+  std::vector<double> seconds;
+  for (Index i = 0; i < signatures.rows(); ++i) {
+    signatures.row(i) = tracks[some[i]].signature;
+    seconds.push_back(tracks[some[i]].seconds);
+  }
+  const Indices copies = first_copies(signatures, seconds, duplicate_distance);
   Indices firsts;
   for (Index i = 0; i < signatures.rows(); ++i) {
-    if (recordings.first_of(i) == i) firsts.push_back(some[i]);
+    if (copies[i] == i) firsts.push_back(some[i]);
   }
   return firsts;
 }

@@ -14,6 +14,9 @@ using Pairs = std::vector<std::pair<Index, Index>>;
 constexpr Index most_exact = 2048, leaf_size = 128;
 constexpr int trees = 6, directions = 64;
 
+// Copies differ in length by their silences and fades: this many seconds, or this share.
+constexpr double length_slack = 5, length_share = 0.05;
+
 /// Compares all of these rows. Each is paired with a few at most, as there may be any number of copies.
 void compare(const MatrixView& rows, std::span<const Index> some, float distance, Pairs& pairs) {
   Matrix part(some.size(), rows.cols());
@@ -59,6 +62,17 @@ Pairs near_pairs(const MatrixView& rows, float distance) {
   for (int tree = 1; tree < trees; ++tree)
     found[0].insert(found[0].end(), found[tree].begin(), found[tree].end());
   return found[0];
+}
+
+Indices first_copies(const MatrixView& rows, std::span<const double> seconds, float distance) {
+  Partition recordings(rows.rows());
+  for (const auto& [a, b] : near_pairs(rows, distance)) {
+    const auto [shorter, longer] = std::minmax(seconds[a], seconds[b]);
+    if (longer - shorter <= std::max(length_slack, length_share * longer)) recordings.join(a, b);
+  }
+  Indices firsts;
+  for (Index i = 0; i < rows.rows(); ++i) firsts.push_back(recordings.first_of(i));
+  return firsts;
 }
 
 Partition::Partition(Index size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }

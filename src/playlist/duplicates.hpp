@@ -12,6 +12,10 @@ namespace earmark::playlist {
 /// limit.
 std::vector<std::pair<Index, Index>> near_pairs(const MatrixView& rows, float distance);
 
+/// For each track, the first that is the same recording: its row is within `distance`, and it is about as
+/// long.
+Indices first_copies(const MatrixView& rows, std::span<const double> seconds, float distance);
+
 /// Sets of numbers that can be joined.
 class Partition {
  public:

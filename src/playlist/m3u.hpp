@@ -7,6 +7,9 @@ namespace earmark::playlist {
 /// Whether a line of M3U can name this file. Readers end a line at a line break, and trim it.
 bool can_list(std::string_view path);
 
+/// Why some players cannot load this file from any playlist, or nothing.
+std::string_view doubt_about(std::string_view path);
+
 /// Extended M3U, with the bytes of the paths as they are on disk. The style's base is a real path.
 std::string to_m3u(const Playlist& playlist, const PathStyle& style);
 

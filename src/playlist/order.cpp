@@ -11,7 +11,7 @@ constexpr Index longest_part = 400;  // ordered at once, so that time grows in s
 constexpr int most_passes = 10;
 
 // What it costs to hear an artist again. The first is more than any distance.
-constexpr float straight_after = 5, one_between = 0.3f;
+constexpr float straight_after = 5, one_between = 0.08f;
 
 /// An order of a few tracks, in which the first stays first.
 class Route {

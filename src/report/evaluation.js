@@ -3,11 +3,11 @@ const figure = (value) => (value == null ? "–" : value.toFixed(3));
 const short = (value) => String(Number(value.toPrecision(3)));
 
 /** Lines of [x, y, radius, tip]. y runs from 0 to 1, and x over the ticks. */
-function lineChart({ lines, ticks, tickText, xName, yName, diagonal = false }) {
-  const [left, right, top, bottom] = [54, 470, 10, 270], last = ticks.at(-1);
+function lineChart({ lines, ticks, tickText, xName, yName, height = 300, diagonal = false }) {
+  const [left, right, top, bottom] = [54, 470, 10, height - 45], last = ticks.at(-1);
   const x = (value) => left + ((right - left) * (value - ticks[0])) / (last - ticks[0]), y = (value) => bottom - (bottom - top) * value;
   const text = (atX, atY, anchor, words, more = {}) => h("text", { x: atX, y: atY, "text-anchor": anchor, ...more }, words);
-  return h("svg", { viewBox: "0 0 490 315", role: "img", "aria-label": `${yName} against ${xName}` },
+  return h("svg", { viewBox: `0 0 490 ${height}`, role: "img", "aria-label": `${yName} against ${xName}` },
     [0, 0.25, 0.5, 0.75, 1].map((value) => [h("line.grid", { x1: left, x2: right, y1: y(value), y2: y(value) }), text(left - 8, y(value) + 4, "end", percent(value))]),
     ticks.map((value) => text(x(value), bottom + 18, "middle", tickText(value))),
     text((left + right) / 2, bottom + 40, "middle", xName), text(-y(0.5), 10, "middle", yName, { transform: "rotate(-90)" }),
@@ -51,7 +51,7 @@ function space({ e, colours, named, verdict }) {
     count: points.length,
     about: "The examples in three principal components",
     place(i, width, height) {
-      const [a, b, c] = points[i].position.map((value) => value / reach), scale = 0.47 * Math.min(width, 1.15 * height);
+      const [a, b, c] = points[i].position.map((value) => value / reach), scale = 0.48 * Math.min(width, 1.1 * height);
       const x = a * Math.cos(turn) + c * Math.sin(turn), z = c * Math.cos(turn) - a * Math.sin(turn);
       const y = b * Math.cos(tilt) - z * Math.sin(tilt), depth = z * Math.cos(tilt) + b * Math.sin(tilt);
       return [width / 2 + scale * x, height / 2 - scale * y, 1 + 0.35 * Math.tanh(depth)];
@@ -86,7 +86,7 @@ function calibration({ e }) {
   const points = e.calibration.map(({ count, confidence, accuracy }) =>
     [confidence, accuracy, 3 + 9 * Math.sqrt(count / e.n), `${counted(count, "answer")} given about ${percent(confidence)}: ${percent(accuracy)} right`]);
   return card("Calibration", `On the dashed line, answers given 70% are right 70% of the time. The mean gap is ${(100 * e.calibration_error).toFixed(1)} points. Larger dots hold more answers.`,
-    lineChart({ lines: [{ points, colour: "var(--accent)" }], ticks: [0, 0.25, 0.5, 0.75, 1], tickText: (value) => percent(value), xName: "confidence", yName: "right", diagonal: true }));
+    lineChart({ lines: [{ points, colour: "var(--accent)" }], ticks: [0, 0.25, 0.5, 0.75, 1], tickText: (value) => percent(value), xName: "confidence", yName: "right", height: 440, diagonal: true }));
 }
 
 function features({ e, colours, named }) {
@@ -145,7 +145,7 @@ function details(e) {
   return [
     tiles([percent(e.accuracy, 1), `right (95% interval: ${percent(e.interval[0])} to ${percent(e.interval[1])})`], [percent(e.baseline, 1), "by always naming the commonest label"],
       [figure(e.macro_f1), `macro F1 (weighted: ${figure(e.weighted_f1)})`], [percent(e.top3, 1), "right within three guesses"],
-      [percent(e.sure_accuracy, 1), `right when sure, which it is of ${percent(e.sure_share)}`]),
+      [percent(e.sure_accuracy, 1), `right on the ${percent(e.sure_share)} that it is sure of`]),
     pair(e.confusion ? heatMap(view, wrong.showCell) : null, labelTable(view)),
     pair(e.points.length > 0 && space(view), e.calibration ? calibration(view) : null),
     e.feature_figures.length > 0 && features(view),

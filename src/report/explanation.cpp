@@ -29,6 +29,7 @@ Json data_of(const Explanation& e) {
   for (const auto& stretch : e.stretches) {
     data["stretches"].push_back({{"start", rounded(stretch.start)},
                                  {"end", rounded(stretch.end)},
+                                 {"is_music", stretch.is_music},
                                  {"models", answers_of(stretch.predictions, e.models)}});
   }
   if (e.like.empty()) return data;

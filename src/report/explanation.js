@@ -6,7 +6,7 @@ const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 function course(model) {
   const whole = data.models[model], labels = Object.keys(whole.scores), colours = coloursOf(labels);
   const rows = labels.map((text, i) => {
-    const scores = data.stretches.map(({ models }) => (models[model].familiar ? models[model].scores[text] : 0));
+    const scores = data.stretches.map(({ models, is_music }) => (is_music ? models[model].scores[text] : 0));
     return { text, colour: colours[i], scores, sum: scores.reduce((a, b) => a + b) };
   }).filter(({ scores }) => Math.max(...scores) >= 0.2).sort((a, b) => b.sum - a.sum);
   const strip = ({ text, colour, scores }) => h("span.course", { style: { "--colour": colour } }, data.stretches.map(({ start, end }, i) =>

@@ -14,7 +14,7 @@ const moodsOf = (track) => track.moods.map((mood) => data.moods[mood]).join(", "
 
 /** The map can be moved and zoomed. A point at (x, y) is drawn at zoom * x + left, zoom * y + top. */
 function soundMap() {
-  const whole = { zoom: 0.94, left: 0.03, top: 0.03 }, view = { ...whole };
+  const whole = { zoom: 0.9, left: 0.05, top: 0.08 }, view = { ...whole };
   const zoom = (factor, x = 0.5, y = 0.5) => {
     factor = Math.min(Math.max(factor, 0.5 / view.zoom), 200 / view.zoom);
     Object.assign(view, { zoom: view.zoom * factor, left: x + (view.left - x) * factor, top: y + (view.top - y) * factor });
@@ -59,13 +59,14 @@ function shareRows(shares) {
 function browser() {
   const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   const filter = { genre: null, mood: null, words: [] }, map = soundMap(), list = h("div"), status = h("span.faint");
+  const byPath = [...tracks].sort((a, b) => (a.path < b.path ? -1 : 1));
   function update(change) {
     const { genre, mood, words } = Object.assign(filter, change);
     for (const track of tracks) {
       track.lit = (genre === null || track.genre === genre) && (mood === null || track.moods.includes(mood)) &&
         words.every((word) => (track.text ??= plain(`${track.artist} ${track.title} ${readable(shorten(track.path))}`)).includes(word));
     }
-    const lit = tracks.filter((track) => track.lit);
+    const lit = byPath.filter((track) => track.lit);
     fill(status, [counted(lit.length, "track"), genreNames[genre], data.moods[mood]].filter(Boolean).join(" · "));
     fill(list, paged(lit, (track) => row(track, h("span.faint", moodsOf(track), " "), genreOf(track))));
     map.redraw();
@@ -97,13 +98,14 @@ function duplicateSet(set) {
   return h("div.set", paged(set, (i) => row(tracks[i], h("span.faint", clock(tracks[i].seconds))), 6));
 }
 
+const amount = (count, noun, rest = "") => [number(count), noun + (count === 1 ? "" : "s") + rest];
 const hours = tracks.reduce((sum, track) => sum + track.seconds, 0) / 3600;
 const sureCount = tracks.filter((track) => track.genre !== unsure).length;
 fill(main,
   heading("Your library, by ear", ...(data.missing > 0 ? [`Left out: ${counted(data.missing, "track")} whose file has gone or is on a drive that is not plugged in.`] : [])),
-  tiles([number(tracks.length), "tracks"], hours < 1 ? [number(Math.round(60 * hours)), "minutes"] : [number(Math.round(hours)), "hours"],
-    [percent(tracks.length > 0 ? sureCount / tracks.length : null), "have a sure genre"], [number(data.disagreements.length), "tags to check"],
-    [number(data.duplicates.length), "sets of duplicates"], [number(data.failures.length), "unusable files"]),
+  tiles(amount(tracks.length, "track"), hours < 2 ? amount(Math.round(60 * hours), "minute") : amount(Math.round(hours), "hour"),
+    [percent(tracks.length > 0 ? sureCount / tracks.length : null), "have a sure genre"], amount(data.disagreements.length, "tag", " to check"),
+    amount(data.duplicates.length, "set", " of duplicates"), amount(data.failures.length, "unusable file")),
   tracks.length > 0 && browser(),
   card("Tags to check", "Earmark is sure of one genre, and gives the tagged genre's family under 10%. Either may be wrong, so listen.",
     paged(data.disagreements, (i) => row(tracks[i], h("span.faint", "tagged "), h("bdi", tracks[i].tag), h("span.faint", ", sounds like "), genreOf(tracks[i])))),

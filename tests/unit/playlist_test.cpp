@@ -64,9 +64,15 @@ TEST(Order, FollowsACurve) {
 TEST(Choose, MakesUpForCopiesAndMissingFiles) {
   Random random(2);
   auto tracks = random_tracks(200, 200, random);
-  for (Index i = 1; i < 100; ++i) tracks[i].signature = tracks[0].signature;
+  for (Index i = 1; i < 100; ++i) tracks[i] = tracks[0], tracks[i].artist = -1;
   EXPECT_EQ(choose(tracks, in_order(200), {3}, 0.13f, [](Index i) { return i != 100; }),
             (Indices{0, 101, 102}));
+}
+
+TEST(Choose, KeepsAnotherCutOfARecording) {
+  const Vector sound = Vector::Ones(4).normalized();
+  const std::vector<Track> tracks = {{sound, -1, 200}, {sound, -1, 203}, {sound, -1, 420}};
+  EXPECT_EQ(choose(tracks, in_order(3), {3}, 0.13f, any), (Indices{0, 2}));
 }
 
 TEST(Choose, FillsADurationWithoutPassingIt) {

@@ -1,0 +1,262 @@
+"""The three pages, in headless Chromium."""
+
+import os
+import shutil
+import sqlite3
+from urllib.parse import unquote_to_bytes
+
+import numpy as np
+import pytest
+from conftest import ffmpeg, tune, write_wav
+from playwright.sync_api import expect, sync_playwright
+
+MARKUP = "</script><img src=x onerror=alert(1)><!--"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def visit(browser, earmark):
+    """Opens a page, which must raise no error, ask for nothing but files, and fit a narrow window."""
+    page = browser.new_page(offline=True, reduced_motion="reduce")
+    trouble = []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on(
+        "request", lambda request: request.url.startswith(("file:", "data:")) or trouble.append(request.url)
+    )
+
+    def visit(name):
+        page.goto((earmark.folder / name).as_uri())
+        return page
+
+    yield visit
+    assert not trouble and page.locator("img").count() == 0
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
+    page.close()
+
+
+def section(page, title):
+    return page.get_by_role("region", name=title, exact=True)
+
+
+def playing(page):
+    """The path of the file that plays."""
+    for _ in range(300):
+        if page.locator("audio").evaluate("audio => audio.readyState > 2 && audio.currentTime > 0"):
+            return os.fsdecode(
+                unquote_to_bytes(page.locator("audio").get_attribute("src").removeprefix("file://"))
+            )
+        page.wait_for_timeout(50)
+    pytest.fail("nothing plays")
+
+
+def picture(page):
+    return page.locator("canvas").evaluate(
+        "async canvas => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); return canvas.toDataURL() }"
+    )
+
+
+def click_a_point(page):
+    """On the first pixel that is strongly painted."""
+    picture(page)
+    x, y = page.locator("canvas").evaluate(
+        """canvas => {
+          const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+          const pixel = data.findIndex((value, i) => i % 4 == 3 && value > 200) >> 2;
+          return [pixel % canvas.width, Math.floor(pixel / canvas.width)];
+        }"""
+    )
+    page.locator("canvas").click(position={"x": x, "y": y})
+
+
+def test_the_library_page_plays_any_name_and_lists_what_is_wrong(earmark, visit):
+    music = earmark.folder / "music #1"
+    names = [MARKUP, "50% a?b#c", "a%20b", "back\\slash", "new\nline", "latin\udce9", "日本語 e\u0301"]
+    paths = [
+        write_wav(music / f"{name}.wav", tune(["piano", "dance", "fuzz"][i % 3], i))
+        for i, name in enumerate(names)
+    ]
+    ffmpeg("-i", paths[1], "-metadata", f"artist={MARKUP}", "-metadata", "title=Café", music / "copy.flac")
+    (music / "broken.mp3").write_text("not music" * 99)
+    (music / "broken.mid").write_text("not music" * 99)
+    write_wav(music / "quiet.wav", np.zeros(99999))
+    gone = write_wav(music / "gone.wav", tune("piano", 99))
+    earmark("scan", music, status=1)
+    gone.unlink()
+    earmark("report", "-o", "page.html")
+    page = visit("page.html")
+
+    expect(page.locator("header")).to_contain_text("Left out: 1 track")
+    expect(section(page, "Unusable files").locator(".track")).to_contain_text(
+        ["broken.mp3", "it is silent", "broken.mid"]
+    )
+    expect(section(page, "Duplicates").locator(".track")).to_have_count(2)
+    expect(section(page, "Duplicates")).to_contain_text(MARKUP)
+    played = set()
+    for button in section(page, "Tracks").locator(".play").all():
+        button.click()
+        played.add(playing(page))
+    assert played == {*map(str, paths), str(music / "copy.flac")}
+
+    page.get_by_role("searchbox").fill("日本")
+    expect(section(page, "Tracks").locator(".track")).to_have_count(1)
+    page.get_by_role("searchbox").fill("CAFE")
+    click_a_point(page)
+    assert playing(page) == str(music / "copy.flac")
+
+
+def test_the_library_page_counts_as_a_scan_does_and_finds_a_wrong_tag(earmark, visit, shared):
+    scanned = earmark.scan(
+        *[shared / f"data/gtzan/{g}/{g}.000{i}0.mp3" for g in ("metal", "hiphop") for i in range(10)]
+    )
+    metal = [path for path, track in scanned.items() if track["genre"]["labels"] == ["Metal"]]
+    with sqlite3.connect(earmark.library) as library:
+        for path, genre in zip(metal, ["Smooth Jazz", "Hard Rock", "Jazz/Metal", "Favourites"], strict=False):
+            library.execute(
+                "UPDATE files SET genre = ? WHERE path = ?", (genre, os.fsencode(os.path.realpath(path)))
+            )
+    earmark("report", "-o", "page.html")
+    page = visit("page.html")
+
+    expect(section(page, "Tags to check").locator(".facts")).to_contain_text(
+        ["tagged Smooth Jazz, sounds like Metal"]
+    )
+    expect(section(page, "Tags to check").locator(".track")).to_have_count(1)
+    before = picture(page)
+    section(page, "Genres").get_by_role("button", name="Metal").click()
+    expect(section(page, "Map")).to_contain_text(f"{len(metal)} tracks · Metal")
+    assert len(metal) >= 4 and picture(page) != before
+
+
+@pytest.mark.slow
+def test_a_large_library_makes_a_small_page_that_answers(earmark, visit, crates):
+    earmark("scan", crates)
+    random = np.random.default_rng(0)
+    (earmark.folder / "many").mkdir()
+    with sqlite3.connect(earmark.library) as library:
+        rows = [np.frombuffer(data, "f4") for (data,) in library.execute("SELECT data FROM analyses")]
+        for i in range(100, 20_070):
+            path = earmark.folder / f"many/{i}.wav"
+            path.symlink_to(crates / "piano/0.wav")
+            values = rows[i % 30] + np.where(
+                np.arange(len(rows[0])) < 624, random.normal(0, 0.2, len(rows[0])), 0
+            )
+            library.execute(
+                "INSERT INTO files VALUES (?, ?, NULL, 1, 1, 1, 1, 1, 1, '', '', '', '')", (i, bytes(path))
+            )
+            library.execute(
+                "INSERT INTO analyses SELECT ?, features, 0, '', 200, ? FROM analyses LIMIT 1",
+                (i, values.astype("f4").tobytes()),
+            )
+    earmark("report", "-o", "page.html", "--jobs", 1)
+    earmark("report", "-o", "again.html", "--jobs", 2)
+    html = (earmark.folder / "page.html").read_bytes()
+    assert len(html) < 100 * 20_000 and html == (earmark.folder / "again.html").read_bytes()
+
+    page = visit("page.html")
+    assert page.locator("*").count() < 1000
+    section(page, "Tracks").get_by_role("button", name="Next").click()
+    expect(section(page, "Tracks")).to_contain_text("9–16 of 20,000")
+    before = picture(page)
+    page.get_by_role("button", name="Zoom out").click()
+    assert picture(page) != before
+    click_a_point(page)
+    assert playing(page).endswith(".wav")
+
+
+def write_examples(earmark, crates, label_of):
+    rows = [f'{path},"{label_of(path)}"' for path in sorted(crates.glob("*/*.wav"))]
+    (earmark.folder / "labels.csv").write_text("\n".join(["path,label", *rows]))
+
+
+def test_the_evaluation_page_shows_the_figures_and_plays_a_wrong_label(earmark, visit, crates):
+    names = {"dance": MARKUP, "fuzz": "__proto__", "piano": "piano"}
+    wrong = crates / "fuzz/4.wav"
+    write_examples(earmark, crates, lambda path: "piano" if path == wrong else names[path.parent.name])
+    result = earmark.evaluate("labels.csv", "--folds", 5, "--report", "page.html")
+    page = visit("page.html")
+
+    expect(page.locator(".tile b").first).to_have_text(f"{result['accuracy']:.1%}")
+    expect(page.locator(".heat tbody th")).to_have_text(result["labels"])
+    expect(page.locator(".heat td")).to_have_text(
+        [str(count or "") for row in result["confusion"] for count in row]
+    )
+    expect(section(page, "Calibration").locator("circle")).to_have_count(len(result["calibration"]))
+    page.get_by_role("button", name="piano taken for __proto__").click()
+    section(page, "Confident mistakes").locator(".play").click()
+    assert playing(page) == str(wrong)
+
+    feature = section(page, "Telling features").get_by_role("button").nth(2)
+    feature.click()
+    expect(
+        section(page, f"{feature.locator('span').first.inner_text()}, by label").locator(".row")
+    ).to_have_count(3)
+
+    page.locator("canvas").hover()
+    before = picture(page)
+    assert picture(page) == before
+    page.mouse.down()
+    page.locator("canvas").hover(position={"x": 20, "y": 20})
+    page.mouse.up()
+    assert picture(page) != before
+    section(page, "The space of features").get_by_role("button", name="img").click()
+    click_a_point(page)
+    assert "/dance/" in playing(page)
+
+
+def test_a_comparison_shows_each_recipe_with_its_selection(earmark, visit, crates):
+    recipes = ("--features", "mfcc", "--learner", "bayes,centroid", "--select")
+    results = earmark.evaluate(crates, *recipes, "--folds", 2, "--report", "page.html")
+    page = visit("page.html")
+    for result in results:
+        page.get_by_role("button", name=f"mfcc · {result['learner']}").click()
+        expect(page.locator(".stack > h2")).to_have_text(result["recipe"])
+        expect(section(page, "The selection's path").locator("circle")).to_have_count(
+            sum(map(len, result["selections"]))
+        )
+
+
+def test_several_labels_a_track_need_no_confusion_matrix(earmark, visit, crates):
+    write_examples(
+        earmark, crates, lambda path: path.parent.name + ("" if path.parent.name == "piano" else "; loud")
+    )
+    earmark("evaluate", "labels.csv", "--folds", 2, "--report", "page.html")
+    page = visit("page.html")
+    expect(section(page, "Each label").locator("tr")).to_have_count(5)
+    expect(section(page, "Confusion")).to_have_count(0)
+
+
+def test_the_explanation_plays_from_a_click(earmark, visit, crates):
+    earmark("train", crates, "-o", "crates.model")
+    path = write_wav(
+        earmark.folder / "<b>#1.wav", np.concatenate([tune("piano", 60, 12), tune("fuzz", 60, 12)])
+    )
+    with sqlite3.connect(earmark.library) as library:
+        library.execute("UPDATE files SET genre = ?", (MARKUP,))
+    earmark("explain", path.name, "--model", "crates.model", "--like", MARKUP, "--report", "page.html")
+    page = visit("page.html")
+    expect(page.locator("h1")).to_have_text(path.name)
+    expect(section(page, f"Beside {MARKUP}").locator(".trait")).to_have_count(6)
+    section(page, "Crates").get_by_title("0:18: fuzz").click()
+    assert playing(page) == str(path)
+    assert page.locator("audio").evaluate("audio => audio.currentTime") > 17
+
+
+def test_a_page_replaces_only_a_page_of_earmark(earmark, crates):
+    assert "run earmark scan" in earmark("report", "-o", "page.html", status=2).stderr
+    earmark("scan", crates / "piano/0.wav")
+    (earmark.folder / "mine.html").write_text("<!doctype html>\n<p>Mine")
+    for command in [
+        ("report", "-o"),
+        ("explain", crates / "piano/0.wav", "--report"),
+        ("evaluate", crates, "--report"),
+    ]:
+        earmark(*command, "page.html")
+        assert "left alone" in earmark(*command, "mine.html", status=2).stderr
+    assert (earmark.folder / "mine.html").read_text() == "<!doctype html>\n<p>Mine"

@@ -1,0 +1,237 @@
+import itertools
+import os
+import shutil
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from conftest import ffmpeg, tune, write_wav
+from mutagen.id3 import TIT2, TPE1
+from mutagen.wave import WAVE
+
+
+def entries(path):
+    lines = os.fsdecode(path.read_bytes()).split("\n")
+    assert lines[0] == "#EXTM3U" and lines[-1] == ""
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def tag(path, artist, title="Song"):
+    file = WAVE(path)
+    file.add_tags()
+    file.tags.add(TPE1(text=artist))
+    file.tags.add(TIT2(text=title))
+    file.save()
+
+
+@pytest.fixture
+def music(earmark, crates):
+    """Each style has two artists, one of whom is spelt in two ways."""
+    folder = shutil.copytree(crates, earmark.folder / "music")
+    for path in folder.glob("*/*.wav"):
+        style = path.parent.name
+        tag(
+            path,
+            [f"The {style}s", f"Solo {style}", f"{style.upper()}S feat. Guest", f"Solo {style}"][
+                int(path.stem) % 4
+            ],
+        )
+    earmark("scan", "music")
+    return folder
+
+
+def listed(earmark, *args):
+    earmark("playlist", *args, "-o", "list.m3u8")
+    return entries(earmark.folder / "list.m3u8")
+
+
+def test_it_starts_from_the_seed_and_parts_artists(earmark, music):
+    tracks = listed(earmark, "--like", "music/piano/3.wav", "--count", 6)
+    assert tracks[0] == "music/piano/3.wav" and len(set(tracks)) == 6
+    assert all("/piano/" in track for track in tracks)
+    assert (earmark.folder / "list.m3u8").read_text().splitlines()[1] == "#EXTINF:7,Solo piano - Song"
+
+    artists = [(Path(track).parent, int(Path(track).stem) % 2) for track in listed(earmark, "--count", 30)]
+    assert len(artists) == 30 and all(a != b for a, b in itertools.pairwise(artists))
+    pianos = [i for i, (folder, _) in enumerate(artists) if folder.name == "piano"]
+    assert pianos[-1] - pianos[0] == 9
+
+
+def test_seeds_share_the_list(earmark, music):
+    tracks = listed(earmark, "--like", "music/fuzz/0.wav", "--like", "music/piano/0.wav", "--count", 8)
+    assert [Path(track).parent.name for track in tracks] == ["fuzz"] * 4 + ["piano"] * 4
+
+
+def test_copies_and_files_that_have_gone_are_left_out(earmark, music):
+    ffmpeg("-i", music / "piano/0.wav", "-af", "volume=0.5", music / "copy.flac")
+    earmark("scan", "music")
+    (music / "piano/1.wav").unlink()
+    tracks = listed(earmark, "--like", "music/piano/0.wav", "--count", 99)
+    assert len(tracks) == 29 and not {"music/copy.flac", "music/piano/1.wav"} & set(tracks)
+
+
+def test_length_variety_and_exclusions(earmark, music):
+    assert len(listed(earmark, "--duration", "1m")) == 8
+    assert len(listed(earmark, "--duration", "1m", "--count", 3)) == 3
+    draws = [listed(earmark, "--count", 5, "--seed", seed) for seed in (1, 1, 2)]
+    assert draws[0] == draws[1] != draws[2]
+    tracks = listed(earmark, "--exclude", "dance", "--exclude", music / "fuzz", "--not-artist", "pianos")
+    assert sorted(tracks) == [f"music/piano/{i}.wav" for i in (1, 3, 5, 7, 9)]
+
+
+@pytest.mark.parametrize("features", ["musicnn", "mfcc"])
+def test_own_labels(earmark, music, features):
+    earmark("train", "music", "--group", "none", "--features", features, "-o", "crates.model")
+    scanned = earmark.scan("music", "--model", "crates.model")
+    fuzz = {path for path, track in scanned.items() if track["crates"]["labels"] == ["fuzz"]}
+    assert len(fuzz) > 5
+    assert set(listed(earmark, "--model", "crates.model", "--label", "FUZZ")) == fuzz
+    assert not fuzz & set(listed(earmark, "--model", "crates.model", "--not-label", "fuzz"))
+
+
+def test_genres_hold_their_members_and_moods_narrow_them(earmark, shared):
+    scanned = earmark.scan(
+        *[shared / f"data/gtzan/{g}/{g}.000{i}0.mp3" for g in ("metal", "rock", "jazz") for i in range(10)]
+    )
+
+    def having(model, *labels):
+        return {
+            os.path.realpath(path)
+            for path, track in scanned.items()
+            if set(labels) & set(track[model]["labels"])
+        }
+
+    rock, metal = having("genre", "Rock", "Metal", "Punk"), having("genre", "Metal")
+    assert rock > metal > set()
+    assert set(listed(earmark, "--genre", "rock")) == rock
+    assert set(listed(earmark, "--genre", "Metal", "--genre", "Jazz")) == metal | having("genre", "Jazz")
+    assert set(listed(earmark, "--genre", "Rock", "--mood", "negative")) == rock & having("mood", "Negative")
+    assert set(listed(earmark, "--genre", "Rock", "--not-genre", "Metal")) <= rock - metal
+    assert set(listed(earmark, "--genre", "Metal", "--min-score", 0.05)) > metal
+
+
+def test_mistakes_are_named_and_harm_no_file(earmark, crates):
+    assert "run earmark scan" in earmark("playlist", "-o", "list.m3u8", status=2).stderr
+    song = Path(shutil.copy(crates / "piano/0.wav", earmark.folder))
+    earmark("scan", song)
+    for args, words in [
+        (("--genre", "Polka"), "there are Ambient, Blues"),
+        (("--label", "peak"), "needs the model"),
+        (("--duration", "soon"), "not a duration"),
+        (("--duration", "2s"), "no track in the library matches"),
+        (("--root", "nowhere"), "nowhere: not a folder"),
+    ]:
+        assert words in earmark("playlist", *args, "-o", "list.m3u8", status=2).stderr
+    assert not (earmark.folder / "list.m3u8").exists()
+    assert "another kind of file" in earmark("playlist", "-o", song, status=2).stderr
+    assert song.read_bytes() == (crates / "piano/0.wav").read_bytes()
+
+
+def test_path_styles(earmark, music):
+    (earmark.folder / "lists").mkdir()
+    for args, entry in [
+        ((), str(music / "piano/0.wav")),
+        (("--paths", "relative"), "../music/piano/0.wav"),
+        (("--root", "music/"), "piano/0.wav"),
+    ]:
+        earmark("playlist", "--like", "music/piano/0.wav", *args, "-o", "lists/a.m3u")
+        assert entries(earmark.folder / "lists/a.m3u")[0] == entry
+    assert sorted(listed(earmark, "--root", "music/fuzz")) == [f"{i}.wav" for i in range(10)]
+
+
+def test_auto_replaces_only_its_own_unedited_lists(earmark, music):
+    names = {"dance": "../up", "fuzz": "fuzz", "piano": "piano"}
+    rows = [f"{path},{names[path.parent.name]}" for path in music.glob("*/*.wav")]
+    (earmark.folder / "labels.csv").write_text("\n".join(["path,label", *rows]))
+    earmark("train", "labels.csv", "--group", "none", "-o", "my.model")
+    command = ("playlist", "--auto", "lists", "--model", "my.model", "--min-score", 0.5)
+    earmark(*command)
+    edited, theirs, ours = (
+        earmark.folder / f"lists/my - {name}.m3u8" for name in ("..%2Fup", "fuzz", "piano")
+    )
+    assert sorted(entries(ours)) == sorted(map(str, music.glob("piano/*")))
+
+    edited.write_text(edited.read_text() + "/more.mp3\n")
+    theirs.write_text("#EXTM3U\nmine.mp3\n")
+    before = edited.read_text(), theirs.read_text()
+    assert earmark(*command, "--count", 4, status=1).stderr.count("left alone") == 2
+    assert (edited.read_text(), theirs.read_text()) == before
+    assert len(entries(ours)) == 4
+
+
+@pytest.fixture
+def mpd(tmp_path):
+    """Sends a command to a real MPD, whose folders are music and lists, and gives the lines of the answer."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    for folder in ("music", "lists"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "mpd.conf").write_text(
+        f'music_directory "{tmp_path}/music"\nplaylist_directory "{tmp_path}/lists"\ndb_file "{tmp_path}/mpd.db"\n'
+        f'bind_to_address "127.0.0.1"\nport "{port}"\nzeroconf_enabled "no"\n'
+        'audio_output {\ntype "null"\nname "null"\n}\n'
+    )
+
+    def ask(command):
+        with socket.create_connection(("127.0.0.1", port), 30) as connection:
+            connection.sendall(command.encode() + b"\n")
+            lines = []
+            for line in connection.makefile("rb"):
+                assert not line.startswith(b"ACK"), line
+                if line == b"OK\n":
+                    return lines[1:]
+                lines.append(os.fsdecode(line[:-1]))
+
+    with subprocess.Popen(["mpd", "--no-daemon", "--stderr", tmp_path / "mpd.conf"]) as server:
+        try:
+            for _ in range(600):
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.05)
+            yield ask
+        finally:
+            server.terminate()
+
+
+def test_mpd_loads_every_entry(earmark, mpd):
+    music = earmark.folder / "music"
+    names = [
+        "#1 hit",
+        " leading",
+        "\ttab",
+        "a, b",
+        "50% #2?",
+        "e\u0301",
+        "\u00e9",
+        "日本語 🎵",
+        'say "it\'s"',
+        "back\\slash",
+    ]
+    names += ["http:", "-dash", "sub /#in", "#folder/x", "a%20b", "latin\udce9"]
+    names = [name + ".wav" for name in names]
+    spaced = {" leading.wav", "\ttab.wav", "sub /#in.wav"}  # MPD 0.23 trims each part, even in its own lists
+    for i, name in enumerate([*names, "line\nbreak.wav"]):
+        write_wav(music / name, tune(["piano", "dance", "fuzz"][i % 3], i, 4))
+    tag(music / "a, b.wav", "Evil\n/etc/passwd", "x\r\n#EXTINF:1,y")
+    earmark("scan", "music")
+    mpd("update")
+    while any(line.startswith("updating_db") for line in mpd("status")):
+        time.sleep(0.05)
+
+    for output, args, name in [
+        ("music/here.m3u8", (), "here.m3u8"),
+        ("lists/rooted.m3u", ("--root", "music"), "rooted"),
+        ("lists/plain.m3u", (), "plain"),
+        ("music/#folder/up.m3u8", (), '"#folder/up.m3u8"'),
+    ]:
+        notes = earmark("playlist", *args, "-o", output).stderr
+        assert "break.wav: left out" in notes and "not UTF-8" in notes
+        assert notes.count("MPD will skip it") == len(spaced)
+        assert len(entries(earmark.folder / output)) == len(names)
+        mpd("clear")
+        mpd(f"load {name}")
+        loaded = [line.removeprefix("file: ") for line in mpd("playlistinfo") if line.startswith("file: ")]
+        assert set(names) - spaced <= set(loaded) <= set(names), output
