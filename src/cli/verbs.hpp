@@ -49,9 +49,10 @@ void add_evaluate(Context& context);
 void add_features(Context& context);
 void add_tag(Context& context);
 void add_undo(Context& context);
-
-
-/// The man page and shell completions, from the verbs above.
-void add_manual(Context& context);
+void add_similar(Context& context);
+void add_playlist(Context& context);
+void add_explain(Context& context);
+void add_report(Context& context);
+void add_manual(Context& context);  ///< the man page and shell completions, from the other verbs
 
 }  // namespace earmark::cli
