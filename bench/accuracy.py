@@ -60,25 +60,46 @@ def mfcc() -> None:
 def surface() -> None:
     heading("Recipe", "Ten genres", "By artist", "Five genres", "One against the rest")
     five = ["--only", "classical,pop,metal,hiphop,rock", "--group", "none"]
-    for recipe in ("surface --learner bayes", "surface13 --learner bayes", "surface --learner bayes --select", "surface --learner nbtree"):
+    for recipe in (
+        "surface --learner bayes",
+        "surface13 --learner bayes",
+        "surface --learner bayes --select",
+        "surface --learner nbtree",
+    ):
         options = [*GTZAN, "--features", *recipe.split()]
         few = evaluate(*options, *five)
         against = float(np.mean([figures["accuracy"] for figures in few["per_label"].values()]))
-        row(f"`{recipe}`", evaluate(*options, "--group", "none")["accuracy"], evaluate(*options)["accuracy"], few["accuracy"], against)
+        row(
+            f"`{recipe}`",
+            evaluate(*options, "--group", "none")["accuracy"],
+            evaluate(*options)["accuracy"],
+            few["accuracy"],
+            against,
+        )
 
 
 def composers() -> None:
     paper = ["--features", "melody", "--learner", "centroid"]
     heading("10 folds by work", "Accuracy", "Weighted F1", "The paper's method")
     pianists = [DATA / "midi-pianist8/labels.csv", "--label", "composer"]
-    for name, source in {"MAESTRO, 14 composers": [*MAESTRO, "--only", FOURTEEN], "Pianist8": pianists}.items():
+    for name, source in {
+        "MAESTRO, 14 composers": [*MAESTRO, "--only", FOURTEEN],
+        "Pianist8": pianists,
+    }.items():
         for folds in (10, 5):
             ours = evaluate(*source, "--folds", folds)
-            row(f"{name}, {folds} folds", ours["accuracy"], ours["weighted_f1"], evaluate(*source, *paper, "--folds", folds)["accuracy"])
+            row(
+                f"{name}, {folds} folds",
+                ours["accuracy"],
+                ours["weighted_f1"],
+                evaluate(*source, *paper, "--folds", folds)["accuracy"],
+            )
     heading("Pair", "Depths chosen", "Precision", "Recall", "Macro F1", "Defaults, macro F1")
     for pair in ("beethoven,liszt", "beethoven,mozart", "liszt,mozart"):
         found = evaluate(*MAESTRO, "--only", pair, *paper)
-        means = [float(np.mean([f[name] for f in found["per_label"].values()])) for name in ("precision", "recall")]
+        means = [
+            float(np.mean([f[name] for f in found["per_label"].values()])) for name in ("precision", "recall")
+        ]
         depths = found["recipe"].split("depth ")[1].split(",")[0]
         row(pair, depths, *means, found["macro_f1"], evaluate(*MAESTRO, "--only", pair)["macro_f1"])
 
@@ -95,8 +116,20 @@ def stability() -> None:
             paths = [WORK / f"stability/{source.stem}.{form}" for source in sources]
             for source, path in zip(sources, paths, strict=True):
                 if not path.exists():
-                    inputs.ffmpeg("-i", source, "-ar", 44100, "-sample_fmt", "s16p" if form == "mp3" else "s16", *options.split(), path)
-            scores = [json.loads(line)["genre"]["scores"] for line in earmark("scan", *paths, "--format", "jsonl").splitlines()]
+                    inputs.ffmpeg(
+                        "-i",
+                        source,
+                        "-ar",
+                        44100,
+                        "-sample_fmt",
+                        "s16p" if form == "mp3" else "s16",
+                        *options.split(),
+                        path,
+                    )
+            scores = [
+                json.loads(line)["genre"]["scores"]
+                for line in earmark("scan", *paths, "--format", "jsonl").splitlines()
+            ]
             best.append(np.array([max(genres, key=genres.get) for genres in scores]))
         row(name, len(sources), float((best[0] == best[1]).mean()), float((best[0] == best[2]).mean()))
 

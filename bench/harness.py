@@ -65,7 +65,9 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
 def micro(name: str, *args: object) -> str:
     """Builds and runs bench/NAME.cpp."""
     subprocess.run(["ninja", "-C", BUILD, f"bench-{name}"], check=True, stdout=subprocess.DEVNULL)
-    return subprocess.run([BUILD / f"bench-{name}", *map(str, args)], check=True, capture_output=True, text=True).stdout
+    return subprocess.run(
+        [BUILD / f"bench-{name}", *map(str, args)], check=True, capture_output=True, text=True
+    ).stdout
 
 
 def remove_library(path: Path) -> None:
@@ -79,7 +81,10 @@ def heading(*columns: str) -> None:
 
 
 def row(*cells: object, before: str = "") -> None:
-    texts = [f"{cell:{'#.3g' if cell < 99.95 else ',.0f'}}" if isinstance(cell, float) else str(cell) for cell in cells]
+    texts = [
+        f"{cell:{'#.3g' if cell < 99.95 else ',.0f'}}" if isinstance(cell, float) else str(cell)
+        for cell in cells
+    ]
     print(f"{before}| {' | '.join(texts)} |", flush=True)
 
 

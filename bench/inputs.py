@@ -11,8 +11,22 @@ from harness import WORK
 WESNOTH = Path("/usr/share/games/wesnoth/1.16/data/core/music")
 # Its tracks of 3 to 4 minutes.
 TRACKS = [
-    *("breaking_the_chains", "elvish-theme", "heroes_rite", "into_the_shadows", "journeys_end", "legends_of_the_north"),
-    *("northern_mountains", "nunc_dimittis", "return_to_wesnoth", "silvan_sanctuary", "the_deep_path", "the_king_is_dead"),
+    *(
+        "breaking_the_chains",
+        "elvish-theme",
+        "heroes_rite",
+        "into_the_shadows",
+        "journeys_end",
+        "legends_of_the_north",
+    ),
+    *(
+        "northern_mountains",
+        "nunc_dimittis",
+        "return_to_wesnoth",
+        "silvan_sanctuary",
+        "the_deep_path",
+        "the_king_is_dead",
+    ),
 ]
 CODECS = {
     "MP3 192k": ("mp3", "-b:a 192k"),
@@ -33,7 +47,9 @@ RARER_CODECS = {
 
 
 def ffmpeg(*args: object) -> bytes:
-    return subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, args)], check=True, stdout=subprocess.PIPE).stdout
+    return subprocess.run(
+        ["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, args)], check=True, stdout=subprocess.PIPE
+    ).stdout
 
 
 def tracks(codec: str, count: int = len(TRACKS), copies: int = 4) -> list[Path]:
@@ -62,11 +78,17 @@ def collection(count: int) -> Path:
     folder, rate = WORK / f"collection-{count}", 4000
     if (folder / "finished.txt").exists():
         return folder
-    sources = [np.frombuffer(ffmpeg("-i", WESNOTH / f"{name}.ogg", "-ac", 1, "-ar", rate, "-f", "f32le", "-"), "f4") for name in TRACKS]
+    sources = [
+        np.frombuffer(ffmpeg("-i", WESNOTH / f"{name}.ogg", "-ac", 1, "-ar", rate, "-f", "f32le", "-"), "f4")
+        for name in TRACKS
+    ]
     random = np.random.default_rng(0)
     for i in range(count):
         label = i // 10 % 10
-        parts = [sources[track][random.integers(170 * rate) :][: 3 * rate] for track in (label, *random.integers(len(TRACKS), size=2))]
+        parts = [
+            sources[track][random.integers(170 * rate) :][: 3 * rate]
+            for track in (label, *random.integers(len(TRACKS), size=2))
+        ]
         mix = sum(gain * part / (part.std() + 1e-6) for gain, part in zip((24, 12, 12), parts, strict=True))
         path = folder / f"label {label}/album {i // 100}/{i}.wav"
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -35,14 +35,18 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
 
 
 def stored(*args: object) -> pd.DataFrame:
-    with subprocess.Popen([str(part) for part in (EARMARK, "features", *args)], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [str(part) for part in (EARMARK, "features", *args)], stdout=subprocess.PIPE
+    ) as process:
         return pd.read_csv(process.stdout, index_col="path")
 
 
 def mfcc() -> None:
     samples = np.random.default_rng(0).uniform(-1, 1, 30 * 16000).astype("f4")
     peers = {
-        "librosa": lambda: librosa.feature.mfcc(y=samples, sr=16000, n_mfcc=13, n_fft=512, win_length=400, hop_length=160, n_mels=26),
+        "librosa": lambda: librosa.feature.mfcc(
+            y=samples, sr=16000, n_mfcc=13, n_fft=512, win_length=400, hop_length=160, n_mels=26
+        ),
         "python_speech_features": lambda: python_speech_features.mfcc(samples, 16000),
     }
     ours = float(micro("mfcc"))
@@ -57,14 +61,22 @@ def mfcc() -> None:
 def folder() -> None:
     """Four genres of 25 clips, as WAV, which pyAudioAnalysis reads fastest."""
     root = WORK / "four-genres"
-    for clip in (clip for genre in ("classical", "country", "metal", "pop") for clip in sorted((DATA / "gtzan" / genre).iterdir())[::4]):
+    for clip in (
+        clip
+        for genre in ("classical", "country", "metal", "pop")
+        for clip in sorted((DATA / "gtzan" / genre).iterdir())[::4]
+    ):
         if not (wav := root / clip.parent.name / f"{clip.stem}.wav").exists():
             wav.parent.mkdir(parents=True, exist_ok=True)
             inputs.ffmpeg("-i", clip, wav)
     ours = run([EARMARK, "evaluate", root, "--library", LIBRARY], partial(remove_library, LIBRARY))
     folders = [str(path) for path in root.iterdir()]
     with redirect_stdout(io.StringIO()):  # its documented settings, with its quickest classifier
-        peer = timed(lambda: audioTrainTest.extract_features_and_train(folders, 1, 1, 0.05, 0.05, "knn", str(WORK / "peer")))
+        peer = timed(
+            lambda: audioTrainTest.extract_features_and_train(
+                folders, 1, 1, 0.05, 0.05, "knn", str(WORK / "peer")
+            )
+        )
     heading("100 WAV clips to cross-validation", "seconds", "CPU seconds", "÷ Earmark's seconds")
     row("Earmark", ours.wall, ours.cpu, "")
     row("pyAudioAnalysis", *peer, peer[0] / ours.wall)
@@ -77,15 +89,24 @@ def nested_folds(x: Any, y: Any, groups: Any) -> None:
     for train, test in StratifiedGroupKFold(10).split(x, y, groups):
         inner = StratifiedGroupKFold(5).split(x[train], y[train], groups[train])
         scores, truth = cross_val_predict(model, x[train], targets[train], cv=inner), targets[train]
-        minimize_scalar(lambda t, s, y: -(log_softmax(t * s, axis=1) * y).sum(), bounds=(0.1, 100), args=(scores, truth))
+        minimize_scalar(
+            lambda t, s, y: -(log_softmax(t * s, axis=1) * y).sum(), bounds=(0.1, 100), args=(scores, truth)
+        )
         model.fit(x[train], targets[train]).predict(x[test])
 
 
 def folds() -> None:
     source = [DATA / "gtzan/labels.csv", "--label", "genre", "--library", WORK / "accuracy.db"]
     features, clips = stored(*source), pd.read_csv(DATA / "gtzan/labels.csv")
-    arrays = features.iloc[:, 1:].to_numpy("f4"), pd.factorize(clips.genre)[0], pd.factorize(clips.artist.fillna(clips.path))[0]
-    ours, peer = run([EARMARK, "evaluate", *source], repeats=5), min(timed(lambda: nested_folds(*arrays)) for _ in range(3))
+    arrays = (
+        features.iloc[:, 1:].to_numpy("f4"),
+        pd.factorize(clips.genre)[0],
+        pd.factorize(clips.artist.fillna(clips.path))[0],
+    )
+    ours, peer = (
+        run([EARMARK, "evaluate", *source], repeats=5),
+        min(timed(lambda: nested_folds(*arrays)) for _ in range(3)),
+    )
     heading("10 folds of GTZAN, stored features", "seconds", "CPU seconds", "÷ Earmark's seconds")
     row("Earmark, the whole command", ours.wall, ours.cpu, "")
     row("scikit-learn, in memory", *peer, peer[0] / ours.wall)

@@ -52,7 +52,10 @@ def paper() -> None:
     paths = [path for path in MAESTRO if path.parent.name in ("mozart", "liszt")][::5]
     (WORK / "pair.csv").write_text("path,label\n" + "".join(f"{path},{path.parent.name}\n" for path in paths))
     recipe = ["--features", "melody", "--learner", "centroid"]
-    ours = run([EARMARK, "evaluate", WORK / "pair.csv", *recipe, "--library", LIBRARY], partial(remove_library, LIBRARY))
+    ours = run(
+        [EARMARK, "evaluate", WORK / "pair.csv", *recipe, "--library", LIBRARY],
+        partial(remove_library, LIBRARY),
+    )
     start = time.process_time()
     for path in paths:
         melody_counts(path)
@@ -63,7 +66,19 @@ def paper() -> None:
 
 
 def folds() -> None:
-    cost = run([EARMARK, "evaluate", DATA / "midi-maestro/labels.csv", "--label", "composer", "--folds", 5, "--library", LIBRARY])
+    cost = run(
+        [
+            EARMARK,
+            "evaluate",
+            DATA / "midi-maestro/labels.csv",
+            "--label",
+            "composer",
+            "--folds",
+            5,
+            "--library",
+            LIBRARY,
+        ]
+    )
     heading("MAESTRO", "seconds", "peak MB")
     row("5 folds, all 32 composers", cost.wall, cost.megabytes)
 

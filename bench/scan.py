@@ -13,7 +13,7 @@ import librosa
 import numpy as np
 import onnx_network
 from bliss_audio import Song
-from harness import EARMARK, WORK, Cost, cpu_seconds, heading, micro, main, remove_library, row, run
+from harness import EARMARK, WORK, Cost, cpu_seconds, heading, main, micro, remove_library, row, run
 from threadpoolctl import threadpool_limits
 
 LIBRARY = WORK / "scan.db"
@@ -32,7 +32,11 @@ def bliss_ms(paths: list[Path]) -> float:
 def librosa_ms(paths: list[Path], graph: Any) -> float:
     def tags(path: Path) -> object:
         samples, _ = librosa.load(path, sr=16000)
-        mel = np.log10(1 + 10000 * librosa.feature.melspectrogram(y=samples, sr=16000, n_fft=512, hop_length=256, n_mels=96)).T
+        mel = np.log10(
+            1
+            + 10000
+            * librosa.feature.melspectrogram(y=samples, sr=16000, n_fft=512, hop_length=256, n_mels=96)
+        ).T
         patches = mel[: len(mel) // 187 * 187].reshape(-1, 1, 187, 96)
         return [graph.run(None, {"mel": patches[i : i + 10]}) for i in range(0, len(patches), 10)]
 
@@ -91,8 +95,13 @@ def with_workers(*args: object) -> tuple[float, float]:
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(OSError, IndexError):
-                for pid in [process.pid, *Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()]:
-                    peaks[pid] = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+                for pid in [
+                    process.pid,
+                    *Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split(),
+                ]:
+                    peaks[pid] = (
+                        int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+                    )
             time.sleep(0.02)
     return time.perf_counter() - start, sum(peaks.values())
 
@@ -101,7 +110,10 @@ def scale() -> None:
     heading("Job", "seconds", "peak MB, with workers")
     for options in ([], ["--whole"]):
         remove_library(LIBRARY)
-        row(" ".join(["A six-hour MP3", *options]), *with_workers(inputs.six_hours(), "--library", LIBRARY, *options))
+        row(
+            " ".join(["A six-hour MP3", *options]),
+            *with_workers(inputs.six_hours(), "--library", LIBRARY, *options),
+        )
     for count in (10_000, 100_000):
         folder, library = inputs.collection(count), WORK / f"collection-{count}.db"
         remove_library(library)

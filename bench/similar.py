@@ -49,11 +49,13 @@ def grown(size: int) -> Path:
             link.parent.mkdir(parents=True, exist_ok=True)
             link.symlink_to(clip.decode())
             file = library.execute(
-                "INSERT INTO files VALUES (NULL, ?, NULL, 1, 1, 1, 1, 1, 1, ?, ?, '', '')", (bytes(link), artist, link.stem)
+                "INSERT INTO files VALUES (NULL, ?, NULL, 1, 1, 1, 1, 1, 1, ?, ?, '', '')",
+                (bytes(link), artist, link.stem),
             ).lastrowid
             values = random.normal(rows[i % len(real)], spread).astype("f4")
             library.execute(
-                "INSERT INTO analyses VALUES (?, ?, 0, '', ?, ?)", (file, features, random.uniform(120, 400), values.tobytes())
+                "INSERT INTO analyses VALUES (?, ?, 0, '', ?, ?)",
+                (file, features, random.uniform(120, 400), values.tobytes()),
             )
     return path
 
@@ -66,7 +68,9 @@ def main() -> None:
 
     song = FOLDER / "song.mp3"
     subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", SONG, "-t", "180", "-b:a", "192k", song], check=True)
-    print(f"bliss-audio analyses a 3-minute MP3 in {cpu_seconds(lambda: bliss_audio.Song(str(song))):.2f} s of CPU time.")
+    print(
+        f"bliss-audio analyses a 3-minute MP3 in {cpu_seconds(lambda: bliss_audio.Song(str(song))):.2f} s of CPU time."
+    )
 
     clip = GTZAN / "jazz/jazz.00010.mp3"
     jobs: dict[str, list[object]] = {

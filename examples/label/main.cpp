@@ -10,7 +10,8 @@ int main(int argc, char** argv) try {
   scan.run([&](const earmark::Track& track) {
     std::cout << earmark::printable(track.path) << ": " << name_of(track.status);
     for (std::size_t i = 0; i < scan.models().size(); ++i) {
-      if (const auto& prediction = track.predictions[i]) std::cout << ", " << scan.models()[i].name() << ' ' << prediction->best.label;
+      if (const auto& prediction = track.predictions[i])
+        std::cout << ", " << scan.models()[i].name() << ' ' << prediction->best.label;
     }
     std::cout << '\n';
   });

@@ -9,7 +9,8 @@
 #include "earmark/settings.hpp"
 #include "earmark/status.hpp"
 
-/// For spreading a scan over machines: finding files without listening, and moving analyses between libraries.
+/// For spreading a scan over machines: finding files without listening, and moving analyses between
+/// libraries.
 namespace earmark {
 
 /// Gives the absolute path of each file that a scan would take, holding no list of them.

@@ -49,7 +49,8 @@ class Scan {
 };
 
 /// Labels sound in memory: frames of `channels` interleaved samples, from -1 to 1. It uses no library.
-Track label_samples(std::span<const float> samples, int channels, int rate, const std::vector<Model>& models, bool whole = false);
+Track label_samples(std::span<const float> samples, int channels, int rate, const std::vector<Model>& models,
+                    bool whole = false);
 
 /// The track as one line of JSON, without the newline.
 std::string to_json(const Track& track, const std::vector<Model>& models);

@@ -4,13 +4,12 @@ import os
 from collections.abc import Sequence
 from optparse import Values
 
+import earmark
 import mediafile
 from beets import ui
 from beets.importer import ImportSession, ImportTask
 from beets.library import Item, Library
 from beets.plugins import BeetsPlugin
-
-import earmark
 
 
 def text_field(name: str, id3: mediafile.StorageStyle | None = None, asf: str = "") -> mediafile.MediaField:
@@ -40,8 +39,12 @@ class EarmarkPlugin(BeetsPlugin):
 
     def commands(self) -> list[ui.Subcommand]:
         command = ui.Subcommand("earmark", help="set genre and mood by ear")
-        command.parser.add_option("-f", "--force", action="store_true", help="replace existing genres and moods")
-        command.parser.add_option("-p", "--pretend", action="store_true", help="show the changes and make none")
+        command.parser.add_option(
+            "-f", "--force", action="store_true", help="replace existing genres and moods"
+        )
+        command.parser.add_option(
+            "-p", "--pretend", action="store_true", help="show the changes and make none"
+        )
         command.func = self.on_command
         return [command]
 
@@ -57,11 +60,13 @@ class EarmarkPlugin(BeetsPlugin):
 
     def label(self, items: Sequence[Item], force: bool) -> list[Item]:
         """Gives the items the labels that Earmark is sure of, and returns those that changed."""
-        wanting = {os.fsdecode(item.path): item for item in items if force or not (item.genres and item.get("mood"))}
+        wanting = {
+            os.fsdecode(item.path): item for item in items if force or not (item.genres and item.get("mood"))
+        }
         library = self.config["library"].as_filename() if self.config["library"].get() else None
         changed = []
         for track in earmark.scan(wanting, library=library, whole=self.config["whole"].get(bool)):
-            item = wanting[track["path"]]
+            item = wanting[os.fspath(track["path"])]
             if track["status"] == "error":
                 self._log.warning("{}: {}", track["path"], track["message"])
             updates = {}

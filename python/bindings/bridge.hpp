@@ -10,15 +10,21 @@
 
 #include "earmark/model.hpp"
 #include "earmark/settings.hpp"
+#include "earmark/text.hpp"
 
 namespace earmark::python {
 
 namespace nb = nanobind;
 using Paths = std::vector<std::filesystem::path>;
 
-/// Bytes that are not UTF-8 become surrogates, as in os.fsdecode.
+/// Bytes that are not UTF-8 are spelt as escapes.
 inline nb::str text(std::string_view bytes) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "surrogateescape"));
+  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "backslashreplace"));
+}
+
+/// A str or, if it is not UTF-8, a Path: that is exact too, and pandas refuses a str with surrogates.
+inline nb::object path_of(const std::string& bytes) {
+  return is_utf8(bytes) ? text(bytes) : nb::cast(std::filesystem::path(bytes));
 }
 
 /// Runs `work` while other Python threads run.

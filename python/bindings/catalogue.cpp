@@ -17,10 +17,11 @@ nb::list read_tracks(const Settings& settings) {
   nb::list rows;
   for (const auto& track : without_gil([&] { return stored_tracks(settings); })) {
     nb::dict kept;
-    kept["status"] = static_cast<int>(track.status), kept["message"] = bytes_of(track.message), kept["stamp"] = bytes_of(track.stamp);
+    kept["status"] = static_cast<int>(track.status), kept["message"] = bytes_of(track.message),
+    kept["stamp"] = bytes_of(track.stamp);
     kept["artist"] = bytes_of(track.artist), kept["title"] = bytes_of(track.title);
     kept["album"] = bytes_of(track.album), kept["genre"] = bytes_of(track.genre);
-    rows.append(nb::make_tuple(text(track.path), kept, to_numpy(track.features, 1)));
+    rows.append(nb::make_tuple(path_of(track.path), kept, to_numpy(track.features, 1)));
   }
   return rows;
 }
@@ -32,9 +33,16 @@ void write_tracks(const nb::iterable& rows, const Settings& settings) {
     const auto status = nb::cast<unsigned>(kept["status"]);
     if (status > static_cast<unsigned>(Status::error)) throw nb::value_error("unknown status");
     const auto features = nb::cast<nb::ndarray<const float, nb::ndim<1>, nb::c_contig>>(row[3]);
-    tracks.push_back({string_in(row[0]), static_cast<Status>(status), string_in(kept["message"]), nb::cast<double>(row[1]),
-                      string_in(kept["artist"]), string_in(kept["title"]), string_in(kept["album"]), string_in(kept["genre"]),
-                      string_in(kept["stamp"]), {features.data(), features.data() + features.size()}});
+    tracks.push_back({string_in(row[0]),
+                      static_cast<Status>(status),
+                      string_in(kept["message"]),
+                      nb::cast<double>(row[1]),
+                      string_in(kept["artist"]),
+                      string_in(kept["title"]),
+                      string_in(kept["album"]),
+                      string_in(kept["genre"]),
+                      string_in(kept["stamp"]),
+                      {features.data(), features.data() + features.size()}});
   }
   without_gil([&] { store_tracks(tracks, settings); });
 }
@@ -43,7 +51,7 @@ void find(const std::filesystem::path& folder, const Settings& settings, const n
   without_gil([&] {
     find_music(folder, settings, [&](const std::string& path) {
       const nb::gil_scoped_acquire held;
-      take(text(path));
+      take(path_of(path));
     });
   });
 }

@@ -13,13 +13,15 @@ nb::tuple described(const Evaluation& evaluation) {
   return nb::make_tuple(to_json(evaluation), failures);
 }
 
-Examples read(const std::filesystem::path& source, bool from_tags, std::string label, Names only, std::string group,
-              std::string split, const Settings& settings) {
-  const ExampleOptions options{from_tags, std::move(label), std::move(only), std::move(group), std::move(split)};
+Examples read(const std::filesystem::path& source, bool from_tags, std::string label, Names only,
+              std::string group, std::string split, const Settings& settings) {
+  const ExampleOptions options{from_tags, std::move(label), std::move(only), std::move(group),
+                               std::move(split)};
   return without_gil([&] { return read_examples(source, options, settings); });
 }
 
-Examples listed(const std::vector<std::pair<std::filesystem::path, Names>>& items, Names only, std::string group) {
+Examples listed(const std::vector<std::pair<std::filesystem::path, Names>>& items, Names only,
+                std::string group) {
   Examples examples{.grouped_by = "artist"};
   for (const auto& [path, labels] : items) examples.items.push_back({path, labels});
   return tidied(std::move(examples), {.only = std::move(only), .group = std::move(group)});
@@ -30,23 +32,27 @@ Examples listed(const std::vector<std::pair<std::filesystem::path, Names>>& item
 void bind_learning(nb::module_& module) {
   nb::class_<Examples>(module, "Examples").def_static("read", read).def_static("listed", listed);
   nb::class_<Recipe>(module, "Recipe")
-      .def(nb::init<std::string, std::string, int, bool, int, std::optional<float>>(), nb::arg("features") = "",
-           nb::arg("learner") = "", nb::arg("pca") = 0, nb::arg("select") = false, nb::arg("depth") = 0,
-           nb::arg("setting") = nb::none());
+      .def(nb::init<std::string, std::string, int, bool, int, std::optional<float>>(),
+           nb::arg("features") = "", nb::arg("learner") = "", nb::arg("pca") = 0, nb::arg("select") = false,
+           nb::arg("depth") = 0, nb::arg("setting") = nb::none());
   nb::class_<Protocol>(module, "Protocol")
-      .def(nb::init<int, double, bool, std::optional<Examples>, std::uint64_t>(), nb::arg("folds"), nb::arg("holdout"),
-           nb::arg("split"), nb::arg("test").none(), nb::arg("seed"));
+      .def(nb::init<int, double, bool, std::optional<Examples>, std::uint64_t>(), nb::arg("folds"),
+           nb::arg("holdout"), nb::arg("split"), nb::arg("test").none(), nb::arg("seed"));
 
-  module.def("train", [](const Examples& examples, const Recipe& recipe, std::uint64_t seed, const Settings& settings) {
+  module.def("train", [](const Examples& examples, const Recipe& recipe, std::uint64_t seed,
+                         const Settings& settings) {
     const auto training = without_gil([&] { return train(examples, recipe, seed, settings); });
     return nb::make_tuple(training.model, described(training.evaluation));
   });
-  module.def("compare", [](const Examples& examples, const std::vector<Recipe>& recipes, const Protocol& protocol, const Settings& settings) {
+  module.def("compare", [](const Examples& examples, const std::vector<Recipe>& recipes,
+                           const Protocol& protocol, const Settings& settings) {
     nb::list results;
-    for (const auto& result : without_gil([&] { return evaluate(examples, recipes, protocol, settings); })) results.append(described(result));
+    for (const auto& result : without_gil([&] { return evaluate(examples, recipes, protocol, settings); }))
+      results.append(described(result));
     return results;
   });
-  module.def("judge", [](const Examples& examples, const Model& model, const Protocol& protocol, const Settings& settings) {
+  module.def("judge", [](const Examples& examples, const Model& model, const Protocol& protocol,
+                         const Settings& settings) {
     return described(without_gil([&] { return evaluate(examples, model, protocol, settings); }));
   });
 }

@@ -13,7 +13,8 @@ namespace {
 class Columns {
  public:
   explicit Columns(const Model& model) {
-    for (const char* suffix : {"", "_confidence", "_labels", "_scores"}) keys_.push_back(text(model.name() + suffix));
+    for (const char* suffix : {"", "_confidence", "_labels", "_scores"})
+      keys_.push_back(text(model.name() + suffix));
     for (const auto& label : model.labels()) labels_.push_back(text(label));
   }
 
@@ -38,7 +39,8 @@ class Rows {
 
   nb::dict operator()(const Track& track) const {
     nb::dict row;
-    row[path_] = text(track.path), row[status_] = text(name_of(track.status)), row[seconds_] = track.seconds;
+    row[path_] = path_of(track.path), row[status_] = text(name_of(track.status)),
+    row[seconds_] = track.seconds;
     row[message_] = track.message.empty() ? nb::none() : nb::object(text(track.message));
     for (std::size_t i = 0; i < models_.size(); ++i) {
       const auto& prediction = track.predictions[i];
@@ -64,9 +66,13 @@ nb::list scan(const Paths& paths, const std::vector<Model>& models, const Settin
 
 nb::dict predict(const nb::ndarray<const float, nb::c_contig, nb::device::cpu>& samples, int rate,
                  const std::vector<Model>& models, bool whole) {
-  if (samples.ndim() < 1 || samples.ndim() > 2) throw nb::value_error("samples must be frames, or frames by channels");
-  const auto channels = samples.ndim() == 2 ? static_cast<int>(std::min<std::size_t>(samples.shape(1), 1000)) : 1;
-  return Rows(models)(without_gil([&] { return label_samples({samples.data(), samples.size()}, channels, rate, models, whole); }));
+  if (samples.ndim() < 1 || samples.ndim() > 2)
+    throw nb::value_error("samples must be frames, or frames by channels");
+  const auto channels =
+      samples.ndim() == 2 ? static_cast<int>(std::min<std::size_t>(samples.shape(1), 1000)) : 1;
+  return Rows(models)(without_gil([&] {
+    return label_samples({samples.data(), samples.size()}, channels, rate, models, whole);
+  }));
 }
 
 /// The values, the names of their columns, the path of each row, and why some files have none.
@@ -86,14 +92,17 @@ nb::tuple features(const Paths& paths, std::string set, const Settings& settings
         values.insert(values.end(), file.values.begin(), file.values.end());
       } else {
         values.resize(first + columns.size(), ok ? 0 : NAN);
-        for (std::size_t i = 0; i < file.columns.size(); ++i) values[first + file.columns[i]] = file.values[i];
+        for (std::size_t i = 0; i < file.columns.size(); ++i)
+          values[first + file.columns[i]] = file.values[i];
       }
       places.resize(values.size() / columns.size(), file.index);
-      if (!ok) problems.push_back(names[file.index] + ": " + (file.message.empty() ? std::string(name_of(file.status)) : file.message));
+      if (!ok)
+        problems.push_back(names[file.index] + ": " +
+                           (file.message.empty() ? std::string(name_of(file.status)) : file.message));
     });
   });
   nb::list row_paths, failures;
-  for (const auto place : places) row_paths.append(text(names[place]));
+  for (const auto place : places) row_paths.append(path_of(names[place]));
   for (const auto& problem : problems) failures.append(text(problem));
   return nb::make_tuple(to_numpy(std::move(values), columns.size()), columns, row_paths, failures);
 }
@@ -105,7 +114,8 @@ nb::list neighbours(const Paths& paths, std::size_t count, const Settings& setti
   nb::list rows;
   for (const auto& [song, distance, like, predictions] : found.neighbours) {
     nb::dict row;
-    row["path"] = text(song.path), row["distance"] = distance, row["like"] = text(like), row["seconds"] = song.seconds;
+    row["path"] = path_of(song.path), row["distance"] = distance, row["like"] = path_of(like),
+    row["seconds"] = song.seconds;
     row["artist"] = text(song.artist), row["title"] = text(song.title);
     for (std::size_t i = 0; i < models.size(); ++i) models[i].add(row, &predictions[i]);
     rows.append(row);

@@ -25,29 +25,34 @@ void raise_error(const std::exception_ptr& thrown, void* type) {
 }
 
 void bind_basics(nb::module_& module) {
-  PyObject* error = PyErr_NewExceptionWithDoc("earmark.Error", "A failure whose message names the file and the cause.",
-                                              PyExc_RuntimeError, nullptr);
+  PyObject* error = PyErr_NewExceptionWithDoc(
+      "earmark.Error", "A failure whose message names the file and the cause.", PyExc_RuntimeError, nullptr);
   module.attr("Error") = nb::handle(error);
   nb::register_exception_translator(raise_error, error);
 
   nb::class_<Settings>(module, "Settings")
-      .def("__init__",
-           [](Settings* self, const std::optional<std::filesystem::path>& library, int jobs, bool whole, bool rescan,
-              std::vector<std::string> exclude) {
-             new (self) Settings{library.value_or(""), jobs, whole, rescan, std::move(exclude), check_signals};
-           },
-           nb::arg("library") = nb::none(), nb::arg("jobs") = 0, nb::arg("whole") = false, nb::arg("rescan") = false,
-           nb::arg("exclude") = nb::tuple());
+      .def(
+          "__init__",
+          [](Settings* self, const std::optional<std::filesystem::path>& library, int jobs, bool whole,
+             bool rescan, std::vector<std::string> exclude) {
+            new (self) Settings{library.value_or(""), jobs, whole, rescan, std::move(exclude), check_signals};
+          },
+          nb::arg("library") = nb::none(), nb::arg("jobs") = 0, nb::arg("whole") = false,
+          nb::arg("rescan") = false, nb::arg("exclude") = nb::tuple());
 
   nb::class_<Model>(module, "Model", "A feature set, a transform, a learner and its labels.")
       .def_static("load", &Model::open, nb::arg("path"), "A model file, or a built-in model by name.")
-      .def_static("built_in", [](const std::string& name) { return Model::built_in(name); }, nb::arg("name"))
+      .def_static(
+          "built_in", [](const std::string& name) { return Model::built_in(name); }, nb::arg("name"))
       .def("save", &Model::save, nb::arg("path"))
-      .def("named", &Model::named, nb::arg("name"), "The same model under another name, which keys its results.")
+      .def("named", &Model::named, nb::arg("name"),
+           "The same model under another name, which keys its results.")
       .def_prop_ro("name", [](const Model& model) { return text(model.name()); })
       .def_prop_ro("labels", &Model::labels)
       .def_prop_ro("features", &Model::features)
-      .def("__repr__", [](const Model& model) { return nb::str("<earmark.Model {!r}: {}>").format(text(model.name()), model.labels()); });
+      .def("__repr__", [](const Model& model) {
+        return nb::str("<earmark.Model {!r}: {}>").format(text(model.name()), model.labels());
+      });
 }
 
 }  // namespace

@@ -15,7 +15,21 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["Error", "Features", "Model", "Recipe", "Settings", "Training", "compare", "evaluate", "features", "predict", "scan", "similar", "train"]
+__all__ = [
+    "Error",
+    "Features",
+    "Model",
+    "Recipe",
+    "Settings",
+    "Training",
+    "compare",
+    "evaluate",
+    "features",
+    "predict",
+    "scan",
+    "similar",
+    "train",
+]
 
 Path = str | os.PathLike[str]
 Row = dict[str, Any]
@@ -33,9 +47,11 @@ class Settings(TypedDict, total=False):
 
 
 class Features(NamedTuple):
-    values: NDArray[np.float32]  # a row for each file, or for each window of `surface`; NaN for a file that failed
+    values: NDArray[
+        np.float32
+    ]  # a row for each file, or for each window of `surface`; NaN for a file that failed
     names: list[str]
-    paths: list[str]  # of each row
+    paths: list[Path]  # of each row
     failures: list[str]
 
 
@@ -57,7 +73,15 @@ def _audio_models() -> list[Model]:
     return [Model.built_in("genre"), Model.built_in("mood")]
 
 
-def _examples(source: Examples, from_tags: bool, label: str, only: Sequence[str], group: str, split: str, settings: _core.Settings) -> _core.Examples:
+def _examples(
+    source: Examples,
+    from_tags: bool,
+    label: str,
+    only: Sequence[str],
+    group: str,
+    split: str,
+    settings: _core.Settings,
+) -> _core.Examples:
     if isinstance(source, str | os.PathLike):
         return _core.Examples.read(source, from_tags, label, only, group, split, settings)
     items = [(path, [labels] if isinstance(labels, str) else labels) for path, labels in source.items()]
@@ -68,12 +92,16 @@ def _figures(described: tuple[str, list[str]]) -> Row:
     return {**json.loads(described[0]), "failures": described[1]}
 
 
-def scan(paths: Path | Iterable[Path], *, models: Iterable[Model | Path] = (), **settings: Unpack[Settings]) -> list[Row]:
+def scan(
+    paths: Path | Iterable[Path], *, models: Iterable[Model | Path] = (), **settings: Unpack[Settings]
+) -> list[Row]:
     """Labels files and folders with the built-in models and `models`. A bad file is a row whose status is "error"."""
     return _core.scan(_paths(paths), [_model(model) for model in models], _core.Settings(**settings))
 
 
-def predict(samples: ArrayLike, rate: int, *, models: Iterable[Model | Path] = (), whole: bool = False) -> Row:
+def predict(
+    samples: ArrayLike, rate: int, *, models: Iterable[Model | Path] = (), whole: bool = False
+) -> Row:
     """Labels sound in memory, as `scan` does a file. `samples` are frames, or frames by channels."""
     import numpy as np
 
@@ -136,8 +164,15 @@ def compare(
     other = None if test is None else _examples(test, from_tags, label, only, group, "", chosen)
     protocol = _core.Protocol(folds, holdout, bool(split), other, seed)
     methods = list(methods)
-    trained = iter(_core.compare(found, [method for method in methods if isinstance(method, Recipe)], protocol, chosen))
-    return [_figures(next(trained) if isinstance(method, Recipe) else _core.judge(found, method, protocol, chosen)) for method in methods]
+    trained = iter(
+        _core.compare(found, [method for method in methods if isinstance(method, Recipe)], protocol, chosen)
+    )
+    return [
+        _figures(
+            next(trained) if isinstance(method, Recipe) else _core.judge(found, method, protocol, chosen)
+        )
+        for method in methods
+    ]
 
 
 def evaluate(examples: Examples, method: Recipe | Model | None = None, **options: Any) -> Row:

@@ -14,7 +14,13 @@ from earmark import _core
 class EarmarkFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turns a column of paths into a row of features each. It learns nothing, and each file is decoded once."""
 
-    def __init__(self, features: str = "musicnn", library: earmark.Path | None = None, jobs: int = 0, whole: bool = False) -> None:
+    def __init__(
+        self,
+        features: str = "musicnn",
+        library: earmark.Path | None = None,
+        jobs: int = 0,
+        whole: bool = False,
+    ) -> None:
         self.features, self.library, self.jobs, self.whole = features, library, jobs, whole
 
     def fit(self, paths: Iterable[earmark.Path], y: object = None) -> Self:
@@ -30,7 +36,7 @@ class EarmarkFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         values, _, row_paths, failures = _core.features(files.tolist(), self.features, settings)
         if failures:
             raise earmark.Error(failures[0])
-        _, firsts, counts = np.unique(row_paths, return_index=True, return_counts=True)
+        _, firsts, counts = np.unique(np.array(row_paths, str), return_index=True, return_counts=True)
         return np.asarray(np.add.reduceat(values, firsts) / counts[:, None], np.float32)[places]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:

@@ -27,8 +27,15 @@ std::vector<StoredTrack> stored_tracks(const Settings& settings) {
   library::Library(settings).for_each(features::musicnn, [&](const library::Library::Entry& entry) {
     using Text = std::string;
     const Identity identity{features::musicnn.version, settings.whole, entry.fingerprint, entry.stamp};
-    tracks.push_back({Text(entry.path), entry.status, Text(entry.message), entry.seconds, Text(entry.artist), Text(entry.title),
-                      Text(entry.album), Text(entry.genre), Text(reinterpret_cast<const char*>(&identity), sizeof identity),
+    tracks.push_back({Text(entry.path),
+                      entry.status,
+                      Text(entry.message),
+                      entry.seconds,
+                      Text(entry.artist),
+                      Text(entry.title),
+                      Text(entry.album),
+                      Text(entry.genre),
+                      Text(reinterpret_cast<const char*>(&identity), sizeof identity),
                       {entry.values.begin(), entry.values.end()}});
   });
   return tracks;

@@ -78,7 +78,8 @@ class Pool {
     Playlist list;
     for (const Index track : playlist::in_flowing_order(tracks_, choose(std::move(candidates), limits))) {
       list.songs.push_back(songs_[track]);
-      if (const auto doubt = playlist::doubt_about(songs_[track].path); !doubt.empty()) note(songs_[track].path, doubt);
+      if (const auto doubt = playlist::doubt_about(songs_[track].path); !doubt.empty())
+        note(songs_[track].path, doubt);
     }
     return list;
   }

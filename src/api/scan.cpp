@@ -97,7 +97,8 @@ void Scan::run(const std::function<void(const Track&)>& take) const {
   library.forget_missing(*files_);
 }
 
-Track label_samples(std::span<const float> samples, int channels, int rate, const std::vector<Model>& models, bool whole) {
+Track label_samples(std::span<const float> samples, int channels, int rate, const std::vector<Model>& models,
+                    bool whole) {
   audio::Samples sound(samples, channels, rate);
   Track track{.seconds = sound.seconds(), .analysed = true};
   std::map<const FeatureSet*, features::Analysis> analyses;

@@ -16,7 +16,8 @@ constexpr int counting_rate = 8000;  // Hz
 /// A tag or a header between two joined files, which is no damage.
 bool is_tag(const AVPacket& packet) {
   const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
-  return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX") || bytes.starts_with("Opus");
+  return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX") ||
+         bytes.starts_with("Opus");
 }
 
 }  // namespace

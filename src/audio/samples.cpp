@@ -11,8 +11,10 @@ constexpr int most_channels = 64;
 
 }  // namespace
 
-Samples::Samples(std::span<const float> samples, int channels, int rate) : samples_(samples), channels_(channels), rate_(rate) {
-  if (channels < 1 || channels > most_channels) throw Error("samples must have 1 to 64 channels, as their last dimension");
+Samples::Samples(std::span<const float> samples, int channels, int rate)
+    : samples_(samples), channels_(channels), rate_(rate) {
+  if (channels < 1 || channels > most_channels)
+    throw Error("samples must have 1 to 64 channels, as their last dimension");
   if (rate < 1) throw Error("the sample rate must be above 0");
 }
 
@@ -28,7 +30,8 @@ std::size_t Samples::read(int rate, std::int64_t start, std::span<float> out) {
   auto* bytes = reinterpret_cast<std::uint8_t*>(const_cast<float*>(samples_.data() + first * channels_));
   const Owned<AVFrame> frame(av_frame_alloc());
   frame->data[0] = bytes;
-  frame->format = AV_SAMPLE_FMT_FLT, frame->sample_rate = rate_, frame->nb_samples = static_cast<int>(end - first);
+  frame->format = AV_SAMPLE_FMT_FLT, frame->sample_rate = rate_,
+  frame->nb_samples = static_cast<int>(end - first);
   av_channel_layout_default(&frame->ch_layout, channels_);
   Converter converter;
   std::vector<float> mono;

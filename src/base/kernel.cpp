@@ -5,7 +5,8 @@
 #define HWY_DISABLED_TARGETS \
   (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
 #ifdef __aarch64__
-// Every ARM64 processor has NEON, but Highway's check at run time also wants AES, which a Raspberry Pi 4 lacks.
+// Every ARM64 processor has NEON, but Highway's check at run time also wants AES, which a Raspberry Pi 4
+// lacks.
 #define HWY_COMPILE_ONLY_STATIC
 #endif
 #undef HWY_TARGET_INCLUDE

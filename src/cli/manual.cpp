@@ -80,7 +80,8 @@ std::string bash_completion(const CLI::App& app) {
   mapfile -t COMPREPLY < <(compgen -W "$flags" -- "$word")
 }}
 complete -o default -F _earmark earmark
-)", flag_cases(app), fmt::join(verb_names(app), " "));
+)",
+                     flag_cases(app), fmt::join(verb_names(app), " "));
 }
 
 std::string zsh_completion(const CLI::App& app) {
@@ -89,18 +90,20 @@ local flags
 case $words[2] in
 {}esac
 if ((CURRENT == 2)); then compadd {}; elif [[ $PREFIX == -* ]]; then compadd -- ${{=flags}}; else _files; fi
-)", flag_cases(app), fmt::join(verb_names(app), " "));
+)",
+                     flag_cases(app), fmt::join(verb_names(app), " "));
 }
 
 std::string fish_completion(const CLI::App& app) {
   std::string lines;
   for (const auto* verb : verbs_of(app)) {
     const auto& name = verb->get_name();
-    lines += fmt::format("complete -c earmark -f -n __fish_use_subcommand -a {} -d '{}'\n", name, escaped(verb->get_description(), "'\\"));
+    lines += fmt::format("complete -c earmark -f -n __fish_use_subcommand -a {} -d '{}'\n", name,
+                         escaped(verb->get_description(), "'\\"));
     for (const auto* option : verb->get_options()) {
       for (const auto& flag : option->get_lnames()) {
-        lines += fmt::format("complete -c earmark -n '__fish_seen_subcommand_from {}' -l {} -d '{}'\n", name, flag,
-                             escaped(option->get_description(), "'\\"));
+        lines += fmt::format("complete -c earmark -n '__fish_seen_subcommand_from {}' -l {} -d '{}'\n", name,
+                             flag, escaped(option->get_description(), "'\\"));
       }
     }
   }
@@ -112,7 +115,8 @@ std::string fish_completion(const CLI::App& app) {
 void add_manual(Context& context) {
   static const std::map<std::string, std::string (*)(const CLI::App&)> makers = {
       {"man", man_page}, {"bash", bash_completion}, {"zsh", zsh_completion}, {"fish", fish_completion}};
-  auto& verb = *context.app.add_subcommand("manual", "Print the man page, or completions for a shell")->group("");
+  auto& verb =
+      *context.app.add_subcommand("manual", "Print the man page, or completions for a shell")->group("");
   const auto* kind = verb.add_option("KIND")->required()->check(CLI::IsMember(makers));
   verb.callback([kind, &context] { context.console.print(makers.at(kind->as<std::string>())(context.app)); });
 }

@@ -63,7 +63,8 @@ void explore(Evaluation& evaluation, const features::FeatureSet& set, const lear
   const Indices rows = table.rows_of(tested),
                 sample = table.is_wide() ? rows : Random(0).sample(rows, most_pca_rows);
   Matrix x = space.rows(sample);
-  const Matrix points = table.averaged(run(space.fit_transform(sample, x, {.components = 3}), space.rows(rows)), tested);
+  const Matrix points =
+      table.averaged(run(space.fit_transform(sample, x, {.components = 3}), space.rows(rows)), tested);
   for (const auto point : points.rowwise())
     std::ranges::copy(point, evaluation.positions.emplace_back().begin());
 

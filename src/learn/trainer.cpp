@@ -69,7 +69,8 @@ std::vector<Stages> Trainer::fit_each(const Space& space, const Indices& example
   Problem problem{space.rows(rows), targets(Eigen::all, learnt), weights / weights.mean(), exclusive_,
                   method_.seed};
   Transform transform = method_.transform;
-  if (learner.needs_axes && !space.has_axes() && transform.components == 0) transform.components = components_for_axes;
+  if (learner.needs_axes && !space.has_axes() && transform.components == 0)
+    transform.components = components_for_axes;
   std::vector fitted(settings.size(), space.fit_transform(rows, problem.x, transform));
   parallel_for(settings.size(), [&](std::size_t i) {
     std::ranges::move(learner.fit(problem, settings[i]), std::back_inserter(fitted[i]));

@@ -243,8 +243,17 @@ void Library::for_each(const FeatureSet& set, const std::function<void(const Ent
   while (row.next()) {
     const auto analysis = analysis_in(row, set);
     if (!analysis) continue;
-    visit({row.bytes(4), row.bytes(5), row.bytes(6), row.bytes(7), row.bytes(8), analysis->message,
-           analysis->status, analysis->seconds, analysis->dense, {row.integer(9), row.integer(10), row.integer(11), row.integer(12), row.integer(13)}, row.integer(14)});
+    visit({row.bytes(4),
+           row.bytes(5),
+           row.bytes(6),
+           row.bytes(7),
+           row.bytes(8),
+           analysis->message,
+           analysis->status,
+           analysis->seconds,
+           analysis->dense,
+           {row.integer(9), row.integer(10), row.integer(11), row.integer(12), row.integer(13)},
+           row.integer(14)});
   }
 }
 

@@ -36,7 +36,8 @@ bool matches(std::string pattern, const std::string& path) {
 
 class Walker {
  public:
-  Walker(const Settings& settings, std::function<void(File)> take) : settings_(settings), take_(std::move(take)) {}
+  Walker(const Settings& settings, std::function<void(File)> take)
+      : settings_(settings), take_(std::move(take)) {}
 
   /// Links wait until the end, so that a file that is also reached directly goes by its own name.
   void add(const std::string& path) {
@@ -56,7 +57,8 @@ class Walker {
     } else if (named || (medium_of(path) && !fs::is_other(path, ignored))) {
       auto file = describe(path);
       const auto folder = file.real_path.substr(0, file.real_path.rfind('/') + 1);
-      if (!folder.empty() && !divided_.contains(folder)) divided_[folder] = divided_in(folder, list(folder).value_or(Listing()));
+      if (!folder.empty() && !divided_.contains(folder))
+        divided_[folder] = divided_in(folder, list(folder).value_or(Listing()));
       give(std::move(file), divided_[folder]);
     }
   }
@@ -76,11 +78,12 @@ class Walker {
 
   void enter(const std::string& folder, const std::string& real_folder) {
     settings_.progress({"Looking for music", count_});
-    if (const auto stamp = Stamp::of(folder); stamp && !seen_folders_.emplace(stamp->device, stamp->inode).second) return;
+    if (const auto stamp = Stamp::of(folder);
+        stamp && !seen_folders_.emplace(stamp->device, stamp->inode).second)
+      return;
     const auto names = list(folder);
     if (!names) return give({.path = folder, .problem = cause()});
-    if (std::ranges::binary_search(*names, ignore_marker))
-      return marked_folders.push_back(real_folder);
+    if (std::ranges::binary_search(*names, ignore_marker)) return marked_folders.push_back(real_folder);
     const auto divided = divided_in(below(real_folder, ""), *names);
 
     for (const auto& name : *names) {
@@ -109,7 +112,8 @@ class Walker {
   static Listing divided_in(const std::string& folder_and_slash, const Listing& names) {
     Listing stems;
     for (const auto& name : names) {
-      if (is_cue_sheet(name)) std::ranges::move(divided_stems(folder_and_slash + name), std::back_inserter(stems));
+      if (is_cue_sheet(name))
+        std::ranges::move(divided_stems(folder_and_slash + name), std::back_inserter(stems));
     }
     return stems;
   }
@@ -143,7 +147,8 @@ Walk walk(std::span<const fs::path> paths, const Settings& settings) {
   std::vector<File> files;
   Seen seen;
   Walker walker(settings, [&](File file) {
-    if (!file.problem.empty() || seen.emplace(file.stamp.device, file.stamp.inode).second) files.push_back(std::move(file));
+    if (!file.problem.empty() || seen.emplace(file.stamp.device, file.stamp.inode).second)
+      files.push_back(std::move(file));
   });
   for (const auto& path : paths) walker.add(path);
   return {std::move(files), std::move(walker.folders), std::move(walker.marked_folders)};

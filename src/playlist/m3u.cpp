@@ -20,7 +20,7 @@ std::string entry_of(const std::filesystem::path& path, const PathStyle& style) 
   if (style.kind == absolute || from_base.empty()) return path;
   if (from_base.starts_with("../")) return style.kind == relative ? from_base : path.native();
 
-  // Readers trim a line, and skip one that starts with '#'. 
+  // Readers trim a line, and skip one that starts with '#'.
   return is_blank(from_base[0]) || from_base[0] == '#' ? "./" + from_base : from_base;
 }
 
@@ -32,7 +32,9 @@ bool can_list(std::string_view path) {
 
 std::string_view doubt_about(std::string_view path) {
   if (!is_utf8(path)) return "its name is not UTF-8, so some players will skip it";
-  const auto space_by_slash = [](char a, char b) { return (a == '/' && is_blank(b)) || (is_blank(a) && b == '/'); };
+  const auto space_by_slash = [](char a, char b) {
+    return (a == '/' && is_blank(b)) || (is_blank(a) && b == '/');
+  };
   if (std::ranges::adjacent_find(path, space_by_slash) == path.end()) return {};
   return "a part of its path starts or ends with a space, so MPD will skip it";
 }

@@ -47,7 +47,9 @@ def test_the_papers_features_match_the_reference(earmark, shared, clip):
     frames = reference.mfcc39(reference.decode(path, 16000))
     whole = pd.read_csv(io.StringIO(earmark("features", path, "--features", "mfcc", "--whole").stdout))
     assert whole.iloc[0, 2:].to_numpy(float) == pytest.approx(np.r_[frames.mean(0), frames.std(0)], abs=0.01)
-    flat = np.array(earmark("features", path, "--features", "mfcc-flat").stdout.splitlines()[1].split(",")[2:], float)
+    flat = np.array(
+        earmark("features", path, "--features", "mfcc-flat").stdout.splitlines()[1].split(",")[2:], float
+    )
     assert np.quantile(np.abs(flat - frames[2000 if clip == "long" else 0 :][:2998].ravel()), 0.999) < 0.05
 
 
@@ -58,7 +60,9 @@ def test_weka_loads_the_arff_and_learns_from_it(earmark, crates, name):
     odd.mkdir()
     for label, style in [("it's {a}, %b\\", "dance"), ("?", "piano")]:
         (odd / label).symlink_to(crates / style)
-    (earmark.folder / "x.arff").write_text(earmark("features", odd, "--features", name, "--format", "arff").stdout)
+    (earmark.folder / "x.arff").write_text(
+        earmark("features", odd, "--features", name, "--format", "arff").stdout
+    )
     command = [*WEKA, "weka.classifiers.bayes.NaiveBayes", "-o", "-t", earmark.folder / "x.arff"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert float(printed.split("Correctly Classified Instances")[-1].split()[1]) > 80
@@ -78,16 +82,34 @@ def gtzan(shared, tmp_path_factory):
     """Five genres with as many examples each, so that weighting plays no part. Gives the scaled MFCC matrix too."""
     earmark = Earmark(tmp_path_factory.mktemp("gtzan"))
     genres = ["blues", "country", "disco", "reggae", "rock"]
-    rows = [(shared / f"data/gtzan/{genre}/{genre}.{i:05}.mp3", genre, "test" if i % 5 < 2 else "train") for genre in genres for i in range(100)]
+    rows = [
+        (shared / f"data/gtzan/{genre}/{genre}.{i:05}.mp3", genre, "test" if i % 5 < 2 else "train")
+        for genre in genres
+        for i in range(100)
+    ]
     examples = pd.DataFrame(rows, columns=["path", "label", "split"])
     examples.to_csv(earmark.folder / "examples.csv", index=False)
-    x, train = features(earmark, "examples.csv", "mfcc").iloc[:, 2:].to_numpy(), (examples.split == "train").to_numpy()
+    x, train = (
+        features(earmark, "examples.csv", "mfcc").iloc[:, 2:].to_numpy(),
+        (examples.split == "train").to_numpy(),
+    )
     x = StandardScaler().fit(x[train]).transform(x) / np.sqrt(x.shape[1])
     return earmark, x[train], examples.label[train].to_numpy(str), x[~train]
 
 
 def evaluated(earmark, *options):
-    result = earmark.evaluate("examples.csv", "--features", "mfcc", "--split", "split", "--group", "none", "--answers", "a.csv", *options)
+    result = earmark.evaluate(
+        "examples.csv",
+        "--features",
+        "mfcc",
+        "--split",
+        "split",
+        "--group",
+        "none",
+        "--answers",
+        "a.csv",
+        *options,
+    )
     return result, pd.read_csv(earmark.folder / "a.csv")
 
 
@@ -104,8 +126,16 @@ def evaluated(earmark, *options):
         ("svm-rbf --setting 3", OneVsRestClassifier(SVC(C=3, gamma=1)), 0.99),
         ("knn --setting 9", KNeighborsClassifier(9, weights="distance"), 1),
         ("knn --setting 9 --pca 3", make_pipeline(PCA(3), KNeighborsClassifier(9, weights="distance")), 0.99),
-        ("tree --setting 0.01", DecisionTreeClassifier(ccp_alpha=0.01, random_state=0), 0.9),  # ties fall differently
-        ("mlp", MLPClassifier((64,), solver="lbfgs", alpha=0.1, max_iter=500, random_state=0), 0.85),  # it starts elsewhere
+        (
+            "tree --setting 0.01",
+            DecisionTreeClassifier(ccp_alpha=0.01, random_state=0),
+            0.9,
+        ),  # ties fall differently
+        (
+            "mlp",
+            MLPClassifier((64,), solver="lbfgs", alpha=0.1, max_iter=500, random_state=0),
+            0.85,
+        ),  # it starts elsewhere
         ("centroid", NearestCentroid(), 1),
     ],
 )
@@ -120,7 +150,13 @@ def test_logistic_odds_are_scikit_learns_up_to_the_temperature(gtzan):
     earmark, x, y, tested = gtzan
     _, answers = evaluated(earmark, "--learner", "logistic", "--setting", 10)
     odds = LogisticRegression(C=10, max_iter=1000).fit(x, y).decision_function(tested)
-    assert min(np.abs(softmax(odds * t, axis=1) - answers[np.unique(y)]).to_numpy().max() for t in np.arange(0.5, 2, 0.01)) < 0.03
+    assert (
+        min(
+            np.abs(softmax(odds * t, axis=1) - answers[np.unique(y)]).to_numpy().max()
+            for t in np.arange(0.5, 2, 0.01)
+        )
+        < 0.03
+    )
 
 
 @pytest.mark.slow
@@ -129,7 +165,9 @@ def test_nbtree_is_as_accurate_as_wekas(gtzan):
     examples = pd.read_csv(earmark.folder / "examples.csv")
     for side, rows in examples.groupby("split"):
         rows.to_csv(earmark.folder / "side.csv", index=False)
-        (earmark.folder / f"{side}.arff").write_text(earmark("features", "side.csv", "--features", "mfcc", "--format", "arff").stdout)
+        (earmark.folder / f"{side}.arff").write_text(
+            earmark("features", "side.csv", "--features", "mfcc", "--format", "arff").stdout
+        )
     command = [*WEKA, "weka.classifiers.trees.NBTree", "-o", "-t", "train.arff", "-T", "test.arff"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True, cwd=earmark.folder).stdout
     wekas = float(printed.split("Correctly Classified Instances")[-1].split()[1]) / 100

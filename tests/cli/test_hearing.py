@@ -13,7 +13,11 @@ from conftest import ffmpeg, tune, write_wav
 
 
 def gap(a, b):
-    return max(abs(a[model]["scores"][label] - score) for model in ("genre", "mood") for label, score in b[model]["scores"].items())
+    return max(
+        abs(a[model]["scores"][label] - score)
+        for model in ("genre", "mood")
+        for label, score in b[model]["scores"].items()
+    )
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +61,12 @@ LOSSY = {
 
 @pytest.mark.parametrize(("kinds", "allowed"), [(LOSSLESS, 0.03), (LOSSY, 0.15)], ids=["lossless", "lossy"])
 def test_the_form_of_a_file_does_not_change_the_answer(earmark, long_song, kinds, allowed):
-    ffmpeg("-i", long_song, *[part for name, options in kinds.items() for part in (*options, name)], cwd=earmark.folder)
+    ffmpeg(
+        "-i",
+        long_song,
+        *[part for name, options in kinds.items() for part in (*options, name)],
+        cwd=earmark.folder,
+    )
     original, *copies = earmark.lines("scan", long_song, *kinds)
     assert {track["path"]: gap(track, original) for track in copies if gap(track, original) > allowed} == {}
     assert [track["seconds"] for track in copies] == pytest.approx([64] * len(kinds), abs=0.15)
@@ -106,8 +115,21 @@ def test_joined_files_are_read_to_the_real_end(earmark, song, kind):
 
 def test_covers_and_video_are_passed_over(earmark, song):
     ffmpeg("-f", "lavfi", "-i", "color=s=64x64", "-frames:v", 1, "c.jpg", cwd=earmark.folder)
-    ffmpeg("-i", song / "a.mp3", "-i", "c.jpg", "-map", 0, "-map", 1, "-c", "copy", "art.mp3", cwd=earmark.folder)
-    ffmpeg("-f", "lavfi", "-i", "color=s=64x64:d=20:r=2", "-i", song / "a.m4a", "-c:a", "copy", "video.mp4", cwd=earmark.folder)
+    ffmpeg(
+        "-i", song / "a.mp3", "-i", "c.jpg", "-map", 0, "-map", 1, "-c", "copy", "art.mp3", cwd=earmark.folder
+    )
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        "color=s=64x64:d=20:r=2",
+        "-i",
+        song / "a.m4a",
+        "-c:a",
+        "copy",
+        "video.mp4",
+        cwd=earmark.folder,
+    )
     mp3, art, m4a, video = earmark.lines("scan", song / "a.mp3", "art.mp3", song / "a.m4a", "video.mp4")
     assert gap(art, mp3) < 0.02
     assert gap(video, m4a) < 0.02
@@ -123,7 +145,20 @@ def test_the_default_audio_stream_is_heard(earmark, song):
 def test_silent_short_and_senseless_files_get_a_status_once(earmark, song):
     folder = earmark.folder
     ffmpeg("-f", "lavfi", "-i", "anullsrc", "-t", 20, "silent.flac", "-t", 5, "gap.mp3", cwd=folder)
-    ffmpeg("-i", song / "a.wav", "-t", 0.01, "tiny.wav", "-t", 2.9, "short.wav", "-t", 3, "enough.wav", cwd=folder)
+    ffmpeg(
+        "-i",
+        song / "a.wav",
+        "-t",
+        0.01,
+        "tiny.wav",
+        "-t",
+        2.9,
+        "short.wav",
+        "-t",
+        3,
+        "enough.wav",
+        cwd=folder,
+    )
     ffmpeg("-f", "lavfi", "-i", "aevalsrc=0.5:d=20", "dc.wav", cwd=folder)
     ffmpeg("-f", "lavfi", "-i", "aevalsrc=0/0:d=20", "-c:a", "pcm_f32le", "nan.wav", cwd=folder)
     (folder / "empty.mp3").touch()
@@ -141,7 +176,10 @@ def test_silent_short_and_senseless_files_get_a_status_once(earmark, song):
 
 
 def test_music_between_long_silences_is_found(earmark):
-    write_wav(earmark.folder / "stem.wav", np.concatenate([np.zeros(22050 * 21), tune("dance", 1, 6), np.zeros(22050 * 193)]))
+    write_wav(
+        earmark.folder / "stem.wav",
+        np.concatenate([np.zeros(22050 * 21), tune("dance", 1, 6), np.zeros(22050 * 193)]),
+    )
     assert earmark.lines("scan", "stem.wav")[0]["status"] == "ok"
 
 
@@ -159,14 +197,26 @@ def test_damaged_files_are_heard_and_flagged(earmark, song):
 
 def test_speech_noise_and_tones_get_no_labels(earmark):
     sources = [f"anoisesrc=c={colour}:seed=1" for colour in ("white", "pink", "brown")]
-    sources += ["sine=440", "sine=1000:b=2", "aevalsrc=sin(2*PI*(50*t+200*t*t))", "aevalsrc=sgn(sin(2*PI*110*t))/2"]
+    sources += [
+        "sine=440",
+        "sine=1000:b=2",
+        "aevalsrc=sin(2*PI*(50*t+200*t*t))",
+        "aevalsrc=sgn(sin(2*PI*110*t))/2",
+    ]
     for i, source in enumerate(sources):
         ffmpeg("-f", "lavfi", "-i", source, "-t", 15, f"{i}.wav", cwd=earmark.folder)
-    words = "The morning train was late again, so we walked along the river and talked about the price of bread. " * 3
-    subprocess.run(["espeak-ng", "-v", "en-gb-scotland", "-w", earmark.folder / "speech.wav", words], check=True)
+    words = (
+        "The morning train was late again, so we walked along the river and talked about the price of bread. "
+        * 3
+    )
+    subprocess.run(
+        ["espeak-ng", "-v", "en-gb-scotland", "-w", earmark.folder / "speech.wav", words], check=True
+    )
     tracks = earmark.scan(".")
     assert len(tracks) == 8
-    assert {path: track for path, track in tracks.items() if track["genre"]["labels"] or track["mood"]["labels"]} == {}
+    assert {
+        path: track for path, track in tracks.items() if track["genre"]["labels"] or track["mood"]["labels"]
+    } == {}
 
 
 def test_a_file_cannot_make_it_open_another_or_a_host(earmark, song):
@@ -181,7 +231,9 @@ def test_a_file_cannot_make_it_open_another_or_a_host(earmark, song):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/a.mp3"
         shutil.copy(song / "a.mp3", earmark.folder)
-        (earmark.folder / "list.m3u8").write_text(f"#EXTM3U\n#EXT-X-TARGETDURATION:9\n#EXTINF:9,\n{url}\n#EXT-X-ENDLIST\n")
+        (earmark.folder / "list.m3u8").write_text(
+            f"#EXTM3U\n#EXT-X-TARGETDURATION:9\n#EXTINF:9,\n{url}\n#EXT-X-ENDLIST\n"
+        )
         (earmark.folder / "concat.mp3").write_text("ffconcat version 1.0\nfile a.mp3\n")
         tracks = earmark.lines("scan", "list.m3u8", "concat.mp3", url, "concat:a.mp3|a.mp3", status=1)
         server.shutdown()
@@ -195,8 +247,14 @@ def test_every_file_that_ffmpeg_decodes_is_read(earmark, shared, options):
     tracks = earmark.scan(folder, *options, status=1)
     with open(folder / "manifest.csv", encoding="utf-8") as manifest:
         decodable = [row for row in csv.DictReader(manifest) if row["ffmpeg_decodes"] == "yes"]
-    found = {row["path"]: tracks.get(str(folder / row["path"]), {"status": "error", "message": "missed"}) for row in decodable}
+    found = {
+        row["path"]: tracks.get(str(folder / row["path"]), {"status": "error", "message": "missed"})
+        for row in decodable
+    }
     assert {path: track["message"] for path, track in found.items() if track["status"] == "error"} == {}
     lengths = {row["path"]: (found[row["path"]]["seconds"], float(row["seconds"])) for row in decodable}
     assert {path: pair for path, pair in lengths.items() if abs(pair[0] - pair[1]) > 0.15} == {}
-    assert not any("crashed" in track.get("message", "") or "hung" in track.get("message", "") for track in tracks.values())
+    assert not any(
+        "crashed" in track.get("message", "") or "hung" in track.get("message", "")
+        for track in tracks.values()
+    )

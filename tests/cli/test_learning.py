@@ -43,29 +43,58 @@ def test_a_model_from_ten_examples_each_sorts_new_music(earmark, crates):
 
 def test_a_model_is_unsure_of_music_unlike_its_examples(earmark, crates):
     earmark("train", crates, "--only", "dance,Fuzz", "-o", "two.model")
-    assert [track["two"]["labels"] for track in earmark.lines("scan", crates / "piano", "--model", "two.model")] == [[]] * 10
+    assert [
+        track["two"]["labels"] for track in earmark.lines("scan", crates / "piano", "--model", "two.model")
+    ] == [[]] * 10
 
 
-@pytest.mark.parametrize("features", ["musicnn", "surface13", pytest.param("mfcc-flat", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "features", ["musicnn", "surface13", pytest.param("mfcc-flat", marks=pytest.mark.slow)]
+)
 def test_a_saved_model_gives_the_scores_that_were_evaluated(earmark, crates, features):
     rows = rows_of(crates)
-    table(earmark, "path,label\n" + "".join(f"{p},{label}\n" for p, label, seed in rows if seed < 7), "train.csv")
-    table(earmark, "path,label\n" + "".join(f"{p},{label}\n" for p, label, seed in rows if seed >= 7), "test.csv")
-    recipes = [["--learner", learner] for learner in LEARNERS] + [["--pca", 3], ["--select", "--learner", "bayes"]]
+    table(
+        earmark,
+        "path,label\n" + "".join(f"{p},{label}\n" for p, label, seed in rows if seed < 7),
+        "train.csv",
+    )
+    table(
+        earmark,
+        "path,label\n" + "".join(f"{p},{label}\n" for p, label, seed in rows if seed >= 7),
+        "test.csv",
+    )
+    recipes = [["--learner", learner] for learner in LEARNERS] + [
+        ["--pca", 3],
+        ["--select", "--learner", "bayes"],
+    ]
     for recipe in recipes:
         options = ["--features", features, "--group", "none", *recipe]
         expected = answers(earmark, "train.csv", "--test", "test.csv", *options)
         earmark("train", "train.csv", "-o", "m.model", *options)
         found = answers(earmark, "test.csv", "--model", "m.model")
         for label in ("dance", "fuzz", "piano"):
-            assert [float(a[label]) for a in found] == pytest.approx([float(a[label]) for a in expected], abs=0.01), recipe
+            assert [float(a[label]) for a in found] == pytest.approx(
+                [float(a[label]) for a in expected], abs=0.01
+            ), recipe
 
 
 def test_lists_give_one_comparison_that_is_the_same_at_any_jobs(earmark, crates):
-    options = [crates, "--features", "mfcc,surface", "--learner", ",".join(LEARNERS), "--folds", 2, "--seed", 3]
+    options = [
+        crates,
+        "--features",
+        "mfcc,surface",
+        "--learner",
+        ",".join(LEARNERS),
+        "--folds",
+        2,
+        "--seed",
+        3,
+    ]
     one, two = (earmark.evaluate(*options, "--jobs", jobs) for jobs in (1, 2))
     assert one == two
-    assert [(result["features"], result["learner"]) for result in one] == [(f, l) for f in ("mfcc", "surface") for l in LEARNERS]  # noqa: E741
+    assert [(result["features"], result["learner"]) for result in one] == [
+        (f, l) for f in ("mfcc", "surface") for l in LEARNERS
+    ]  # noqa: E741
     assert min(result["accuracy"] for result in one) > 0.7
     assert len(earmark("evaluate", *options[:5], "--holdout", 0.3).stdout.splitlines()) == 4 + 24
 
@@ -82,8 +111,16 @@ def test_random_labels_cannot_be_learnt_even_with_selection(earmark, crates):
     found = []
     for seed in range(3):
         labels = np.random.default_rng(seed).permutation(30) % 2
-        name = table(earmark, "path,label\n" + "".join(f"{row[0]},{label}\n" for row, label in zip(rows_of(crates), labels, strict=True)))
-        found.append(earmark.evaluate(name, "--select", "--learner", "bayes", "--folds", 5, "--group", "none")["accuracy"])
+        name = table(
+            earmark,
+            "path,label\n"
+            + "".join(f"{row[0]},{label}\n" for row, label in zip(rows_of(crates), labels, strict=True)),
+        )
+        found.append(
+            earmark.evaluate(name, "--select", "--learner", "bayes", "--folds", 5, "--group", "none")[
+                "accuracy"
+            ]
+        )
     assert np.mean(found) < 0.66
 
 
@@ -94,10 +131,14 @@ def test_artists_and_duplicates_stay_on_one_side(earmark):
         for root in ("copies", "artists"):
             (earmark.folder / root / str(piece % 2)).mkdir(parents=True, exist_ok=True)
         name = f"{piece % 2}/{piece}"
-        ffmpeg("-i", source, f"copies/{name}.flac", "-af", "volume=0.3", f"copies/{name}.wav", cwd=earmark.folder)
+        ffmpeg(
+            "-i", source, f"copies/{name}.flac", "-af", "volume=0.3", f"copies/{name}.wav", cwd=earmark.folder
+        )
         spellings = [f"The Abba {piece // 2} {piece % 2}", f"ABBA {piece // 2} {piece % 2} feat. Guest"]
         for i, artist in enumerate(spellings):
-            ffmpeg("-i", source, "-metadata", f"artist={artist}", f"artists/{name}-{i}.flac", cwd=earmark.folder)
+            ffmpeg(
+                "-i", source, "-metadata", f"artist={artist}", f"artists/{name}-{i}.flac", cwd=earmark.folder
+            )
     options = ["--learner", "knn", "--setting", 1, "--folds", 24]
     assert earmark.evaluate("copies", *options, "--group", "none")["accuracy"] == 1
     grouped = earmark.evaluate("copies", *options)
@@ -108,10 +149,14 @@ def test_artists_and_duplicates_stay_on_one_side(earmark):
 
 def test_a_given_split_is_followed_and_kept_free_of_leaks(earmark, crates):
     sides = ["train"] * 5 + ["Valid", "", "test", "TEST", "test"]
-    text = "path,label,artist,side\n" + "".join(f"{p},{label},{label} {seed % 9},{sides[seed]}\n" for p, label, seed in rows_of(crates))
+    text = "path,label,artist,side\n" + "".join(
+        f"{p},{label},{label} {seed % 9},{sides[seed]}\n" for p, label, seed in rows_of(crates)
+    )
     plain = earmark.evaluate(table(earmark, text), "--split", "side", "--group", "none")
     assert "18 to train and 9 to test" in plain["protocol"]
-    assert any("sharing a group" in note for note in earmark.evaluate("examples.csv", "--split", "side")["notes"])
+    assert any(
+        "sharing a group" in note for note in earmark.evaluate("examples.csv", "--split", "side")["notes"]
+    )
 
 
 def test_tiny_classes_are_kept_and_named(earmark, crates):
@@ -121,7 +166,9 @@ def test_tiny_classes_are_kept_and_named(earmark, crates):
             shutil.copy(crates / style / f"{seed}.wav", earmark.folder / "set" / label)
     write_wav(earmark.folder / "set/one/x.wav", tune("fuzz", 50))
     (earmark.folder / "set/a/broken.mp3").write_text("broken")
-    done = earmark("evaluate", "set", "--learner", ",".join(LEARNERS), "--group", "none", "--format", "json", status=1)
+    done = earmark(
+        "evaluate", "set", "--learner", ",".join(LEARNERS), "--group", "none", "--format", "json", status=1
+    )
     for result in json.loads(done.stdout):
         assert result["labels"] == ["a", "b", "one", "three"]
         assert [sum(row) for row in result["confusion"]] == [10, 7, 1, 3]
@@ -138,12 +185,17 @@ def test_one_example_of_each_label_still_gives_a_model(earmark, crates):
 
 def test_a_track_may_have_several_labels(earmark, crates):
     moods = {"dance": "loud; beat", "fuzz": "loud", "piano": "soft"}
-    name = table(earmark, "path,moods\n" + "".join(f"{path},{moods[label]}\n" for path, label, _ in rows_of(crates)))
+    name = table(
+        earmark, "path,moods\n" + "".join(f"{path},{moods[label]}\n" for path, label, _ in rows_of(crates))
+    )
     for result in earmark.evaluate(name, "--learner", ",".join(LEARNERS), "--folds", 3, "--group", "none"):
         assert "confusion" not in result
         assert result["accuracy"] > 0.8 and result["per_label"]["beat"]["auc"] > 0.8, result["learner"]
     earmark("train", name, "-o", "m.model")
-    assert sorted(earmark.lines("scan", crates / "dance/0.wav", "--model", "m.model")[0]["m"]["labels"]) == ["beat", "loud"]
+    assert sorted(earmark.lines("scan", crates / "dance/0.wav", "--model", "m.model")[0]["m"]["labels"]) == [
+        "beat",
+        "loud",
+    ]
 
 
 def test_a_file_linked_into_two_folders_has_both_labels(earmark, crates):
@@ -152,14 +204,27 @@ def test_a_file_linked_into_two_folders_has_both_labels(earmark, crates):
         for style in styles:
             (earmark.folder / "set" / label / style).symlink_to(crates / style)
     result = earmark.evaluate("set")
-    assert (result["n"], result["per_label"]["loud"]["support"], result["per_label"]["beat"]["support"]) == (20, 20, 10)
+    assert (result["n"], result["per_label"]["loud"]["support"], result["per_label"]["beat"]["support"]) == (
+        20,
+        20,
+        10,
+    )
 
 
 def test_genre_tags_in_their_usual_spellings_are_one_label(earmark, crates):
-    spellings = {"dance": ["Hip-Hop", "Hip-Hop", "hip hop", "(7)", "HipHop "], "piano": ["R&B", "R&B", "RnB", "r and b", "(14)"]}
+    spellings = {
+        "dance": ["Hip-Hop", "Hip-Hop", "hip hop", "(7)", "HipHop "],
+        "piano": ["R&B", "R&B", "RnB", "r and b", "(14)"],
+    }
     for style, genres in spellings.items():
         for i, genre in enumerate(genres):
-            ffmpeg("-i", crates / style / f"{i}.wav", "-metadata", f"genre={genre}", earmark.folder / f"{style}{i}.mp3")
+            ffmpeg(
+                "-i",
+                crates / style / f"{i}.wav",
+                "-metadata",
+                f"genre={genre}",
+                earmark.folder / f"{style}{i}.mp3",
+            )
     shutil.copy(crates / "fuzz/0.wav", earmark.folder)
     result = earmark.evaluate(".", "--from-tags")
     assert (result["labels"], result["n"]) == (["Hip-Hop", "R&B"], 10)
@@ -179,7 +244,9 @@ SAVED_FORMS = {
 
 def test_a_table_as_spreadsheets_save_it_gives_the_same_result(earmark, crates):
     (earmark.folder / "crates").symlink_to(crates)
-    clean = "path,genre\n" + "".join(f"crates/{label}/{seed}.wav,{label}\n" for _, label, seed in rows_of(crates))
+    clean = "path,genre\n" + "".join(
+        f"crates/{label}/{seed}.wav,{label}\n" for _, label, seed in rows_of(crates)
+    )
     expected = earmark.evaluate(table(earmark, clean))
     for form, save in SAVED_FORMS.items():
         assert earmark.evaluate(table(earmark, save(clean))) == expected, form
@@ -230,8 +297,12 @@ def test_a_damaged_or_newer_model_is_refused_by_name(earmark, crates):
 
 def test_a_built_in_model_is_judged_by_family_where_the_examples_are(earmark, crates):
     genres = {"dance": "electronic", "fuzz": "rock", "piano": "polka"}
-    name = table(earmark, "path,label\n" + "".join(f"{path},{genres[label]}\n" for path, label, _ in rows_of(crates)))
+    name = table(
+        earmark, "path,label\n" + "".join(f"{path},{genres[label]}\n" for path, label, _ in rows_of(crates))
+    )
     found = answers(earmark, name, "--model", "genre")
     scores = earmark.lines("scan", found[0]["path"])[0]["genre"]["scores"]
-    assert float(found[0]["electronic"]) == pytest.approx(scores["Electronic"] + scores["Ambient"] + scores["Dance"], abs=1e-3)
+    assert float(found[0]["electronic"]) == pytest.approx(
+        scores["Electronic"] + scores["Ambient"] + scores["Dance"], abs=1e-3
+    )
     assert any("no label for polka" in note for note in earmark.evaluate(name, "--model", "genre")["notes"])

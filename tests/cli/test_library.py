@@ -23,7 +23,9 @@ def music(earmark, crates):
 
 def stored_paths(earmark):
     with closing(sqlite3.connect(earmark.library)) as library:
-        return sorted(os.fsdecode(path) for (path,) in library.execute("SELECT path FROM files WHERE path IS NOT NULL"))
+        return sorted(
+            os.fsdecode(path) for (path,) in library.execute("SELECT path FROM files WHERE path IS NOT NULL")
+        )
 
 
 def workers_of(process):
@@ -44,7 +46,14 @@ def reader_of(process, path):
 def test_clutter_is_skipped_and_each_file_is_found_once(earmark, song):
     folder = earmark.folder / "music"
     wanted = ["...And More/a.mp3", ".38/a.mp3", "LOUD.MP3", "d/a.mp3", "no extension"]
-    unwanted = ["._a.mp3", ".AppleDouble/a.mp3", "#recycle/a.mp3", "@eaDir/a.mp3", ".Trash-1000/a.mp3", "a.mp3.part"]
+    unwanted = [
+        "._a.mp3",
+        ".AppleDouble/a.mp3",
+        "#recycle/a.mp3",
+        "@eaDir/a.mp3",
+        ".Trash-1000/a.mp3",
+        "a.mp3.part",
+    ]
     unwanted += ["marked/below/a.mp3", "Podcasts/a.mp3", "d/a.DEMO.mp3"]
     for name in wanted + unwanted:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -62,15 +71,24 @@ def test_clutter_is_skipped_and_each_file_is_found_once(earmark, song):
 def test_what_is_named_but_unreadable_is_an_error_and_the_rest_goes_on(earmark, song):
     os.mkfifo(earmark.folder / "pipe.mp3")
     tracks = earmark.lines("scan", "missing.mp3", "pipe.mp3", song / "a.mp3", status=1)
-    assert [track.get("message") for track in tracks] == ["No such file or directory", "not a regular file", None]
+    assert [track.get("message") for track in tracks] == [
+        "No such file or directory",
+        "not a regular file",
+        None,
+    ]
 
 
 def test_an_album_image_is_said_to_be_taken_whole(earmark, song):
     shutil.copy(song / "a.flac", earmark.folder)
     shutil.copy(song / "a.mp3", earmark.folder / "single.mp3")
-    (earmark.folder / "x.cue").write_text('FILE "a.wav" WAVE\nTRACK 01 AUDIO\nINDEX 01 00:00:00\nTRACK 02 AUDIO\nINDEX 01 00:10:00\n')
+    (earmark.folder / "x.cue").write_text(
+        'FILE "a.wav" WAVE\nTRACK 01 AUDIO\nINDEX 01 00:00:00\nTRACK 02 AUDIO\nINDEX 01 00:10:00\n'
+    )
     for paths in (["."], ["a.flac", "single.mp3"]):
-        assert ["cue sheet" in track.get("message", "") for track in earmark.lines("scan", *paths)] == [True, False]
+        assert ["cue sheet" in track.get("message", "") for track in earmark.lines("scan", *paths)] == [
+            True,
+            False,
+        ]
 
 
 def test_a_second_scan_analyses_only_what_changed(earmark, music, crates):
@@ -158,7 +176,8 @@ def test_a_scan_waits_for_another_writer(earmark, song):
 
 
 @pytest.mark.parametrize(
-    ("trouble", "words"), [(signal.SIGABRT, "crashed"), pytest.param(signal.SIGSTOP, "hung", marks=pytest.mark.slow)]
+    ("trouble", "words"),
+    [(signal.SIGABRT, "crashed"), pytest.param(signal.SIGSTOP, "hung", marks=pytest.mark.slow)],
 )
 def test_a_decoder_that_crashes_or_hangs_costs_one_file_once(earmark, music, trouble, words):
     bad = music / "dance/5-long.flac"
@@ -170,7 +189,9 @@ def test_a_decoder_that_crashes_or_hangs_costs_one_file_once(earmark, music, tro
             time.sleep(0.01)
         assert f"5-long.flac: the decoder {words}" in scan.stderr.read()
     assert earmark.analysed("music", "--whole", status=1) == 0
-    assert [track["status"] for track in earmark.lines("scan", "music", "--whole", status=1)].count("ok") == 10
+    assert [track["status"] for track in earmark.lines("scan", "music", "--whole", status=1)].count(
+        "ok"
+    ) == 10
     earmark("scan", bad, "--rescan")
 
 
@@ -188,11 +209,18 @@ def test_a_folder_that_vanishes_during_a_scan_costs_only_its_files(earmark, song
 
 def test_other_files_and_newer_libraries_are_left_alone(earmark, song):
     earmark("scan", song / "a.mp3")
-    with closing(sqlite3.connect(earmark.library)) as newer, closing(sqlite3.connect(earmark.folder / "other.db")) as other:
+    with (
+        closing(sqlite3.connect(earmark.library)) as newer,
+        closing(sqlite3.connect(earmark.folder / "other.db")) as other,
+    ):
         newer.execute("PRAGMA user_version = 99")
         other.execute("CREATE TABLE songs (name)")
     shutil.copy(song / "a.mp3", earmark.folder)
-    for name, words in [("library.db", "newer Earmark"), ("other.db", "not an Earmark library"), ("a.mp3", "not a database")]:
+    for name, words in [
+        ("library.db", "newer Earmark"),
+        ("other.db", "not an Earmark library"),
+        ("a.mp3", "not a database"),
+    ]:
         before = (earmark.folder / name).read_bytes()
         message = earmark("scan", song / "a.flac", "--library", name, status=2).stderr
         assert name in message and words in message

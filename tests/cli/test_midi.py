@@ -13,9 +13,14 @@ STEPS = {"steps": [-2, -1, 1, 2], "leaps": [-7, -5, 5, 7]}
 
 
 def write_midi(path, pitches, channel=0):
-    events = b"".join(bytes([0, 0x90 | channel, pitch, 64, 48, 0x80 | channel, pitch, 0]) for pitch in pitches) + b"\0\xff\x2f\0"
+    events = (
+        b"".join(bytes([0, 0x90 | channel, pitch, 64, 48, 0x80 | channel, pitch, 0]) for pitch in pitches)
+        + b"\0\xff\x2f\0"
+    )
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(b"MThd" + struct.pack(">IHHH", 6, 0, 1, 96) + b"MTrk" + struct.pack(">I", len(events)) + events)
+    path.write_bytes(
+        b"MThd" + struct.pack(">IHHH", 6, 0, 1, 96) + b"MTrk" + struct.pack(">I", len(events)) + events
+    )
 
 
 def melody(style, seed):
@@ -47,16 +52,29 @@ def test_a_folder_may_mix_midi_and_audio(earmark, song):
     tune = tracks["./TUNE.MID"]
     assert tune["seconds"] == 50
     assert list(tune["era"]["scores"]) == ["Baroque", "Classical", "Romantic", "Modern"]
-    assert len(tune["composer"]["scores"]) == 14 and sum(tune["composer"]["scores"].values()) == pytest.approx(1, abs=1e-3)
+    assert len(tune["composer"]["scores"]) == 14 and sum(
+        tune["composer"]["scores"].values()
+    ) == pytest.approx(1, abs=1e-3)
     assert earmark.analysed(".", status=1) == 0
 
 
-@pytest.mark.parametrize("recipe", ["", "--features melody --learner centroid", "--features melody --depth 2 --learner svm-rbf", "--learner tree"])
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        "",
+        "--features melody --learner centroid",
+        "--features melody --depth 2 --learner svm-rbf",
+        "--learner tree",
+    ],
+)
 def test_a_model_is_trained_and_used(earmark, pieces, recipe):
     for style in STEPS:
         for seed in range(20, 25):
             write_midi(earmark.folder / f"new/{style}/{seed}.mid", melody(style, seed))
-    assert "accuracy: 1.000" in earmark("train", pieces, "-o", "m.model", "--group", "none", *recipe.split()).stdout
+    assert (
+        "accuracy: 1.000"
+        in earmark("train", pieces, "-o", "m.model", "--group", "none", *recipe.split()).stdout
+    )
     assert earmark.evaluate("new", "--model", "m.model")["accuracy"] == 1
 
 
@@ -71,14 +89,30 @@ def test_the_depth_is_given_or_chosen_in_the_folds(earmark, pieces):
 def test_features_are_exported_for_spreadsheets_and_weka(earmark, pieces):
     rows = list(csv.DictReader(earmark("features", pieces, "--features", "melody").stdout.splitlines()))
     assert float(rows[0]["intervals_5"]) + float(rows[0]["intervals_7"]) == pytest.approx(1)
-    (earmark.folder / "x.arff").write_text(earmark("features", pieces, "--features", "melody", "--format", "arff").stdout)
-    command = ["java", "-cp", "/usr/share/java/weka.jar", "weka.classifiers.bayes.NaiveBayesMultinomial", "-o", "-t", "x.arff"]
+    (earmark.folder / "x.arff").write_text(
+        earmark("features", pieces, "--features", "melody", "--format", "arff").stdout
+    )
+    command = [
+        "java",
+        "-cp",
+        "/usr/share/java/weka.jar",
+        "weka.classifiers.bayes.NaiveBayesMultinomial",
+        "-o",
+        "-t",
+        "x.arff",
+    ]
     printed = subprocess.run(command, capture_output=True, text=True, check=True, cwd=earmark.folder).stdout
     assert printed.split("Correctly Classified Instances")[-1].split()[0] == "20"
 
 
 def named_share(tracks):
-    return np.mean([bool(track["composer"]["labels"] or track["era"]["labels"]) for track in tracks if track["status"] == "ok"])
+    return np.mean(
+        [
+            bool(track["composer"]["labels"] or track["era"]["labels"])
+            for track in tracks
+            if track["status"] == "ok"
+        ]
+    )
 
 
 def test_game_tunes_get_no_composer(earmark):
@@ -88,11 +122,18 @@ def test_game_tunes_get_no_composer(earmark):
 @pytest.mark.slow
 def test_the_composers_are_told_apart_and_strangers_turned_away(earmark, shared):
     assert named_share(earmark.lines("scan", shared / "data/midi-pianist8")) <= 0.05
-    assert all(track["composer"]["labels"] == ["Bach"] for track in earmark.lines("scan", shared / "data/midi-maestro/bach")[:5])
+    assert all(
+        track["composer"]["labels"] == ["Bach"]
+        for track in earmark.lines("scan", shared / "data/midi-maestro/bach")[:5]
+    )
     result = earmark.evaluate(shared / "data/midi-pianist8/labels.csv", "--label", "composer")
     assert "work" in result["protocol"] and result["accuracy"] >= 0.88
 
 
 def test_no_test_file_troubles_a_scan(earmark, shared):
-    failures = {Path(path).name for path, track in earmark.scan(shared / "data/formats/midi", status=1).items() if track["status"] == "error"}
+    failures = {
+        Path(path).name
+        for path, track in earmark.scan(shared / "data/formats/midi", status=1).items()
+        if track["status"] == "error"
+    }
     assert failures == {"test-empty-file.mid", "test-not-a-midi-file.mid"}

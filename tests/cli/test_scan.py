@@ -13,7 +13,15 @@ from conftest import EARMARK, ffmpeg
 GENRES = "Ambient Blues Classical Country Dance Disco Electronic Folk Funk Hip-Hop Jazz Latin Metal Pop Punk Reggae Rock Soul"
 MOODS = "Positive Negative Happy Sad Aggressive Relaxing Driving Horror"
 FAMILIES = {"Rock": ["Metal", "Punk"], "Electronic": ["Ambient", "Dance"], "Soul": ["Funk", "Disco"]}
-ODD_NAMES = ["=1+1.mp3", "<b>&amp;.mp3", "a\nb.mp3", "\x1b[2J.mp3", 'q"u,o;te.mp3', os.fsdecode(b"caf\xe9.mp3"), "日本.mp3"]
+ODD_NAMES = [
+    "=1+1.mp3",
+    "<b>&amp;.mp3",
+    "a\nb.mp3",
+    "\x1b[2J.mp3",
+    'q"u,o;te.mp3',
+    os.fsdecode(b"caf\xe9.mp3"),
+    "日本.mp3",
+]
 
 
 def best(track):
@@ -67,7 +75,9 @@ def test_a_command_that_cannot_run_exits_with_2(earmark, song):
 @pytest.mark.slow
 def test_real_music_gets_fitting_labels(earmark, shared):
     """These clips were among those fitted on, so this guards the wiring and does not measure accuracy."""
-    tracks = {name: earmark.lines("scan", shared / "data/gtzan" / name) for name in ("metal", "classical", "hiphop")}
+    tracks = {
+        name: earmark.lines("scan", shared / "data/gtzan" / name) for name in ("metal", "classical", "hiphop")
+    }
     assert sum(track["genre"]["labels"] in (["Metal"], ["Rock"]) for track in tracks["metal"]) > 90
     assert sum(track["genre"]["labels"] == ["Classical"] for track in tracks["classical"]) > 80
     assert sum("Aggressive" in track["mood"]["labels"] for track in tracks["metal"]) > 30
@@ -81,7 +91,19 @@ def test_real_music_gets_fitting_labels(earmark, shared):
 def test_real_music_keeps_its_genre_when_quieter_or_compressed(earmark, shared):
     clips = sorted((shared / "data/gtzan").glob("*/*[05]0.mp3"))
     for i, clip in enumerate(clips):
-        ffmpeg("-i", clip, "-ar", 44100, "-b:a", "128k", f"{i}.mp3", "-af", "volume=-12dB", f"{i}.flac", cwd=earmark.folder)
+        ffmpeg(
+            "-i",
+            clip,
+            "-ar",
+            44100,
+            "-b:a",
+            "128k",
+            f"{i}.mp3",
+            "-af",
+            "volume=-12dB",
+            f"{i}.flac",
+            cwd=earmark.folder,
+        )
     expected = [best(track) for track in earmark.lines("scan", *clips)]
     for kind in ("mp3", "flac"):
         found = [best(track) for track in earmark.lines("scan", *[f"{i}.{kind}" for i in range(len(clips))])]

@@ -12,14 +12,18 @@
 namespace earmark::learn {
 namespace {
 
-Index below(Random& random, Index count) { return static_cast<Index>(random.uniform() * static_cast<float>(count)); }
+Index below(Random& random, Index count) {
+  return static_cast<Index>(random.uniform() * static_cast<float>(count));
+}
 
 TEST(Folds, TestEachExampleOnceAndKeepGroupsWhole) {
   Random random(1);
   for (int trial = 0; trial < 100; ++trial) {
-    const Index size = 10 + below(random, 200), labels = 2 + below(random, 8), groups = 5 + below(random, size);
+    const Index size = 10 + below(random, 200), labels = 2 + below(random, 8),
+                groups = 5 + below(random, size);
     Truth truth{Matrix::Zero(size, labels)};
-    for (Index i = 0; i < size; ++i) truth.targets(i, below(random, labels)) = 1, truth.groups.push_back(i % groups);
+    for (Index i = 0; i < size; ++i)
+      truth.targets(i, below(random, labels)) = 1, truth.groups.push_back(i % groups);
     std::multiset<Index> tested;
     for (const auto& [train, test] : make_folds(truth, first_indices(size), 2 + trial % 9, trial)) {
       ASSERT_EQ(std::ssize(train) + std::ssize(test), size);
@@ -35,9 +39,11 @@ TEST(Folds, KeepLabelsInProportion) {
   Truth truth{Matrix::Zero(130, 3), first_indices(130)};
   for (Index i = 0; i < 130; ++i) truth.targets(i, i < 100 ? 0 : i < 120 ? 1 : 2) = 1;
   const auto holdout = make_folds(truth, truth.groups, std::array{0.3, 0.7}, 5)[0];
-  EXPECT_EQ(Vector(truth.targets(holdout.test, Eigen::all).colwise().sum()), (Vector(3) << 30, 6, 3).finished());
+  EXPECT_EQ(Vector(truth.targets(holdout.test, Eigen::all).colwise().sum()),
+            (Vector(3) << 30, 6, 3).finished());
   for (const auto& fold : make_folds(truth, truth.groups, 10, 5)) {
-    EXPECT_EQ(Vector(truth.targets(fold.test, Eigen::all).colwise().sum()), (Vector(3) << 10, 2, 1).finished());
+    EXPECT_EQ(Vector(truth.targets(fold.test, Eigen::all).colwise().sum()),
+              (Vector(3) << 10, 2, 1).finished());
   }
 }
 
@@ -78,7 +84,8 @@ TEST(Calibration, RecoversTheTrueOddsFromScoresOnAnotherScale) {
       }
     }
     const Matrix scores = odds.array() * 40 + 7;
-    const Matrix found = probabilities_of(calibrate(scores, targets, exclusive).stage.apply(scores), exclusive);
+    const Matrix found =
+        probabilities_of(calibrate(scores, targets, exclusive).stage.apply(scores), exclusive);
     EXPECT_LT((found - truth).cwiseAbs().maxCoeff(), 0.04f) << exclusive;
   }
 }

@@ -20,10 +20,10 @@ Definition example() {
           .features_version = 1,
           .labels = {"a", "é", "c"},
           .families = {0, 0, 2},
-          .scorer = {.stages = {Scale{values(1, 13), values(1, 13)}, Pick{{0, 3, 5, 12}}, Kernel{values(6, 4)},
-                                Linear{values(6, 5), values(1, 5)}, Softmax{}, Logarithm{2}, Rectify{},
-                                Neighbours{values(4, 5), values(4, 3).cwiseAbs(), 2}, bayes,
-                                Tree{{1, -1, -1}, {2, 0, 1}, {-1, 0, 0}, {bayes, bayes}}}}};
+          .scorer = {.stages = {Scale{values(1, 13), values(1, 13)}, Pick{{0, 3, 5, 12}},
+                                Kernel{values(6, 4)}, Linear{values(6, 5), values(1, 5)}, Softmax{},
+                                Logarithm{2}, Rectify{}, Neighbours{values(4, 5), values(4, 3).cwiseAbs(), 2},
+                                bayes, Tree{{1, -1, -1}, {2, 0, 1}, {-1, 0, 0}, {bayes, bayes}}}}};
 }
 
 std::vector<float> scores_of(const Definition& model) {
@@ -47,9 +47,11 @@ TEST(ModelFile, WithAWrongDescriptionIsRefusedOrSafeToUse) {
   for (int trial = 0; trial < 3000; ++trial) {
     auto body = bytes.substr(bytes.find('\n') + 1);
     const auto start = static_cast<std::size_t>(random.uniform() * static_cast<float>(body.find('\n') - 5));
-    body.replace(body.find_first_of("0123456789", start), 1, std::array{"0", "1", "7", "-1", "99999999999", "[]"}[trial % 6]);
+    body.replace(body.find_first_of("0123456789", start), 1,
+                 std::array{"0", "1", "7", "-1", "99999999999", "[]"}[trial % 6]);
     try {
-      const auto model = from_bytes(fmt::format("earmark model 1 {:016x}\n", XXH64(body.data(), body.size(), 0)) + body);
+      const auto model =
+          from_bytes(fmt::format("earmark model 1 {:016x}\n", XXH64(body.data(), body.size(), 0)) + body);
       for (const float score : scores_of(model)) ASSERT_TRUE(score >= 0 && score <= 1);
     } catch (const Error&) {
       ++refused;

@@ -19,7 +19,11 @@ def listed(file: Path) -> Iterator[Path]:
 
 def show(summary: cluster.Summary, end: str = "\r") -> None:
     if end != "\r" or sys.stderr.isatty():
-        print(f"{summary.scanned} scanned, of which {summary.failed} failed; {summary.skipped} done before", end=end, file=sys.stderr)
+        print(
+            f"{summary.scanned} scanned, of which {summary.failed} failed; {summary.skipped} done before",
+            end=end,
+            file=sys.stderr,
+        )
 
 
 def arguments() -> argparse.Namespace:
@@ -29,12 +33,20 @@ def arguments() -> argparse.Namespace:
     source = scan.add_mutually_exclusive_group(required=True)
     source.add_argument("folder", nargs="?", type=Path, help="on storage that every worker sees")
     source.add_argument("--list", type=Path, metavar="FILE", help="a text file with one path a line")
-    scan.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the Parquet files")
+    scan.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the Parquet files"
+    )
     scan.add_argument("--scheduler", metavar="ADDRESS", help="default: this machine's cores")
     scan.add_argument("--model", action="append", default=[], metavar="FILE", help="also use this model")
     scan.add_argument("--features", action="store_true", help="keep the features, which `load` needs")
     scan.add_argument("--whole", action="store_true", help="hear all of each track, not excerpts")
-    scan.add_argument("--exclude", action="append", default=[], metavar="PATTERN", help="leave out matching files and folders")
+    scan.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="leave out matching files and folders",
+    )
     scan.add_argument("--retry-errors", action="store_true", help="scan the files that failed again")
     load = verbs.add_parser("load", help="put a scan into a library, for similar and playlist")
     load.add_argument("folder", type=Path, help="of Parquet files")

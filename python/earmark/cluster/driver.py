@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from distributed import Client, Future, LocalCluster, wait
-from distributed.system import CPU_COUNT
+from dask.system import CPU_COUNT
+from distributed import Client, Future, LocalCluster, as_completed
 
 import earmark
 from earmark import _core
@@ -31,11 +31,20 @@ class Summary:
 
 
 class Driver:
-    def __init__(self, client: Client, job: parts.Job, folder: Path, batch_size: int, report: Callable[[Summary], None]) -> None:
-        self.client, self.job, self.folder, self.batch_size, self.report = client, job, folder, batch_size, report
+    def __init__(
+        self, client: Client, job: parts.Job, folder: Path, batch_size: int, report: Callable[[Summary], None]
+    ) -> None:
+        self.client, self.job, self.folder, self.batch_size, self.report = (
+            client,
+            job,
+            folder,
+            batch_size,
+            report,
+        )
         self.summary, self.submitted = Summary(), 0
         self.batch: list[str] = []
         self.running: dict[Future[int], tuple[Path, int]] = {}
+        self.finished = as_completed(loop=client.loop)
         self.threads, self.counted_at = 1, 0.0
 
     def add(self, path: str) -> None:
@@ -47,26 +56,27 @@ class Driver:
         if time.monotonic() > self.counted_at + 5:  # workers may come and go
             self.threads, self.counted_at = max(1, sum(self.client.nthreads().values())), time.monotonic()
         while len(self.running) >= 3 * self.threads:
-            self.commit_finished()
+            self.commit_next()
         draft = self.folder / "_drafts" / f"part-{uuid.uuid4().hex}.parquet"
         future = self.client.submit(parts.scan_batch, self.job, self.batch, draft, pure=False, retries=2)
         self.running[future] = draft, len(self.batch)
+        self.finished.add(future)
         self.submitted += len(self.batch)
         self.batch = []
 
-    def commit_finished(self) -> None:
-        for future in wait(list(self.running), return_when="FIRST_COMPLETED").done:
-            draft, count = self.running.pop(future)
-            self.summary.failed += future.result()
-            draft.rename(self.folder / draft.name)
-            self.summary.scanned += count
+    def commit_next(self) -> None:
+        future = next(self.finished)
+        draft, count = self.running.pop(future)
+        self.summary.failed += future.result()
+        draft.rename(self.folder / draft.name)
+        self.summary.scanned += count
         self.report(self.summary)
 
     def finish(self) -> None:
         if self.batch:
             self.submit()
         while self.running:
-            self.commit_finished()
+            self.commit_next()
 
 
 def note_finished(folder: Path, job: parts.Job, retry_errors: bool, seen: sqlite3.Connection) -> None:
@@ -120,14 +130,20 @@ def scan(
         note_finished(folder, job, retry_errors, seen)
 
         if scheduler is None:  # threads will do, since the listening is in Earmark's own processes
-            local = LocalCluster(processes=False, n_workers=1, threads_per_worker=CPU_COUNT, dashboard_address="127.0.0.1:0")
-            scheduler = stack.enter_context(local).scheduler_address
-        client = scheduler if isinstance(scheduler, Client) else stack.enter_context(Client(scheduler, set_as_default=False))
+            local = LocalCluster(
+                processes=False, n_workers=1, threads_per_worker=CPU_COUNT, dashboard_address="127.0.0.1:0"
+            )
+            scheduler = stack.enter_context(Client(stack.enter_context(local), set_as_default=False))
+        client = (
+            scheduler
+            if isinstance(scheduler, Client)
+            else stack.enter_context(Client(scheduler, set_as_default=False))
+        )
         driver = Driver(client, job, folder, batch_size, report)
 
-        def take(path: str) -> None:
+        def take(path: earmark.Path) -> None:
             if seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", [os.fsencode(path)]).rowcount:
-                driver.add(path)
+                driver.add(os.fspath(path))
             else:
                 driver.summary.skipped += 1
 

@@ -14,7 +14,10 @@ import earmark
 from earmark import _core
 
 BUILT_IN = ["genre", "mood", "composer", "era"]
-KEPT = pa.struct({"status": pa.int8()} | dict.fromkeys(["message", "stamp", "artist", "title", "album", "genre"], pa.binary()))
+KEPT = pa.struct(
+    {"status": pa.int8()}
+    | dict.fromkeys(["message", "stamp", "artist", "title", "album", "genre"], pa.binary())
+)
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,13 @@ class Job:
 
     def schema(self) -> pa.Schema:
         # `path_bytes` is null unless the path is not UTF-8, and so cannot be spelt exactly in `path`.
-        columns = {"path": pa.string(), "path_bytes": pa.binary(), "status": pa.string(), "seconds": pa.float64(), "message": pa.string()}
+        columns = {
+            "path": pa.string(),
+            "path_bytes": pa.binary(),
+            "status": pa.string(),
+            "seconds": pa.float64(),
+            "message": pa.string(),
+        }
         for model in [*map(earmark.Model.built_in, BUILT_IN), *map(earmark.Model.load, self.models)]:
             columns |= {
                 model.name: pa.string(),
@@ -40,10 +49,6 @@ class Job:
         return pa.schema(columns, {"earmark": f"1 whole={self.whole}"})
 
 
-def spelt(text: str) -> str:
-    return text.encode(errors="backslashreplace").decode()
-
-
 def scan_batch(job: Job, paths: list[str], draft: Path) -> int:
     """Runs on a worker. Writes one row for each path, and returns how many are errors."""
     with tempfile.TemporaryDirectory() as folder:
@@ -51,14 +56,24 @@ def scan_batch(job: Job, paths: list[str], draft: Path) -> int:
         found: dict[str, earmark.Row] = {}
         # A scan takes a file once however many names it has, so other names wait for another round.
         while missing := [path for path in paths if path not in found and not os.path.isdir(path)]:
-            found |= {row["path"]: row for row in earmark.scan(missing, models=job.models, library=library, jobs=1, whole=job.whole)}
-        stored = {path: rest for path, *rest in _core.stored_tracks(_core.Settings(library, whole=job.whole))} if job.features else {}
+            found |= {
+                os.fspath(row["path"]): row
+                for row in earmark.scan(missing, models=job.models, library=library, jobs=1, whole=job.whole)
+            }
+        stored = (
+            {
+                os.fspath(path): rest
+                for path, *rest in _core.stored_tracks(_core.Settings(library, whole=job.whole))
+            }
+            if job.features
+            else {}
+        )
 
     rows = []
     for path in paths:
         row = found.get(path, {"status": "error", "message": "a folder, not a file"})
-        row |= {"path": spelt(path), "path_bytes": os.fsencode(path) if spelt(path) != path else None}
-        row["message"] = row["message"] and spelt(row["message"])
+        spelt = path.encode(errors="backslashreplace").decode()
+        row |= {"path": spelt, "path_bytes": os.fsencode(path) if spelt != path else None}
         if stored and (real_path := os.path.realpath(path)) in stored:
             row["library"], features = stored[real_path]
             row["features"] = np.ravel(features)
@@ -79,7 +94,11 @@ def write(table: pa.Table, draft: Path) -> None:
 
 def parts_in(folder: Path) -> Iterator[Path]:
     with os.scandir(folder) as entries:
-        yield from (Path(entry) for entry in entries if entry.name.startswith("part-") and entry.name.endswith(".parquet"))
+        yield from (
+            Path(entry)
+            for entry in entries
+            if entry.name.startswith("part-") and entry.name.endswith(".parquet")
+        )
 
 
 def read(part: Path, columns: list[str] | None = None) -> pa.Table:
@@ -91,7 +110,10 @@ def read(part: Path, columns: list[str] | None = None) -> pa.Table:
 
 
 def paths_in(table: pa.Table) -> list[bytes]:
-    return [exact or path.encode() for path, exact in zip(table["path"].to_pylist(), table["path_bytes"].to_pylist(), strict=True)]
+    return [
+        exact or path.encode()
+        for path, exact in zip(table["path"].to_pylist(), table["path_bytes"].to_pylist(), strict=True)
+    ]
 
 
 def load(folder: earmark.Path, library: earmark.Path | None = None) -> int:
@@ -104,7 +126,9 @@ def load(folder: earmark.Path, library: earmark.Path | None = None) -> int:
         table = table.filter(table["library"].is_valid())
         features = [row.values.to_numpy() for row in table["features"]]
         real_paths = map(os.path.realpath, paths_in(table))
-        rows = zip(real_paths, table["seconds"].to_pylist(), table["library"].to_pylist(), features, strict=True)
+        rows = zip(
+            real_paths, table["seconds"].to_pylist(), table["library"].to_pylist(), features, strict=True
+        )
         _core.store_tracks(rows, _core.Settings(library))
         count += len(table)
     return count

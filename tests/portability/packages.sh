@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Makes each kind of package from a clone of HEAD, deletes the clone and its build, and runs the main job with each.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/../..")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# The three builds share their objects where their options agree.
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_GENERATOR=Ninja CCACHE_DIR=$work/ccache CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1
+export CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) EARMARK_LIBRARY=$work/library.db
+
+git clone --quiet "$root" source
+cp -r source/examples/label example
+
+echo "== pip install, from a git URL"
+python3 -m venv from-git
+from-git/bin/pip install --quiet "git+file://$work/source"
+
+echo "== a wheel, built without an index, given the network's wheel"
+from-git/bin/pip download --quiet --no-deps musicnn==0.1.0
+from-git/bin/pip install --quiet scikit-build-core nanobind
+export EARMARK_MUSICNN_WHEEL=$work/musicnn-0.1.0-py3-none-any.whl
+PIP_NO_INDEX=1 from-git/bin/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir wheels ./source
+python3 -m venv from-wheel
+from-wheel/bin/pip install --quiet wheels/earmark-*.whl
+
+echo "== cmake --install, and a .deb"
+PIP_NO_INDEX=1 cmake -S source -B build --log-level WARNING
+cmake --build build >/dev/null
+cmake --install build --prefix "$work/installed" >/dev/null
+cpack --config build/CPackConfig.cmake >/dev/null
+dpkg-deb --field earmark_*.deb Depends | grep -q libavformat
+apt-get install --simulate ./earmark_*.deb >/dev/null
+dpkg-deb --extract earmark_*.deb deb
+
+rm -rf source build
+mkdir music
+ffmpeg -v error -f lavfi -i 'aevalsrc=sin(2*PI*220*t*(1+floor(mod(4*t\,3))))*mod(-4*t\,1):d=10' music/a.mp3
+cp /usr/share/games/openttd/baseset/openmsx/tttheme2.mid music
+
+for command in from-git/bin/earmark from-wheel/bin/earmark installed/bin/earmark deb/usr/bin/earmark; do
+  found=$("$command" scan music --rescan --format jsonl 2>/dev/null)
+  [[ $found == *'"Jazz": 0.'*'"Bach": 0.'* ]]
+  echo "$command scans"
+done
+for python in from-git/bin/python from-wheel/bin/python; do
+  "$python" -c 'import earmark; assert [row["status"] for row in earmark.scan("music", rescan=True)] == ["ok", "ok"]'
+  "$python" -c 'from importlib.util import find_spec; assert find_spec("beetsplug.earmark")'
+  echo "$python scans"
+done
+for prefix in "$work/installed" "$work/deb/usr"; do
+  cmake -S example -B example/build --fresh --log-level WARNING "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
+  cmake --build example/build >/dev/null
+  [[ $(example/build/label music) == *'a.mp3: ok, genre '* ]]
+  [[ $(man --warnings --local-file "$prefix/share/man/man1/earmark.1" 2>warnings) == *--by-album* && ! -s warnings ]]
+  source "$prefix/share/bash-completion/completions/earmark"
+  COMP_WORDS=(earmark tag --by-al) COMP_CWORD=2
+  _earmark
+  [[ ${COMPREPLY[*]} == --by-album ]]
+  zsh -n "$prefix/share/zsh/vendor-completions/_earmark"
+  [[ $(fish -c "source $prefix/share/fish/vendor_completions.d/earmark.fish; complete -C 'earmark tag --by-al'") == --by-album* ]]
+  echo "${prefix#"$work/"} has the library, the man page and the completions"
+done
