@@ -1,4 +1,4 @@
-"""Measures the accuracy figures of docs/accuracy.md. Name parts to run just those."""
+"""Measures the accuracy figures in docs/. Name parts to run just those."""
 
 import json
 import subprocess
@@ -12,7 +12,10 @@ from harness import DATA, EARMARK, WORK, heading, main, row
 GTZAN = [DATA / "gtzan/labels.csv", "--label", "genre"]
 FOUR = [*GTZAN, "--only", "classical,metal,country,pop", "--holdout", 0.3]
 MAESTRO = [DATA / "midi-maestro/labels.csv", "--label", "composer"]
-FOURTEEN = "bach,beethoven,brahms,chopin,debussy,haydn,liszt,mendelssohn,mozart,rachmaninoff,scarlatti,schubert,schumann,scriabin"
+FOURTEEN = (
+    "bach,beethoven,brahms,chopin,debussy,haydn,liszt,mendelssohn,mozart,rachmaninoff,"
+    "scarlatti,schubert,schumann,scriabin"
+)
 
 
 def earmark(*args: object) -> str:

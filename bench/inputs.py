@@ -53,7 +53,7 @@ def ffmpeg(*args: object) -> bytes:
 
 
 def tracks(codec: str, count: int = len(TRACKS), copies: int = 4) -> list[Path]:
-    """44.1 kHz stereo unless the codec says otherwise. Each is there several times, to make a folder's worth."""
+    """44.1 kHz stereo unless the codec says otherwise, each in several copies."""
     extension, options = (CODECS | RARER_CODECS)[codec]
     folder = WORK / "tracks" / codec
     folder.mkdir(parents=True, exist_ok=True)

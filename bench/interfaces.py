@@ -1,4 +1,4 @@
-"""Times the Python module beside the command, and the cluster scan beside one process. Name parts to run just those."""
+"""Times the Python module beside the command, and the cluster scan beside one process."""
 
 import os
 import shutil
@@ -70,7 +70,7 @@ def cluster_scan(client: Client, *args: object) -> list[object]:
         "-o",
         OUTPUT,
         "--scheduler",
-        client.scheduler.address,
+        client.scheduler_info()["address"],
     ]
 
 

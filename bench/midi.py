@@ -41,7 +41,7 @@ def scanning() -> None:
 
 def melody_counts(path: Path) -> Counter[tuple[int, int]]:
     chords = music21.converter.parse(path, forceSource=True).flatten().notes
-    tops: dict[float, int] = {}
+    tops: dict[object, int] = {}
     for chord in chords:
         tops[chord.offset] = max(tops.get(chord.offset, 0), *(pitch.midi for pitch in chord.pitches))
     return Counter(pairwise((b - a) % 12 for a, b in pairwise(tops.values())))

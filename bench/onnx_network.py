@@ -1,4 +1,4 @@
-"""musicnn as an ONNX graph, whole or pruned. It has the real shapes and random weights, which take the same time."""
+"""musicnn as an ONNX graph, whole or pruned: the real shapes, with random weights that take as long."""
 
 from typing import Any
 
@@ -15,7 +15,8 @@ PUBLISHED, PRUNED = (
 
 def session(filters: list[int]) -> Any:
     """For one thread. It takes "mel": patches, 1, 187 frames, 96 bands."""
-    nodes, weights = [], []
+    nodes: list[Any] = []
+    weights: list[Any] = []
     random = np.random.default_rng(0)
 
     def node(kind: str, *inputs: str, **attributes: Any) -> str:

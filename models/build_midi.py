@@ -3,6 +3,7 @@
 import argparse
 import struct
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -118,7 +119,7 @@ def fit(pieces: pd.DataFrame, x: sparse.csr_array, gram: Array, rows: Array) -> 
 
 
 def shares(groups: list[list[str]]) -> Array:
-    """From outputs to labels. The chance of "none of these" is spread evenly, which leaves it unsure of all."""
+    """From outputs to labels. The chance of "none of these" is spread evenly, so that it is unsure."""
     return np.array(
         [[name in group if name in COMPOSERS else 1 / len(groups) for group in groups] for name in OUTPUTS]
     )
@@ -130,12 +131,14 @@ TO_COMPOSER, TO_ERA = shares([[name] for name in COMPOSERS]), shares(list(ERAS.v
 def judge(name: str, odds: Array, labels: "pd.Series[str] | None" = None) -> None:
     composers, eras = softmax(odds, axis=1) @ TO_COMPOSER, softmax(odds, axis=1) @ TO_ERA
     named, dated = composers.max(axis=1) >= THRESHOLD, eras.max(axis=1) >= THRESHOLD
-    line = f"{name}: n {len(odds)}, a composer {named.mean():.3f}, a composer or an era {(named | dated).mean():.3f}"
+    line = f"{name}: n {len(odds)}, a composer {named.mean():.3f}"
+    line += f", a composer or an era {(named | dated).mean():.3f}"
     if labels is not None:
         truth = np.array([COMPOSERS.index(label) for label in labels])
         ranks = (composers > composers[np.arange(len(truth)), truth, None]).sum(axis=1)
         right_era = eras.argmax(axis=1) == TO_ERA[truth].argmax(axis=1)
-        line += f"; top 1 {(ranks == 0).mean():.3f}, top 3 {(ranks < 3).mean():.3f}, named rightly {(ranks == 0)[named].mean():.3f}"
+        line += f"; top 1 {(ranks == 0).mean():.3f}, top 3 {(ranks < 3).mean():.3f}"
+        line += f", named rightly {(ranks == 0)[named].mean():.3f}"
         line += f"; era {right_era.mean():.3f}, where given {right_era[dated].mean():.3f}"
     print(line)
 
@@ -150,7 +153,7 @@ def main() -> None:
 
     whole = pd.concat([corpus(data / "midi-maestro"), corpus(data / "midi-asap-scores"), game_tunes()])
     pieces, x = with_rows(pd.concat([whole, crops(whole)]))
-    gram = sum(
+    gram: Any = sum(
         block @ block.T
         for first in range(0, WRITTEN_COLUMNS, 4096)
         for block in [x[:, first : first + 4096].toarray()]

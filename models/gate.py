@@ -1,4 +1,4 @@
-"""The gate of the genre and mood models: a small network that tells music from speech, noise and test tones."""
+"""The gate of the genre and mood models: a small network that tells music from speech, noise and tones."""
 
 import subprocess
 from collections.abc import Callable, Iterator
@@ -52,7 +52,7 @@ def tone(random: Random) -> Array:
         )
     if kind == "sweep":
         ends = random.permutation([random.uniform(20, 300), random.uniform(1000, 8000)])
-        period = random.choice([seconds, seconds, random.uniform(1, 8)])
+        period = random.choice([float(seconds), float(seconds), random.uniform(1, 8)])
         samples = signal.chirp(t % period, ends[0], period, ends[1], random.choice(["linear", "logarithmic"]))
     if kind in ("beeps", "clicks"):
         samples *= t % random.uniform(0.4, 2) < (0.004 if kind == "clicks" else random.uniform(0.05, 0.35))

@@ -60,8 +60,8 @@ MEANINGS = {
     "new age": ["Ambient"],
 }
 
-# The network's tags come from far more music than these sources, and what is learnt here travels badly. So only
-# the labels without a tag get more than a slight correction, or learn their own level.
+# The network's tags come from far more music than these sources, and what is learnt here travels badly.
+# So only the labels without a tag get more than a slight correction, or learn their own level.
 UNTAGGED = np.isin(LABELS, ["Classical", "Disco", "Latin", "Reggae"])
 WEIGHT_PENALTY = np.where(UNTAGGED, 200.0, 2000.0)
 BIAS_PENALTY = np.where(UNTAGGED, 0.05, 1000.0)
@@ -139,7 +139,7 @@ def judge(name: str, odds: Array, allowed: Array) -> None:
     sure = families.max(axis=1) >= THRESHOLD
     print(
         f"genre, {name}: n {len(right)}, top 1 by family {right.mean():.3f} at a mean confidence of "
-        f"{families.max(axis=1).mean():.3f}; labels {sure.mean():.3f}, of which right {right[sure].mean():.3f}"
+        f"{families.max(axis=1).mean():.3f}; labels {sure.mean():.3f}, right {right[sure].mean():.3f}"
     )
 
 

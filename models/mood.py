@@ -81,14 +81,12 @@ def build(four_q: pd.DataFrame, gate: list[Stage]) -> None:
     positive, negative, happy, sad = scores.T[:4]
     quadrants = [f"Q{i + 1}" for i in np.argmax([happy, negative - sad, sad, positive - happy], axis=0)]
     sure = scores >= THRESHOLD
-    print(
-        f"mood, 10 folds by artist: quadrants' macro F1 {f1_score(clips.Quadrant, quadrants, average='macro'):.3f}; "
-        f"clips with a mood {sure.any(axis=1).mean():.3f}; moods that fit the quadrant {fits[sure].mean():.3f}"
-    )
+    f1 = f1_score(clips.Quadrant, quadrants, average="macro")
+    print(f"mood, 10 folds by artist: macro F1 on the quadrants {f1:.3f}")
+    print(f"  clips with a mood {sure.any(axis=1).mean():.3f}, moods that fit {fits[sure].mean():.3f}")
     for i, mood in enumerate(MOODS):
-        print(
-            f"  {mood}: {y[:, i].sum()} clips, AUC {roc_auc_score(y[:, i], scores[:, i]):.3f}, named {sure[:, i].sum()}"
-        )
+        auc = roc_auc_score(y[:, i], scores[:, i])
+        print(f"  {mood}: {y[:, i].sum()} clips, AUC {auc:.3f}, named {sure[:, i].sum()}")
 
     model = fit_calibrated(x, y, clips)
     kernel = {"kernel": {"support": model.support, "gamma": GAMMA}}

@@ -10,8 +10,8 @@ from common import WORK, decode, save
 
 GAMES = Path("/usr/share/games")
 SOUND_FONT = "/usr/share/sounds/sf2/FluidR3_GM.sf2"
-# General MIDI programs of instruments that GTZAN's classical clips have few of: harpsichord, church organ, guitar,
-# violin, cello, harp, strings, choir, oboe, recorder and piano.
+# General MIDI programs of instruments that GTZAN's classical clips have few of: harpsichord, organ,
+# guitar, violin, cello, harp, strings, choir, oboe, recorder and piano.
 OLD_INSTRUMENTS = [6, 19, 24, 40, 42, 46, 48, 52, 68, 74, 0]
 
 

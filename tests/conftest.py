@@ -72,7 +72,8 @@ def shared():
 
 
 def ffmpeg(*args, cwd=None):
-    subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, args)], check=True, cwd=cwd)
+    command = ["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, args)]
+    return subprocess.run(command, check=True, cwd=cwd, stdout=subprocess.PIPE, text=True).stdout
 
 
 def write_wav(path, samples, rate=22050):

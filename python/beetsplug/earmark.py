@@ -69,7 +69,7 @@ class EarmarkPlugin(BeetsPlugin):
             item = wanting[os.fspath(track["path"])]
             if track["status"] == "error":
                 self._log.warning("{}: {}", track["path"], track["message"])
-            updates = {}
+            updates: dict[str, object] = {}
             if (genres := track.get("genre_labels")) and (force or not item.genres) and genres != item.genres:
                 updates |= {"genres": genres, "earmark_genre": "; ".join(genres)}
             moods = "; ".join(track.get("mood_labels") or [])

@@ -95,7 +95,7 @@ def _figures(described: tuple[str, list[str]]) -> Row:
 def scan(
     paths: Path | Iterable[Path], *, models: Iterable[Model | Path] = (), **settings: Unpack[Settings]
 ) -> list[Row]:
-    """Labels files and folders with the built-in models and `models`. A bad file is a row whose status is "error"."""
+    """Labels files and folders with the built-in models and `models`. A bad file is a row too."""
     return _core.scan(_paths(paths), [_model(model) for model in models], _core.Settings(**settings))
 
 
@@ -136,7 +136,7 @@ def train(
     seed: int = 0,
     **settings: Unpack[Settings],
 ) -> Training:
-    """Learns from a folder, a CSV, or a mapping from paths to labels. Gives the model and its cross-validation."""
+    """Learns from a folder, a CSV, or a mapping from paths to labels, and cross-validates the recipe."""
     chosen = _core.Settings(**settings)
     found = _examples(examples, from_tags, label, only, group, "", chosen)
     model, described = _core.train(found, recipe or Recipe(), seed, chosen)
@@ -158,7 +158,7 @@ def compare(
     seed: int = 0,
     **settings: Unpack[Settings],
 ) -> list[Row]:
-    """What `earmark evaluate --format json` prints, for each recipe on the same folds, or for each finished model."""
+    """What `earmark evaluate --format json` prints, for recipes (on the same folds) and finished models."""
     chosen = _core.Settings(**settings)
     found = _examples(examples, from_tags, label, only, group, split, chosen)
     other = None if test is None else _examples(test, from_tags, label, only, group, "", chosen)

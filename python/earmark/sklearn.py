@@ -12,7 +12,7 @@ from earmark import _core
 
 
 class EarmarkFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Turns a column of paths into a row of features each. It learns nothing, and each file is decoded once."""
+    """Turns a column of paths into a row of features each. It learns nothing, and decodes a file once."""
 
     def __init__(
         self,

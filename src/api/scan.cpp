@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
+#include <utility>
 
 #include "audio/samples.hpp"
+#include "base/parallel.hpp"
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
 #include "library/analyse.hpp"
@@ -85,15 +88,28 @@ void Scan::run(const std::function<void(const Track&)>& take) const {
     if (set_of_model.back() == sets.size()) sets.push_back(set);
   }
 
-  library::Library library(settings_);
-  library::analyse(files_->files, sets, library, settings_, [&](std::span<library::Result> results) {
+  const auto tracks_of = [&](const std::vector<library::Result>& results) {
     std::vector<Track> tracks;
     for (const auto& result : results) tracks.push_back(track_of(result, models_.size()));
     for (std::size_t i = 0; i < models_.size(); ++i) {
       predict(models_[i], i, *sets[set_of_model[i]], set_of_model[i], results, tracks);
     }
-    for (const auto& track : tracks) take(track);
+    return tracks;
+  };
+  std::future<std::vector<Track>> pending;
+  const auto give = [&](std::future<std::vector<Track>> run) {
+    if (run.valid()) std::ranges::for_each(run.get(), std::cref(take));
+  };
+
+  library::Library library(settings_);
+  library::analyse(files_->files, sets, library, settings_, [&](std::vector<library::Result> results) {
+    // A full run came from the library, so more follow at once: another core predicts while they are read.
+    const bool overlap = results.size() >= library::longest_run && job_count(settings_.jobs) > 1;
+    const auto policy = overlap ? std::launch::async : std::launch::deferred;
+    give(std::exchange(pending, std::async(policy, tracks_of, std::move(results))));
+    if (!overlap) give(std::move(pending));
   });
+  give(std::move(pending));
   library.forget_missing(*files_);
 }
 

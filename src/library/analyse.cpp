@@ -11,7 +11,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t longest_run = 96;    // results given at once; enough to predict as a matrix
 constexpr std::size_t most_waiting = 512;  // results held in memory behind a slow file
 
 class Analyser {
@@ -23,7 +22,7 @@ class Analyser {
         settings_(settings),
         workers_(job_count(settings.jobs)) {}
 
-  void run(const std::function<void(std::span<Result>)>& take) {
+  void run(const std::function<void(std::vector<Result>)>& take) {
     while (first_ < files_.size()) {
       settings_.progress({"Listening", first_, files_.size()});
       for (std::size_t i = 0; i < longest_run && can_begin(); ++i) begin(first_ + slots_.size());
@@ -32,7 +31,7 @@ class Analyser {
       for (; !slots_.empty() && slots_.front().missing.empty(); slots_.pop_front(), ++first_) {
         run.push_back(summed_up(std::move(slots_.front().result)));
       }
-      if (!run.empty()) take(run);
+      if (!run.empty()) take(std::move(run));
       if (!workers_.are_busy()) continue;
       for (auto& [index, reply] : workers_.collect(can_begin() ? 0ms : 100ms))
         finish(slots_[index - first_], reply);
@@ -102,7 +101,7 @@ class Analyser {
 }  // namespace
 
 void analyse(std::span<const File> files, Library::Sets sets, Library& library, const Settings& settings,
-             const std::function<void(std::span<Result>)>& take) {
+             const std::function<void(std::vector<Result>)>& take) {
   Analyser(files, sets, library, settings).run(take);
 }
 
@@ -118,7 +117,7 @@ void analyse_paths(const std::vector<std::string>& paths, Library::Sets sets, co
   }
   Library library(settings);
   analyse(files, sets, library, settings,
-          [&](std::span<Result> results) { std::ranges::for_each(results, take); });
+          [&](std::vector<Result> results) { std::ranges::for_each(results, take); });
 }
 
 }  // namespace earmark::library

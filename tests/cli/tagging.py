@@ -3,27 +3,19 @@
 import csv
 import ctypes
 import json
-import os
 import shutil
 import struct
 import subprocess
-from pathlib import Path
 
 import mutagen
 import mutagen.apev2
 import mutagen.asf
 import mutagen.id3
 import mutagen.mp4
+from conftest import EARMARK, ffmpeg
 
-ROOT = Path(__file__).resolve().parents[2]
-EARMARK = os.environ.get("EARMARK", ROOT / "build/earmark")
 TONE = "sine=f=330:d=8:r=22050"
 NOISE = "anoisesrc=d=8:r=22050:seed=1"
-
-
-def ffmpeg(*arguments):
-    command = ["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def write_model(path, labels, bias, slope=None, exclusive=True):

@@ -79,7 +79,7 @@ class KernelClassifier(KernelRidge):
 
 @pytest.fixture(scope="module")
 def gtzan(shared, tmp_path_factory):
-    """Five genres with as many examples each, so that weighting plays no part. Gives the scaled MFCC matrix too."""
+    """Five genres of equal size, so that weighting plays no part, and their scaled MFCC matrix."""
     earmark = Earmark(tmp_path_factory.mktemp("gtzan"))
     genres = ["blues", "country", "disco", "reggae", "rock"]
     rows = [

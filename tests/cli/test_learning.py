@@ -93,8 +93,8 @@ def test_lists_give_one_comparison_that_is_the_same_at_any_jobs(earmark, crates)
     one, two = (earmark.evaluate(*options, "--jobs", jobs) for jobs in (1, 2))
     assert one == two
     assert [(result["features"], result["learner"]) for result in one] == [
-        (f, l) for f in ("mfcc", "surface") for l in LEARNERS
-    ]  # noqa: E741
+        (name, learner) for name in ("mfcc", "surface") for learner in LEARNERS
+    ]
     assert min(result["accuracy"] for result in one) > 0.7
     assert len(earmark("evaluate", *options[:5], "--holdout", 0.3).stdout.splitlines()) == 4 + 24
 

@@ -10,7 +10,8 @@ import subprocess
 import pytest
 from conftest import EARMARK, ffmpeg
 
-GENRES = "Ambient Blues Classical Country Dance Disco Electronic Folk Funk Hip-Hop Jazz Latin Metal Pop Punk Reggae Rock Soul"
+GENRES = """Ambient Blues Classical Country Dance Disco Electronic Folk Funk Hip-Hop Jazz Latin Metal Pop Punk
+Reggae Rock Soul"""
 MOODS = "Positive Negative Happy Sad Aggressive Relaxing Driving Horror"
 FAMILIES = {"Rock": ["Metal", "Punk"], "Electronic": ["Ambient", "Dance"], "Soul": ["Funk", "Disco"]}
 ODD_NAMES = [

@@ -8,9 +8,10 @@ import struct
 import mutagen.flac
 import mutagen.id3
 import pytest
-from tagging import NOISE, ROOT, Shelf, fields, write_model
+from conftest import SHARED
+from tagging import NOISE, Shelf, fields, write_model
 
-GTZAN = ROOT.parent / "shared/data/gtzan"
+GTZAN = SHARED / "data/gtzan"
 
 
 @pytest.fixture

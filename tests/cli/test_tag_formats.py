@@ -6,9 +6,10 @@ import struct
 import mutagen.apev2
 import mutagen.id3
 import pytest
-from tagging import ROOT, Shelf, audio_checksums, ffmpeg, fields, others, probed
+from conftest import SHARED, ffmpeg
+from tagging import Shelf, audio_checksums, fields, others, probed
 
-FORMATS = ROOT.parent / "shared/data/formats/audio"
+FORMATS = SHARED / "data/formats/audio"
 KINDS = {
     "v24.mp3": [],
     "v23.mp3": ["-id3v2_version", "3"],

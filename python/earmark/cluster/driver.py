@@ -108,8 +108,8 @@ def scan(
 ) -> Summary:
     """Scans a folder, or the files that an iterable names, leaving out those that `output` already has.
 
-    The files, the models and `output` must be at the same paths on every worker. With no scheduler, it uses this
-    machine's cores. A file that cannot be read is a row whose status is "error".
+    The files, the models and `output` must be at the same paths on every worker. With no scheduler, it uses
+    this machine's cores. A file that cannot be read is a row whose status is "error".
     """
     job = parts.Job([os.path.abspath(model) for model in models], features, whole)
     folder = Path(output).resolve()

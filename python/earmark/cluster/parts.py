@@ -62,8 +62,8 @@ def scan_batch(job: Job, paths: list[str], draft: Path) -> int:
             }
         stored = (
             {
-                os.fspath(path): rest
-                for path, *rest in _core.stored_tracks(_core.Settings(library, whole=job.whole))
+                os.fspath(path): (kept, values)
+                for path, kept, values in _core.stored_tracks(_core.Settings(library, whole=job.whole))
             }
             if job.features
             else {}

@@ -1,0 +1,135 @@
+"""Cut and corrupted files, under caps on memory and time. EARMARK_STRESS=10 tries ten times as many."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from conftest import BUILD, EARMARK, ffmpeg
+
+COPIES = 30 * int(os.environ.get("EARMARK_STRESS", 1))
+# A sanitizer reserves terabytes of addresses, so only the plain build gets the cap.
+CAP = ["prlimit", "--as=2000000000"] if BUILD.name == "build" else []
+
+
+def spoilt(data, seed):
+    chance = random.Random(seed)
+    data = bytearray(data)
+    if seed % 4 == 0:
+        return data[: chance.randrange(len(data))]
+    for _ in range(chance.choice([1, 3, 30])):
+        reach = chance.choice([64, 1024, len(data)])  # headers are at one end or the other
+        at = chance.randrange(min(reach, len(data)))
+        at = at if chance.random() < 0.7 else len(data) - 1 - at
+        junk = chance.choice([chance.randbytes(1), b"\xff" * 4, b"\x7f\xff\xff\xff", bytes(8), chance.randbytes(500)])
+        data[at : at + chance.choice([len(junk)] * 4 + [0])] = junk
+    return data
+
+
+def capped(earmark, *args):
+    command = [*CAP, EARMARK, *map(str, args)]
+    done = subprocess.run(command, cwd=earmark.folder, env=earmark.env, capture_output=True, errors="replace", timeout=300)
+    assert done.returncode in (0, 1, 2), done.stderr
+    return done
+
+
+def copies_of(earmark, original):
+    for seed in range(COPIES):
+        (earmark.folder / f"{seed}-{original.name}").write_bytes(spoilt(original.read_bytes(), seed))
+
+
+def test_spoilt_music_costs_a_line_each(earmark, song, tmp_path_factory):
+    originals = tmp_path_factory.mktemp("originals")
+    for kind in "mp3 flac m4a aac ogg opus wav aiff au wma wv tta mka ac3".split():  # noqa: SIM905
+        ffmpeg("-i", song / "a.wav", "-t", 4, "-metadata", "artist=A", originals / f"a.{kind}")
+    shutil.copy("/usr/share/games/openttd/baseset/openmsx/tttheme2.mid", originals)
+    for original in originals.iterdir():
+        copies_of(earmark, original)
+    for options in ([], ["--whole"]):
+        done = capped(earmark, "scan", ".", "--format", "jsonl", *options)
+        tracks = [json.loads(line, parse_constant=pytest.fail) for line in done.stdout.splitlines()]
+        assert len(tracks) == 15 * COPIES
+        errors = [track for track in tracks if track["status"] == "error"]
+        assert errors and all(f"{track['path']}: {track['message']}" in done.stderr for track in errors)
+        assert [track for track in errors if "crashed" in track["message"] or "hung" in track["message"]] == []
+
+    before = {path: path.read_bytes() for path in earmark.folder.glob("*-a.*")}
+    (earmark.folder / "plan.csv").write_text("path,field,old,new\n" + "".join(f"{path},GENRE,,Jazz\n" for path in before))
+    capped(earmark, "tag", "--plan", "plan.csv", "--write")
+    assert any(path.read_bytes() != content for path, content in before.items())
+    capped(earmark, "undo")
+    # Undo leaves a faulty length or checksum corrected.
+    gaps = {path.name: sum(a != b for a, b in zip(path.read_bytes(), content, strict=True)) for path, content in before.items()}
+    assert {name: gap for name, gap in gaps.items() if gap > 8} == {}
+
+
+def test_a_spoilt_table_is_read_or_named(earmark, crates):
+    table = "path,label,artist\n" + "".join(f'{path},{path.parent.name},"A, {path.stem}"\n' for path in crates.glob("*/*"))
+    for seed in range(COPIES):
+        (earmark.folder / "bad.csv").write_bytes(spoilt(table.encode(), seed))
+        done = capped(earmark, "features", "bad.csv")
+        assert done.returncode < 2 or "bad.csv" in done.stderr
+
+
+def test_a_spoilt_model_is_refused_by_name(earmark, crates):
+    earmark("train", crates, "-o", "good.model")
+    good = (earmark.folder / "good.model").read_bytes()
+    for bad in {bytes(spoilt(good, seed)) for seed in range(COPIES)} - {good}:
+        (earmark.folder / "bad.model").write_bytes(bad)
+        done = capped(earmark, "scan", crates, "--model", "bad.model")
+        assert done.returncode == 2 and "bad.model" in done.stderr
+
+
+def test_a_spoilt_library_is_used_or_named(earmark, crates):
+    earmark("scan", crates)
+    verbs = [["scan", crates, "--format", "jsonl"], ["similar", crates / "dance/0.wav"], ["report", "-o", "page.html"]]
+    for seed in range(COPIES):
+        for verb in verbs:
+            for old in earmark.folder.glob("bad.db*"):
+                old.unlink()
+            (earmark.folder / "bad.db").write_bytes(spoilt(earmark.library.read_bytes(), seed))
+            done = capped(earmark, *verb, "--library", "bad.db")
+            assert done.returncode < 2 or "bad.db" in done.stderr, done.stderr
+            assert "nan" not in done.stdout
+
+
+def test_kills_while_a_library_is_made_and_filled_leave_it_sound(earmark, crates):
+    chance = random.Random(0)
+    for attempt in range(COPIES):
+        library = earmark.folder / f"{attempt % 10}.db"
+        with earmark.start("scan", crates, "--library", library) as scan:
+            time.sleep(chance.uniform(0, 0.02 if attempt < 10 else 0.15))
+            scan.send_signal(signal.SIGKILL)
+    for library in earmark.folder.glob("?.db"):
+        assert len(earmark.lines("scan", crates, "--library", library)) == 30
+        with closing(sqlite3.connect(library)) as database:
+            assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_what_may_not_be_read_or_written_is_named(earmark, song):
+    # Root may do anything, unless it gives that up.
+    plain = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    for name in ("music/a.mp3", "music/secret.mp3", "music/closed/a.mp3"):
+        (earmark.folder / name).parent.mkdir(exist_ok=True)
+        shutil.copy(song / "a.mp3", earmark.folder / name)
+    for name, mode in {"music/secret.mp3": 0, "music/closed": 0, "music": 0o555}.items():
+        Path(earmark.folder / name).chmod(mode)
+
+    def run(*args):
+        return subprocess.run([*plain, EARMARK, *args], cwd=earmark.folder, env=earmark.env, capture_output=True, text=True)
+
+    done = run("scan", "music")
+    assert done.returncode == 1 and "music/a.mp3" in done.stdout
+    assert "music/secret.mp3: Permission denied" in done.stderr and "music/closed: Permission denied" in done.stderr
+    done = run("scan", "music", "--library", "music/library.db")
+    assert done.returncode == 2 and "music/library.db" in done.stderr
+    (earmark.folder / "music/closed").chmod(0o755)
+    (earmark.folder / "music/secret.mp3").chmod(0o644)
+    assert earmark.analysed("music") == 2
