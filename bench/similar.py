@@ -11,17 +11,23 @@ from pathlib import Path
 
 import bliss_audio
 import numpy as np
-from harness import DATA, EARMARK, WORK, cpu_seconds, heading, print_processor, remove_library, row, run
+from harness import DATA, EARMARK, WORK, cpu_seconds, heading, main, remove_library, row, run
+from inputs import tracks
 
 GTZAN = DATA / "gtzan"
 FOLDER = WORK / "similar"
 LIBRARY = FOLDER / "gtzan.db"
-SONG = Path("/usr/share/games/wesnoth/1.16/data/core/music/knolls.ogg")
 NETWORK_COLUMNS = 624  # the pooled channels and the units; the others must stay in their ranges
 
 
-def agreement() -> float:
-    """Of each clip's ten nearest by other artists, the share of its genre."""
+def scan_gtzan() -> None:
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    remove_library(LIBRARY)
+    run([EARMARK, "scan", GTZAN, "--library", LIBRARY], repeats=1)
+
+
+def agreement() -> None:
+    scan_gtzan()
     with (GTZAN / "labels.csv").open() as file:
         clips = {str((GTZAN / clip["path"]).resolve()): clip for clip in csv.DictReader(file)}
     shares = []
@@ -30,7 +36,7 @@ def agreement() -> float:
         found = [clips[json.loads(line)["path"]] for line in subprocess.check_output(command).splitlines()]
         others = [other for other in found if not clip["artist"] or other["artist"] != clip["artist"]][:10]
         shares.append(sum(other["genre"] == clip["genre"] for other in others) / 10)
-    return statistics.mean(shares)
+    print(f"Of the ten nearest by other artists, {statistics.mean(shares):.1%} share the genre.")
 
 
 def grown(size: int) -> Path:
@@ -60,17 +66,11 @@ def grown(size: int) -> Path:
     return path
 
 
-def main() -> None:
-    print_processor()
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    run([EARMARK, "scan", GTZAN, "--library", LIBRARY], repeats=1)
-    print(f"Of the ten nearest by other artists, {agreement():.1%} share the genre.")
-
-    song = FOLDER / "song.mp3"
-    subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", SONG, "-t", "180", "-b:a", "192k", song], check=True)
-    print(
-        f"bliss-audio analyses a 3-minute MP3 in {cpu_seconds(lambda: bliss_audio.Song(str(song))):.2f} s of CPU time."
-    )
+def speed() -> None:
+    scan_gtzan()
+    songs = tracks("MP3 192k", count=3, copies=1)
+    peer = cpu_seconds(lambda: [bliss_audio.Song(str(song)) for song in songs]) / len(songs)
+    print(f"bliss-audio analyses an MP3 of 3 to 4 minutes in {peer:.2f} s of CPU time.")
 
     clip = GTZAN / "jazz/jazz.00010.mp3"
     jobs: dict[str, list[object]] = {
@@ -90,4 +90,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(agreement, speed)

@@ -58,7 +58,10 @@ def playing(page):
 
 def picture(page):
     return page.locator("canvas").evaluate(
-        "async canvas => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); return canvas.toDataURL() }"
+        """async canvas => {
+          for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+          return canvas.toDataURL();
+        }"""
     )
 
 

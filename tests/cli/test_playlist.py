@@ -169,7 +169,8 @@ def mpd(tmp_path):
     for folder in ("music", "lists"):
         (tmp_path / folder).mkdir()
     (tmp_path / "mpd.conf").write_text(
-        f'music_directory "{tmp_path}/music"\nplaylist_directory "{tmp_path}/lists"\ndb_file "{tmp_path}/mpd.db"\n'
+        f'music_directory "{tmp_path}/music"\nplaylist_directory "{tmp_path}/lists"\n'
+        f'db_file "{tmp_path}/mpd.db"\n'
         f'bind_to_address "127.0.0.1"\nport "{port}"\nzeroconf_enabled "no"\n'
         'audio_output {\ntype "null"\nname "null"\n}\n'
     )
