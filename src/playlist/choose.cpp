@@ -9,7 +9,7 @@ namespace earmark::playlist {
 namespace {
 
 constexpr std::size_t artist_share = 5;  // one track in this many may be by one artist at no cost
-constexpr float crowding_cost = 0.1f;    // for each further one
+constexpr float crowding_cost = 0.05f;   // for each further one
 
 /// How many tracks the limits allow, near enough.
 std::size_t expected_count(std::span<const Track> tracks, std::span<const Candidate> candidates,
@@ -22,7 +22,7 @@ std::size_t expected_count(std::span<const Track> tracks, std::span<const Candid
 }
 
 Indices ranked(std::span<const Track> tracks, std::vector<Candidate> candidates, std::size_t count) {
-  const auto allowance = std::max<std::size_t>(count / artist_share, 1);
+  const auto allowance = std::max<std::size_t>((count + artist_share - 1) / artist_share, 1);
   std::ranges::stable_sort(candidates, {}, &Candidate::cost);
   std::unordered_map<int, std::size_t> by_artist;
   for (auto& candidate : candidates) {

@@ -113,6 +113,9 @@ function scatter({ count, about, place, colour, describe, pick, drag, controls =
     pressed = null;
     tip.hidden = true;
   };
-  new ResizeObserver(redraw).observe(canvas);
+  new ResizeObserver(() => {
+    tip.hidden = true;
+    redraw();
+  }).observe(canvas);
   return { element: h("div.plot", canvas, h("div.controls", controls), tip), canvas, redraw };
 }

@@ -37,6 +37,7 @@ def visit(browser, earmark):
     yield visit
     assert not trouble and page.locator("img").count() == 0
     page.set_viewport_size({"width": 360, "height": 700})
+    page.evaluate("async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame) }")
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
     page.close()
 

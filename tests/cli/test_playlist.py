@@ -6,6 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import ffmpeg, tune, write_wav
 from mutagen.id3 import TIT2, TPE1
@@ -26,10 +27,21 @@ def tag(path, artist, title="Song"):
     file.save()
 
 
+@pytest.fixture(scope="module")
+def pieces(tmp_path_factory):
+    """Ten of each style. Lengths differ, or the most alike of these plain tunes would pass for copies."""
+    folder = tmp_path_factory.mktemp("pieces")
+    for style in ("dance", "fuzz", "piano"):
+        for seed in range(10):
+            samples = np.resize(tune(style, seed), (7 + 6 * seed) * 22050)
+            write_wav(folder / style / f"{seed}.wav", samples)
+    return folder
+
+
 @pytest.fixture
-def music(earmark, crates):
+def music(earmark, pieces):
     """Each style has two artists, one of whom is spelt in two ways."""
-    folder = shutil.copytree(crates, earmark.folder / "music")
+    folder = shutil.copytree(pieces, earmark.folder / "music")
     for path in folder.glob("*/*.wav"):
         style = path.parent.name
         tag(
@@ -51,12 +63,11 @@ def test_it_starts_from_the_seed_and_parts_artists(earmark, music):
     tracks = listed(earmark, "--like", "music/piano/3.wav", "--count", 6)
     assert tracks[0] == "music/piano/3.wav" and len(set(tracks)) == 6
     assert all("/piano/" in track for track in tracks)
-    assert (earmark.folder / "list.m3u8").read_text().splitlines()[1] == "#EXTINF:7,Solo piano - Song"
+    assert (earmark.folder / "list.m3u8").read_text().splitlines()[1] == "#EXTINF:25,Solo piano - Song"
 
     artists = [(Path(track).parent, int(Path(track).stem) % 2) for track in listed(earmark, "--count", 30)]
     assert len(artists) == 30 and all(a != b for a, b in itertools.pairwise(artists))
-    pianos = [i for i, (folder, _) in enumerate(artists) if folder.name == "piano"]
-    assert pianos[-1] - pianos[0] == 9
+    assert sum(a[0] != b[0] for a, b in itertools.pairwise(artists)) < 13  # shuffled, about 20
 
 
 def test_seeds_share_the_list(earmark, music):
@@ -73,8 +84,9 @@ def test_copies_and_files_that_have_gone_are_left_out(earmark, music):
 
 
 def test_length_variety_and_exclusions(earmark, music):
-    assert len(listed(earmark, "--duration", "1m")) == 8
-    assert len(listed(earmark, "--duration", "1m", "--count", 3)) == 3
+    seconds = sum(WAVE(earmark.folder / track).info.length for track in listed(earmark, "--duration", "5m"))
+    assert 265 < seconds <= 300
+    assert len(listed(earmark, "--duration", "5m", "--count", 3)) == 3
     draws = [listed(earmark, "--count", 5, "--seed", seed) for seed in (1, 1, 2)]
     assert draws[0] == draws[1] != draws[2]
     tracks = listed(earmark, "--exclude", "dance", "--exclude", music / "fuzz", "--not-artist", "pianos")

@@ -92,7 +92,7 @@ TEST(Choose, TakesFewByOneArtistAndGivesSeedsTurns) {
   for (Index i = 0; i < 50; ++i) tracks[i].artist = 0;
   auto candidates = in_order(100);
   candidates[98].seed = candidates[99].seed = 1;
-  EXPECT_EQ(choose(tracks, candidates, {6}, 0.13f, any), (Indices{0, 98, 50, 99, 51, 52}));
+  EXPECT_EQ(choose(tracks, candidates, {5}, 0.13f, any), (Indices{0, 98, 50, 99, 51}));
 }
 
 TEST(M3u, KnowsItsOwnTextUntilItIsEdited) {
