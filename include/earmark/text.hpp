@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Writing names and tags, which may hold any bytes, so that they stay text wherever they land.
 namespace earmark {
@@ -23,6 +24,9 @@ bool is_utf8(std::string_view text);
 
 /// Without spaces, tabs, no-break spaces or byte-order marks at either end.
 std::string_view trimmed(std::string_view text);
+
+/// The parts between separators, empty ones too.
+std::vector<std::string> split(std::string_view text, char separator);
 
 /// In Unicode's forms NFC and NFD. Text that is not UTF-8 stays as it is.
 std::string composed(std::string_view text);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 
 #include "base/csv.hpp"
 #include "base/files.hpp"
@@ -74,7 +73,7 @@ std::string split_in(const Csv::Row& row, std::size_t column) {
 Examples from_csv(const Csv& csv, const fs::path& folder, const ExampleOptions& options) {
   const auto path = required_column(csv, "path");
   const auto label = label_column(csv, options), group = group_column(csv, options, label);
-  const auto split =
+  const auto side =
       options.split.empty() ? std::nullopt : std::optional(required_column(csv, options.split));
   const bool labels_are_artists = label && label == csv.column("artist");
   Examples examples{.grouped_by = group ? folded(csv.header[*group]) : labels_are_artists ? "" : "artist"};
@@ -86,10 +85,9 @@ Examples from_csv(const Csv& csv, const fs::path& folder, const ExampleOptions& 
         !is_utf8(labels) || (!is_utf8(row.cells[path]) && !fs::exists(example.path, ignored))) {
       throw Error(fmt::format("row {} is not UTF-8 text; save the table as \"CSV UTF-8\"", row.number));
     }
-    for (const auto part : std::views::split(labels, ';'))
-      example.labels.emplace_back(part.begin(), part.end());
+    example.labels = split(labels, ';');
     if (group) example.group = row.cells[*group];
-    if (split) example.split = split_in(row, *split);
+    if (side) example.split = split_in(row, *side);
     examples.items.push_back(std::move(example));
   }
   return examples;
@@ -178,7 +176,9 @@ void settle_labels(std::vector<Example>& items, const std::vector<std::string>& 
       throw Error(fmt::format("no example has the label \"{}\"", label));
     choose(label_key(label));
   }
-  if (only.empty()) std::ranges::for_each(std::views::keys(spellings), choose);
+  if (only.empty()) {
+    for (const auto& entry : spellings) choose(entry.first);
+  }
 
   for (auto& item : items) {
     std::vector<std::string> kept;
@@ -196,8 +196,7 @@ void settle_labels(std::vector<Example>& items, const std::vector<std::string>& 
 
 std::string label_key(std::string_view label) {
   std::string words, marks;
-  for (const auto part : std::views::split(trimmed(label), ' ')) {
-    const std::string word(part.begin(), part.end());
+  for (const auto& word : split(trimmed(label), ' ')) {
     for (const char c : folded(word) == "and" ? "&" : word) words += c == '&' ? 'n' : c;
   }
   for (std::size_t i = 0; i < words.size(); ++i) {

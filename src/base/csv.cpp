@@ -28,7 +28,7 @@ std::string cleaned(std::string_view cell) {
   return std::string(cell);
 }
 
-Records split(std::string_view text, char separator) {
+Records records_in(std::string_view text, char separator) {
   const auto on_cell = [](void* bytes, std::size_t size, void* state) {
     auto& records = *static_cast<Records*>(state);
     if (++records.cells > most_cells) return;
@@ -65,10 +65,10 @@ Csv parse(std::string_view text, std::string_view key) {
   if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as \"CSV UTF-8\"");
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
   for (const char separator : {',', ';', '\t', '|'}) {
-    if (auto head = split(text.substr(0, head_size), separator).rows; find_header(head, key) == head.end())
+    if (auto head = records_in(text.substr(0, head_size), separator).rows; find_header(head, key) == head.end())
       continue;
 
-    auto [rows, cells, last_end, open_quote] = split(text, separator);
+    auto [rows, cells, last_end, open_quote] = records_in(text, separator);
     if (cells > most_cells) throw Error("more than the limit of 20 million cells");
     if (open_quote)
       throw Error(fmt::format("row {} has a quotation mark that is never closed", rows.back().number));

@@ -112,6 +112,12 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char c : text) c == separator ? void(parts.emplace_back()) : parts.back().push_back(c);
+  return parts;
+}
+
 std::string composed(std::string_view text) { return mapped(text, UTF8PROC_COMPOSE); }
 
 std::string decomposed(std::string_view text) { return mapped(text, UTF8PROC_DECOMPOSE); }

@@ -113,7 +113,7 @@ Matrix Bayes::apply(const Matrix& x) const {
       scores(i, label) -= (x.row(i) - means.row(label)).cwiseAbs2().dot(precisions.row(label)) / 2;
     }
   }
-  return log_softmax(std::move(scores));
+  return -(1 - log_softmax(std::move(scores)).array()).log();
 }
 
 Index Bayes::outputs(Index inputs) const {

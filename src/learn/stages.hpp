@@ -93,6 +93,7 @@ struct Neighbours {
 
 /// Log probabilities, from a Gaussian for each label (a row) and column. With no columns, it is the constants
 /// alone.
+/// A log probability p comes out as -log(1 - p), or a few wild ones would decide the calibration.
 struct Bayes {
   static constexpr std::string_view kind = "bayes";
   Matrix means, precisions;

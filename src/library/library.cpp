@@ -175,10 +175,10 @@ void Library::set_aside(std::string_view real_path) {
 }
 
 void Library::store(const File& file, Sets sets, const Reply& reply) {
-  const auto& [size, modified, changed, inode, device] = file.stamp;
-  const auto& [artist, title, album, genre] = reply.names;
-  const Blob path{file.real_path};
   database_.transaction([&] {
+    const auto& [size, modified, changed, inode, device] = file.stamp;
+    const auto& [artist, title, album, genre] = reply.names;
+    const Blob path{file.real_path};
     // An older file of this name may have moved elsewhere, unless it was edited in place.
     database_.run("DELETE FROM files WHERE path = ? AND inode = ? AND changed != ?", path, inode, changed);
     if (database_

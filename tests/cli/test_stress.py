@@ -65,9 +65,10 @@ def test_spoilt_music_costs_a_line_each(earmark, song, tmp_path_factory):
     capped(earmark, "tag", "--plan", "plan.csv", "--write")
     assert any(path.read_bytes() != content for path, content in before.items())
     capped(earmark, "undo")
-    # Undo leaves a faulty length or checksum corrected.
-    gaps = {path.name: sum(a != b for a, b in zip(path.read_bytes(), content, strict=True)) for path, content in before.items()}
-    assert {name: gap for name, gap in gaps.items() if gap > 8} == {}
+    for path, content in before.items():
+        changed = [new for new, old in zip(path.read_bytes(), content, strict=True) if new != old]
+        # A faulty length or checksum stays corrected, and junk in a FLAC file's padding stays cleared.
+        assert len(changed) <= 8 or (path.suffix == ".flac" and not any(changed)), path.name
 
 
 def test_a_spoilt_table_is_read_or_named(earmark, crates):
