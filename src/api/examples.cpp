@@ -73,8 +73,7 @@ std::string split_in(const Csv::Row& row, std::size_t column) {
 Examples from_csv(const Csv& csv, const fs::path& folder, const ExampleOptions& options) {
   const auto path = required_column(csv, "path");
   const auto label = label_column(csv, options), group = group_column(csv, options, label);
-  const auto side =
-      options.split.empty() ? std::nullopt : std::optional(required_column(csv, options.split));
+  const auto side = options.split.empty() ? std::nullopt : std::optional(required_column(csv, options.split));
   const bool labels_are_artists = label && label == csv.column("artist");
   Examples examples{.grouped_by = group ? folded(csv.header[*group]) : labels_are_artists ? "" : "artist"};
   for (const auto& row : csv.rows) {

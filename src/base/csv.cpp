@@ -65,7 +65,8 @@ Csv parse(std::string_view text, std::string_view key) {
   if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as \"CSV UTF-8\"");
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
   for (const char separator : {',', ';', '\t', '|'}) {
-    if (auto head = records_in(text.substr(0, head_size), separator).rows; find_header(head, key) == head.end())
+    if (auto head = records_in(text.substr(0, head_size), separator).rows;
+        find_header(head, key) == head.end())
       continue;
 
     auto [rows, cells, last_end, open_quote] = records_in(text, separator);

@@ -8,15 +8,18 @@ namespace {
 constexpr Index panel_columns = 64;
 constexpr Index panel_depth = 128;  // a panel is 32 kB, and stays in the first cache
 constexpr Index block_rows = 240;   // so that the rows of a stay in the second
+constexpr Index few_rows = 24;      // of a, for which copying b into panels costs more than it saves
 
 /// a b, where b is any expression: it is read once, into panels.
 template <class Right>
 Matrix multiply(const MatrixView& a, const Right& b) {
   const Index depth = b.rows(), columns = padded_columns(b.cols());
-  Vector panels = Vector::Zero(depth * columns);
+  Vector panels(depth * columns);
   for (Index j = 0; j < columns; j += panel_columns) {
     const Index width = std::min(panel_columns, columns - j), used = std::min(width, b.cols() - j);
-    Eigen::Map<Matrix>(panels.data() + j * depth, depth, width).leftCols(used) = b.middleCols(j, used);
+    Eigen::Map<Matrix> panel(panels.data() + j * depth, depth, width);
+    if (used < width) panel.setZero();
+    panel.leftCols(used) = b.middleCols(j, used);
   }
 
   Matrix c = Matrix::Zero(a.rows(), columns);
@@ -36,7 +39,15 @@ Matrix multiply(const MatrixView& a, const Right& b) {
 
 }  // namespace
 
-Matrix product(const MatrixView& a, const MatrixView& b) { return multiply(a, b); }
+Matrix product(const MatrixView& a, const MatrixView& b) {
+  const Index whole = b.cols() / kernel_columns * kernel_columns;
+  if (a.rows() > few_rows || whole == 0) return multiply(a, b);
+  Matrix c(a.rows(), b.cols());
+  compute(
+      {a.data(), a.outerStride(), b.data(), b.outerStride(), c.data(), c.cols(), a.rows(), whole, b.rows()});
+  if (whole < b.cols()) c.rightCols(b.cols() - whole) = multiply(a, b.rightCols(b.cols() - whole));
+  return c;
+}
 
 Matrix row_products(const MatrixView& a, const MatrixView& b) { return multiply(a, b.transpose()); }
 

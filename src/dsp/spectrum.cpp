@@ -5,35 +5,49 @@ extern "C" {
 #include <libavutil/tx.h>
 }
 
+#include <algorithm>
 #include <numbers>
 
 namespace earmark::dsp {
 
-Spectrum::Spectrum(Vector window, int size)
-    : window_(std::move(window)),
+Spectrum::Spectrum(const Vector& window, int size)
+    : half_window_(window / 2),
       size_(size),
-      frame_(static_cast<float*>(av_calloc(size, sizeof(float))), av_free),
-      bins_(static_cast<float*>(av_calloc(size + 2, sizeof(float))), av_free) {
+      in_(static_cast<float*>(av_calloc(size, 2 * sizeof(float))), av_free),
+      out_(static_cast<float*>(av_calloc(size + 1, 2 * sizeof(float))), av_free) {
   AVTXContext* context = nullptr;
   const float scale = 1;
-  if (av_tx_init(&context, &transform_, AV_TX_FLOAT_RDFT, 0, size, &scale, 0) < 0 || !frame_ || !bins_) {
+  if (av_tx_init(&context, &transform_, AV_TX_FLOAT_FFT, 0, size, &scale, 0) < 0 || !in_ || !out_) {
     throw std::bad_alloc();
   }
   context_.reset(context, [](AVTXContext* used) { av_tx_uninit(&used); });
 }
 
+// Two frames go through each complex transform, as its real and imaginary parts. That is twice as quick as
+// FFmpeg's real transform.
 Matrix Spectrum::power(std::span<const float> samples, Index hop) {
-  const Index length = window_.size(), bins = size_ / 2 + 1;
+  const Index length = half_window_.size(), bins = size_ / 2 + 1;
   const Index frames = std::ssize(samples) < length ? 0 : (std::ssize(samples) - length) / hop + 1;
   Matrix power(bins, frames);
-  for (Index t = 0; t < frames; ++t) {
-    as_mutable_vector({frame_.get(), frame_.get() + length}) =
-        as_vector(samples.subspan(t * hop, length)).cwiseProduct(window_);
-    transform_(context_.get(), bins_.get(), frame_.get(), sizeof(float));
-    bins_[1] = bins_[size_ + 1] =
-        0;  // the first and last bins are real, and FFmpeg leaves scratch values here
-    for (Index k = 0; k < bins; ++k)
-      power(k, t) = bins_[2 * k] * bins_[2 * k] + bins_[2 * k + 1] * bins_[2 * k + 1];
+  float *in = in_.get(), *z = out_.get();
+  for (Index t = 0; t < frames; t += 2) {
+    const Index other = std::min(t + 1, frames - 1);
+    const float *first = &samples[t * hop], *second = &samples[other * hop], *window = half_window_.data();
+    for (Index i = 0; i < length; ++i)
+      in[2 * i] = first[i] * window[i], in[2 * i + 1] = second[i] * window[i];
+    transform_(context_.get(), z, in, 2 * sizeof(float));
+
+    std::copy_n(z, 2, z + Index{2} * size_);
+    for (Index k = 0; k < bins; ++k) {
+      const float re = z[2 * k], im = z[2 * k + 1], mirror_re = z[2 * (size_ - k)],
+                  mirror_im = z[2 * (size_ - k) + 1];
+      power(k, other) = (im + mirror_im) * (im + mirror_im) + (re - mirror_re) * (re - mirror_re);
+      power(k, t) = (re + mirror_re) * (re + mirror_re) + (im - mirror_im) * (im - mirror_im);
+    }
+    for (const Index frame : {t, other}) {  // digital silence must not get the rounding errors of its partner
+      if (std::ranges::all_of(samples.subspan(frame * hop, length), [](float x) { return x == 0; }))
+        power.col(frame).setZero();
+    }
   }
   return power;
 }

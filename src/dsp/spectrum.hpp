@@ -1,6 +1,5 @@
 #pragma once
 
-#include <complex>
 #include <memory>
 #include <span>
 
@@ -14,18 +13,18 @@ namespace earmark::dsp {
 class Spectrum {
  public:
   /// Frames are as long as `window`, and are padded with zeros to `size`, a power of two.
-  Spectrum(Vector window, int size);
+  Spectrum(const Vector& window, int size);
 
   /// Squared magnitudes: size / 2 + 1 rows, and a column for each whole frame that starts at a multiple of
   /// `hop`.
   Matrix power(std::span<const float> samples, Index hop);
 
  private:
-  Vector window_;
+  Vector half_window_;
   int size_;
   std::shared_ptr<AVTXContext> context_;
   void (*transform_)(AVTXContext*, void*, void*, std::ptrdiff_t) = nullptr;
-  std::unique_ptr<float[], void (*)(void*)> frame_, bins_;  // aligned as FFmpeg needs
+  std::unique_ptr<float[], void (*)(void*)> in_, out_;  // aligned as FFmpeg needs
 };
 
 /// The periodic Hann window.

@@ -55,12 +55,15 @@ double fit_columns(const Matrix& all_scores, const Matrix& all_targets, const In
 double cross_entropy(Matrix& odds, const MatrixView& targets, const Vector& weights, bool exclusive) {
   Matrix losses;
   if (exclusive) {
-    losses = -targets.cwiseProduct(log_softmax(odds));
+    odds = log_softmax(std::move(odds));
+    losses = -targets.cwiseProduct(odds);
+    odds = odds.array().max(-60).exp();
   } else {
     losses =
         odds.array().max(0) - odds.array() * targets.array() + (-odds.array().abs().min(60)).exp().log1p();
+    odds = probabilities_of(std::move(odds), false);
   }
-  odds = weights.asDiagonal() * (probabilities_of(std::move(odds), exclusive) - targets);
+  odds = weights.asDiagonal() * (odds - targets);
   return losses.rowwise().sum().cast<double>().dot(weights.transpose().cast<double>());
 }
 

@@ -92,6 +92,9 @@ class Network {
   float c_;
 };
 
+/// In nats a row. With many rows, the last small gains take half of the time and change few answers.
+double tolerance(const Problem& problem) { return problem.x.rows() > whitening_rows ? 4e-3 : 2e-4; }
+
 /// A change of the weights' coordinates that evens out the loss's curvature, so that it takes far fewer
 /// steps.
 Matrix whitening(const Problem& problem, float c) {
@@ -120,14 +123,15 @@ Stages fit_logistic(const Problem& problem, float c) {
       weights_in(gradient) = product(Matrix(weights_in(gradient).transpose()), root).transpose();
     return value;
   };
-  return {network.layers(unwhitened(minimise(loss, Vector::Zero(network.parameters()), 300, 2e-4)))[0]};
+  return {network.layers(
+      unwhitened(minimise(loss, Vector::Zero(network.parameters()), 300, tolerance(problem))))[0]};
 }
 
 Stages fit_mlp(const Problem& problem, float c) {
   const Network network(problem, {problem.x.cols(), hidden_units, problem.y.cols()}, c);
   const Vector start = 0.2f * Random(problem.seed).uniform_matrix(1, network.parameters());
   const auto loss = [&](const Vector& point, Vector& gradient) { return network.loss(point, gradient); };
-  const auto layers = network.layers(minimise(loss, start, 150, 2e-4));
+  const auto layers = network.layers(minimise(loss, start, 150, tolerance(problem)));
   return {layers[0], Rectify{}, layers[1]};
 }
 

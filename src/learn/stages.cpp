@@ -22,10 +22,9 @@ Matrix squared_distances(const MatrixView& a, const MatrixView& b) {
 }
 
 Matrix log_softmax(Matrix scores) {
-  for (auto row : scores.rowwise()) {
-    row.array() -= row.maxCoeff();
-    row.array() -= std::log(row.array().max(lowest_exponent).exp().sum());
-  }
+  scores.colwise() -= scores.rowwise().maxCoeff().eval();
+  const Matrix powers = scores.array().max(lowest_exponent).exp();
+  scores.array().colwise() -= powers.rowwise().sum().eval().array().log().eval();
   return scores;
 }
 

@@ -14,7 +14,7 @@ namespace earmark::model {
 namespace {
 
 constexpr Index few_rows = 100;
-constexpr Index most_searched_rows = 10'000;  // with more, the usual setting does as well as the best
+constexpr Index most_searched_rows = 3000;  // with more, the usual setting does as well as the best
 
 bool has_depths(const features::FeatureSet& set) { return &set == &features::melody_set; }
 
