@@ -1,4 +1,5 @@
 #include <cmath>
+#include <future>
 
 #include "bridge.hpp"
 #include "earmark/error.hpp"
@@ -9,20 +10,30 @@
 namespace earmark::python {
 namespace {
 
+constexpr std::size_t tracks_at_once = 2000;  // for each wait for the GIL
+
+/// Rows hold no cycles, and collecting while they pile up takes longer than making them.
+struct CollectorPause {
+  const bool was_on = PyGC_Disable() != 0;
+  ~CollectorPause() {
+    if (was_on) PyGC_Enable();
+  }
+};
+
 /// Turns one model's predictions into four columns. Its keys are made once and shared by every row.
 class Columns {
  public:
   explicit Columns(const Model& model) {
     for (const char* suffix : {"", "_confidence", "_labels", "_scores"})
       keys_.push_back(text(model.name() + suffix));
-    for (const auto& label : model.labels()) labels_.push_back(text(label));
+    for (const auto& label : model.labels()) blank_scores_[labels_.emplace_back(text(label))] = nb::none();
   }
 
   void add(nb::dict& row, const Prediction* prediction) const {
     for (const auto& key : keys_) row[key] = nb::none();
     if (prediction == nullptr) return;
     nb::list labels;
-    nb::dict scores;
+    const auto scores = nb::steal<nb::dict>(PyDict_Copy(blank_scores_.ptr()));  // so it never has to grow
     for (const auto& guess : prediction->labels) labels.append(text(guess.label));
     for (std::size_t i = 0; i < labels_.size(); ++i) scores[labels_[i]] = prediction->scores[i];
     if (labels.size() > 0) row[keys_[0]] = labels[0], row[keys_[1]] = prediction->labels[0].confidence;
@@ -31,6 +42,7 @@ class Columns {
 
  private:
   std::vector<nb::str> keys_, labels_;
+  nb::dict blank_scores_;
 };
 
 class Rows {
@@ -56,11 +68,26 @@ class Rows {
 
 nb::list scan(const Paths& paths, const std::vector<Model>& models, const Settings& settings) {
   const Scan job = without_gil([&] { return Scan(paths, models, settings); });
-  std::vector<Track> tracks;
-  without_gil([&] { job.run([&](const Track& track) { tracks.push_back(track); }); });
   const Rows row_of(job.models());
   nb::list rows;
-  for (auto& track : tracks) rows.append(row_of(std::exchange(track, {})));
+  const auto convert = [&](const std::vector<Track>& tracks) {
+    const nb::gil_scoped_acquire held;
+    const CollectorPause pause;
+    for (const auto& track : tracks) rows.append(row_of(track));
+  };
+  without_gil([&] {
+    std::vector<Track> waiting;
+    std::future<void> converted =
+        std::async(std::launch::deferred, [] {});  // beside the scan, on another thread
+    job.run([&](const Track& track) {
+      waiting.push_back(track);
+      if (waiting.size() < tracks_at_once) return;
+      converted.get();
+      converted = std::async(std::launch::async, convert, std::exchange(waiting, {}));
+    });
+    converted.get();
+    convert(waiting);
+  });
   return rows;
 }
 

@@ -28,14 +28,18 @@ def spoilt(data, seed):
         reach = chance.choice([64, 1024, len(data)])  # headers are at one end or the other
         at = chance.randrange(min(reach, len(data)))
         at = at if chance.random() < 0.7 else len(data) - 1 - at
-        junk = chance.choice([chance.randbytes(1), b"\xff" * 4, b"\x7f\xff\xff\xff", bytes(8), chance.randbytes(500)])
+        junk = chance.choice(
+            [chance.randbytes(1), b"\xff" * 4, b"\x7f\xff\xff\xff", bytes(8), chance.randbytes(500)]
+        )
         data[at : at + chance.choice([len(junk)] * 4 + [0])] = junk
     return data
 
 
 def capped(earmark, *args):
     command = [*CAP, EARMARK, *map(str, args)]
-    done = subprocess.run(command, cwd=earmark.folder, env=earmark.env, capture_output=True, errors="replace", timeout=300)
+    done = subprocess.run(
+        command, cwd=earmark.folder, env=earmark.env, capture_output=True, errors="replace", timeout=300
+    )
     assert done.returncode in (0, 1, 2), done.stderr
     return done
 
@@ -58,10 +62,14 @@ def test_spoilt_music_costs_a_line_each(earmark, song, tmp_path_factory):
         assert len(tracks) == 15 * COPIES
         errors = [track for track in tracks if track["status"] == "error"]
         assert errors and all(f"{track['path']}: {track['message']}" in done.stderr for track in errors)
-        assert [track for track in errors if "crashed" in track["message"] or "hung" in track["message"]] == []
+        assert [
+            track for track in errors if "crashed" in track["message"] or "hung" in track["message"]
+        ] == []
 
     before = {path: path.read_bytes() for path in earmark.folder.glob("*-a.*")}
-    (earmark.folder / "plan.csv").write_text("path,field,old,new\n" + "".join(f"{path},GENRE,,Jazz\n" for path in before))
+    (earmark.folder / "plan.csv").write_text(
+        "path,field,old,new\n" + "".join(f"{path},GENRE,,Jazz\n" for path in before)
+    )
     capped(earmark, "tag", "--plan", "plan.csv", "--write")
     assert any(path.read_bytes() != content for path, content in before.items())
     capped(earmark, "undo")
@@ -72,7 +80,9 @@ def test_spoilt_music_costs_a_line_each(earmark, song, tmp_path_factory):
 
 
 def test_a_spoilt_table_is_read_or_named(earmark, crates):
-    table = "path,label,artist\n" + "".join(f'{path},{path.parent.name},"A, {path.stem}"\n' for path in crates.glob("*/*"))
+    table = "path,label,artist\n" + "".join(
+        f'{path},{path.parent.name},"A, {path.stem}"\n' for path in crates.glob("*/*")
+    )
     for seed in range(COPIES):
         (earmark.folder / "bad.csv").write_bytes(spoilt(table.encode(), seed))
         done = capped(earmark, "features", "bad.csv")
@@ -90,7 +100,11 @@ def test_a_spoilt_model_is_refused_by_name(earmark, crates):
 
 def test_a_spoilt_library_is_used_or_named(earmark, crates):
     earmark("scan", crates)
-    verbs = [["scan", crates, "--format", "jsonl"], ["similar", crates / "dance/0.wav"], ["report", "-o", "page.html"]]
+    verbs = [
+        ["scan", crates, "--format", "jsonl"],
+        ["similar", crates / "dance/0.wav"],
+        ["report", "-o", "page.html"],
+    ]
     for seed in range(COPIES):
         for verb in verbs:
             for old in earmark.folder.glob("bad.db*"):
@@ -124,11 +138,16 @@ def test_what_may_not_be_read_or_written_is_named(earmark, song):
         Path(earmark.folder / name).chmod(mode)
 
     def run(*args):
-        return subprocess.run([*plain, EARMARK, *args], cwd=earmark.folder, env=earmark.env, capture_output=True, text=True)
+        return subprocess.run(
+            [*plain, EARMARK, *args], cwd=earmark.folder, env=earmark.env, capture_output=True, text=True
+        )
 
     done = run("scan", "music")
     assert done.returncode == 1 and "music/a.mp3" in done.stdout
-    assert "music/secret.mp3: Permission denied" in done.stderr and "music/closed: Permission denied" in done.stderr
+    assert (
+        "music/secret.mp3: Permission denied" in done.stderr
+        and "music/closed: Permission denied" in done.stderr
+    )
     done = run("scan", "music", "--library", "music/library.db")
     assert done.returncode == 2 and "music/library.db" in done.stderr
     (earmark.folder / "music/closed").chmod(0o755)
