@@ -1,5 +1,4 @@
 #include <cmath>
-#include <future>
 
 #include "bridge.hpp"
 #include "earmark/error.hpp"
@@ -36,7 +35,7 @@ class Columns {
     const auto scores = nb::steal<nb::dict>(PyDict_Copy(blank_scores_.ptr()));  // so it never has to grow
     for (const auto& guess : prediction->labels) labels.append(text(guess.label));
     for (std::size_t i = 0; i < labels_.size(); ++i) scores[labels_[i]] = prediction->scores[i];
-    if (labels.size() > 0) row[keys_[0]] = labels[0], row[keys_[1]] = prediction->labels[0].confidence;
+    if (!prediction->labels.empty()) row[keys_[0]] = labels[0], row[keys_[1]] = prediction->labels[0].confidence;
     row[keys_[2]] = labels, row[keys_[3]] = scores;
   }
 
@@ -70,24 +69,19 @@ nb::list scan(const Paths& paths, const std::vector<Model>& models, const Settin
   const Scan job = without_gil([&] { return Scan(paths, models, settings); });
   const Rows row_of(job.models());
   nb::list rows;
-  const auto convert = [&](const std::vector<Track>& tracks) {
+  std::vector<Track> waiting;
+  const auto convert = [&] {
     const nb::gil_scoped_acquire held;
     const CollectorPause pause;
-    for (const auto& track : tracks) rows.append(row_of(track));
+    for (const auto& track : std::exchange(waiting, {})) rows.append(row_of(track));
   };
   without_gil([&] {
-    std::vector<Track> waiting;
-    std::future<void> converted =
-        std::async(std::launch::deferred, [] {});  // beside the scan, on another thread
     job.run([&](const Track& track) {
       waiting.push_back(track);
-      if (waiting.size() < tracks_at_once) return;
-      converted.get();
-      converted = std::async(std::launch::async, convert, std::exchange(waiting, {}));
+      if (waiting.size() == tracks_at_once) convert();
     });
-    converted.get();
-    convert(waiting);
   });
+  convert();
   return rows;
 }
 

@@ -79,7 +79,8 @@ Vector minimise(const Objective& objective, Vector point, int most_steps, double
     }
     direction *= changes.empty() ? 1 / (gradient.norm() + 1e-20f)
                                  : changes[0].curvature / changes[0].gradient.squaredNorm();
-    for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
+    for (auto change = changes.end(); change != changes.begin();) {
+      --change;
       direction += (change->weight - change->gradient.dot(direction) / change->curvature) * change->point;
     }
 

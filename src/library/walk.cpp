@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "library/kinds.hpp"
 
@@ -42,8 +43,9 @@ class Walker {
   /// Links wait until the end, so that a file that is also reached directly goes by its own name.
   void add(const std::string& path) {
     follow(path, true);
-    for (std::size_t i = 0; i < links_.size(); ++i) follow(std::string(links_[i]), false);
-    links_.clear();
+    while (!links_.empty()) {
+      for (const auto& link : std::exchange(links_, {})) follow(link, false);
+    }
   }
 
   std::vector<std::string> folders, marked_folders;
