@@ -51,21 +51,31 @@ void parallel_with_progress(std::size_t count, std::string_view task, const Sett
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-  const auto step = [&body, flag = cancelled](std::size_t i) {
+  const auto* flag = cancelled;
+  const auto step = [&](std::size_t i) {
     cancelled = flag;
     if (flag != nullptr && *flag) throw Cancelled();
     body(i);
   };
   // Outside run_in_parallel, the caller has not asked for threads.
-  if (cancelled == nullptr || count == 1) {
+  if (flag == nullptr || count == 1) {
     for (std::size_t i = 0; i < count; ++i) step(i);
     return;
   }
+  // oneTBB orders the steps after the caller's work, and before what follows. These tell ThreadSanitizer so.
+  std::atomic<bool> begun;
+  std::atomic<std::size_t> finished = 0;
+  const auto ordered_step = [&](std::size_t i) {
+    if (begun.load(std::memory_order_acquire)) step(i);
+    finished.fetch_add(1, std::memory_order_release);
+  };
   // A context of its own, or an exception elsewhere would cut this loop short and let its caller go on.
   tbb::task_group_context context(tbb::task_group_context::isolated);
+  begun.store(true, std::memory_order_release);
   // Isolated, or a thread that waits here would start another outer task, and hold the memory of both.
   tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(std::size_t{0}, count, step, tbb::simple_partitioner(), context); });
+      [&] { tbb::parallel_for(std::size_t{0}, count, ordered_step, tbb::simple_partitioner(), context); });
+  finished.load(std::memory_order_acquire);
 }
 
 }  // namespace earmark

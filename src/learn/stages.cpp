@@ -10,6 +10,14 @@ namespace {
 constexpr Index rows_at_once = 1024;    // so that kernels and distances take bounded memory
 constexpr float lowest_exponent = -60;  // below this, exp gives denormals, which are slow to multiply
 
+/// Changes each row through an aligned copy. Eigen rounds exp, log and sums by where the values lie in memory,
+/// and a track's scores must not depend on which others are scored with it.
+Matrix each_row(Matrix x, auto change) {
+  Eigen::Array<float, 1, Eigen::Dynamic> copy(x.cols());
+  for (auto row : x.rowwise()) copy = row, change(copy), row = copy;
+  return x;
+}
+
 }  // namespace
 
 Matrix squared_distances(const MatrixView& a, const MatrixView& b) {
@@ -22,15 +30,15 @@ Matrix squared_distances(const MatrixView& a, const MatrixView& b) {
 }
 
 Matrix log_softmax(Matrix scores) {
-  scores.colwise() -= scores.rowwise().maxCoeff().eval();
-  const Matrix powers = scores.array().max(lowest_exponent).exp();
-  scores.array().colwise() -= powers.rowwise().sum().eval().array().log().eval();
-  return scores;
+  return each_row(std::move(scores), [](auto& row) {
+    row -= row.maxCoeff();
+    row -= std::log(row.max(lowest_exponent).exp().sum());
+  });
 }
 
 Matrix probabilities_of(Matrix scores, bool exclusive) {
-  if (exclusive) return log_softmax(std::move(scores)).array().max(lowest_exponent).exp();
-  return 1 / (1 + (-scores.array().max(lowest_exponent).min(-lowest_exponent)).exp());
+  if (exclusive) return each_row(log_softmax(std::move(scores)), [](auto& row) { row = row.max(lowest_exponent).exp(); });
+  return each_row(std::move(scores), [](auto& row) { row = 1 / (1 + (-row.max(lowest_exponent).min(-lowest_exponent)).exp()); });
 }
 
 Matrix Scale::apply(Matrix x) const {
@@ -55,8 +63,7 @@ Index Linear::outputs(Index inputs) const {
 Matrix Softmax::apply(Matrix x) const { return probabilities_of(std::move(x), true); }
 
 Matrix Logarithm::apply(Matrix x) const {
-  x.leftCols(count) = x.leftCols(count).array().max(1e-20f).log();
-  return x;
+  return each_row(std::move(x), [&](auto& row) { row.head(count) = row.head(count).max(1e-20f).log(); });
 }
 
 Index Pick::outputs(Index inputs) const {
@@ -66,9 +73,7 @@ Index Pick::outputs(Index inputs) const {
 
 Matrix Kernel::apply(const Matrix& x) const {
   if (degree == 0) {
-    Matrix likeness = squared_distances(x, support);
-    likeness = (-gamma * likeness.array()).max(lowest_exponent).exp();
-    return likeness;
+    return each_row(squared_distances(x, support), [&](auto& row) { row = (-gamma * row).max(lowest_exponent).exp(); });
   }
   const Matrix base = gamma * row_products(x, support).array() + 1;
   Matrix power = base;
@@ -96,7 +101,8 @@ Matrix Neighbours::apply(const Matrix& x) const {
     }
     shares.row(i) /= total;
   }
-  return (shares.array() + 0.25f / static_cast<float>(k)).log();  // a label without a vote is not impossible
+  // A label without a vote is not impossible.
+  return each_row(std::move(shares), [&](auto& row) { row = (row + 0.25f / static_cast<float>(k)).log(); });
 }
 
 Index Neighbours::outputs(Index inputs) const {
@@ -112,7 +118,7 @@ Matrix Bayes::apply(const Matrix& x) const {
       scores(i, label) -= (x.row(i) - means.row(label)).cwiseAbs2().dot(precisions.row(label)) / 2;
     }
   }
-  return -(1 - log_softmax(std::move(scores)).array()).log();
+  return each_row(log_softmax(std::move(scores)), [](auto& row) { row = -(1 - row).log(); });
 }
 
 Index Bayes::outputs(Index inputs) const {

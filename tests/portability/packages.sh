@@ -40,7 +40,7 @@ ffmpeg -v error -f lavfi -i 'aevalsrc=sin(2*PI*220*t*(1+floor(mod(4*t\,3))))*mod
 cp /usr/share/games/openttd/baseset/openmsx/tttheme2.mid music
 
 for command in from-git/bin/earmark from-wheel/bin/earmark installed/bin/earmark deb/usr/bin/earmark; do
-  found=$("$command" scan music --rescan --format jsonl 2>/dev/null)
+  found=$("$command" scan music --rescan --format jsonl)
   [[ $found == *'"Jazz": 0.'*'"Bach": 0.'* ]]
   echo "$command scans"
 done

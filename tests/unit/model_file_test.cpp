@@ -4,6 +4,7 @@
 
 #include "base/random.hpp"
 #include "earmark/error.hpp"
+#include "features/feature_set.hpp"
 #include "model/file.hpp"
 
 namespace earmark::model {
@@ -37,6 +38,16 @@ TEST(ModelFile, ComesBackWhole) {
   const auto bytes = to_bytes(example());
   EXPECT_EQ(to_bytes(from_bytes(bytes)), bytes);
   EXPECT_EQ(scores_of(from_bytes(bytes)), scores_of(example()));
+}
+
+TEST(Model, ScoresATrackTheSameAloneOrAmongOthers) {
+  for (const auto& model : {example(), Model::built_in("genre").definition(), Model::built_in("mood").definition()}) {
+    const Matrix rows = Random(4).uniform_matrix(50, features::feature_set(model.features).columns).cwiseAbs() / 10;
+    Table all(rows.cols());
+    for (Index i = 0; i < rows.rows(); ++i) all.add({&rows(i, 0), &rows(i, 0) + rows.cols()});
+    const auto together = predict(model, all);
+    for (Index i = 0; i < rows.rows(); ++i) ASSERT_EQ(predict(model, all.subset({i}))[0].scores, together[i].scores);
+  }
 }
 
 // As a program that writes these files wrongly would leave them.
