@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(earmark VERSION 0.1.0 DESCRIPTION "Sorts music by ear" LANGUAGES CXX)
 
 option(EARMARK_TESTS "Build the unit tests" OFF)
-option(EARMARK_PYTHON "Build the Python module" ${SKBUILD})
+option(EARMARK_PYTHON "Build the Python module, as pip always does" OFF)
 option(EARMARK_WERROR "Treat compiler warnings as errors" OFF)
 set(EARMARK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -43,7 +43,7 @@ set_target_properties(command PROPERTIES OUTPUT_NAME earmark)
 
 include(cmake/Resources.cmake)
 include(cmake/Install.cmake)
-if(EARMARK_PYTHON)
+if(EARMARK_PYTHON OR SKBUILD)
   include(cmake/Python.cmake)
 endif()
 

@@ -35,7 +35,8 @@ class Columns {
     const auto scores = nb::steal<nb::dict>(PyDict_Copy(blank_scores_.ptr()));  // so it never has to grow
     for (const auto& guess : prediction->labels) labels.append(text(guess.label));
     for (std::size_t i = 0; i < labels_.size(); ++i) scores[labels_[i]] = prediction->scores[i];
-    if (!prediction->labels.empty()) row[keys_[0]] = labels[0], row[keys_[1]] = prediction->labels[0].confidence;
+    if (!prediction->labels.empty())
+      row[keys_[0]] = labels[0], row[keys_[1]] = prediction->labels[0].confidence;
     row[keys_[2]] = labels, row[keys_[3]] = scores;
   }
 

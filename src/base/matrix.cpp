@@ -44,8 +44,8 @@ Matrix product(const MatrixView& a, const MatrixView& b) {
   if (a.rows() > few_rows || whole == 0) return multiply(a, b);
   Matrix c = Matrix::Zero(a.rows(), b.cols());
   for (Index k = 0; k < b.rows(); k += panel_depth) {  // in the same steps, so that it rounds the same
-    compute({a.data() + k, a.outerStride(), b.data() + k * b.outerStride(), b.outerStride(), c.data(), c.cols(), a.rows(),
-             whole, std::min(panel_depth, b.rows() - k), 1, Product::Combine::add});
+    compute({a.data() + k, a.outerStride(), b.data() + k * b.outerStride(), b.outerStride(), c.data(),
+             c.cols(), a.rows(), whole, std::min(panel_depth, b.rows() - k), 1, Product::Combine::add});
   }
   if (whole < b.cols()) c.rightCols(b.cols() - whole) = multiply(a, b.rightCols(b.cols() - whole));
   return c;

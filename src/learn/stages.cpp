@@ -10,8 +10,8 @@ namespace {
 constexpr Index rows_at_once = 1024;    // so that kernels and distances take bounded memory
 constexpr float lowest_exponent = -60;  // below this, exp gives denormals, which are slow to multiply
 
-/// Changes each row through an aligned copy. Eigen rounds exp, log and sums by where the values lie in memory,
-/// and a track's scores must not depend on which others are scored with it.
+/// Changes each row through an aligned copy. Eigen rounds exp, log and sums by where the values lie in
+/// memory, and a track's scores must not depend on which others are scored with it.
 Matrix each_row(Matrix x, auto change) {
   Eigen::Array<float, 1, Eigen::Dynamic> copy(x.cols());
   for (auto row : x.rowwise()) copy = row, change(copy), row = copy;
@@ -37,8 +37,10 @@ Matrix log_softmax(Matrix scores) {
 }
 
 Matrix probabilities_of(Matrix scores, bool exclusive) {
-  if (exclusive) return each_row(log_softmax(std::move(scores)), [](auto& row) { row = row.max(lowest_exponent).exp(); });
-  return each_row(std::move(scores), [](auto& row) { row = 1 / (1 + (-row.max(lowest_exponent).min(-lowest_exponent)).exp()); });
+  if (exclusive)
+    return each_row(log_softmax(std::move(scores)), [](auto& row) { row = row.max(lowest_exponent).exp(); });
+  return each_row(std::move(scores),
+                  [](auto& row) { row = 1 / (1 + (-row.max(lowest_exponent).min(-lowest_exponent)).exp()); });
 }
 
 Matrix Scale::apply(Matrix x) const {
@@ -73,7 +75,8 @@ Index Pick::outputs(Index inputs) const {
 
 Matrix Kernel::apply(const Matrix& x) const {
   if (degree == 0) {
-    return each_row(squared_distances(x, support), [&](auto& row) { row = (-gamma * row).max(lowest_exponent).exp(); });
+    return each_row(squared_distances(x, support),
+                    [&](auto& row) { row = (-gamma * row).max(lowest_exponent).exp(); });
   }
   const Matrix base = gamma * row_products(x, support).array() + 1;
   Matrix power = base;

@@ -114,7 +114,11 @@ def test_a_rescan_of_many_files_gives_the_same_at_any_jobs(earmark, crates):
     short = (crates / "dance/0.wav").read_bytes()[: 44 + 2 * 3 * 22050]
     for i in range(450):
         (earmark.folder / f"{i}.wav").write_bytes(short[:50_000] + bytes([i % 251] * 500) + short[50_500:])
-    assert earmark.lines("scan", ".") == earmark.lines("scan", ".", "--jobs", 1) == earmark.lines("scan", ".", "--jobs", 2)
+    assert (
+        earmark.lines("scan", ".")
+        == earmark.lines("scan", ".", "--jobs", 1)
+        == earmark.lines("scan", ".", "--jobs", 2)
+    )
 
 
 def test_moved_swapped_and_deleted_files_are_followed(earmark, music):

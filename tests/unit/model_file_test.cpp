@@ -41,12 +41,15 @@ TEST(ModelFile, ComesBackWhole) {
 }
 
 TEST(Model, ScoresATrackTheSameAloneOrAmongOthers) {
-  for (const auto& model : {example(), Model::built_in("genre").definition(), Model::built_in("mood").definition()}) {
-    const Matrix rows = Random(4).uniform_matrix(50, features::feature_set(model.features).columns).cwiseAbs() / 10;
+  for (const auto& model :
+       {example(), Model::built_in("genre").definition(), Model::built_in("mood").definition()}) {
+    const Matrix rows =
+        Random(4).uniform_matrix(50, features::feature_set(model.features).columns).cwiseAbs() / 10;
     Table all(rows.cols());
     for (Index i = 0; i < rows.rows(); ++i) all.add({&rows(i, 0), &rows(i, 0) + rows.cols()});
     const auto together = predict(model, all);
-    for (Index i = 0; i < rows.rows(); ++i) ASSERT_EQ(predict(model, all.subset({i}))[0].scores, together[i].scores);
+    for (Index i = 0; i < rows.rows(); ++i)
+      ASSERT_EQ(predict(model, all.subset({i}))[0].scores, together[i].scores);
   }
 }
 
