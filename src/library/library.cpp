@@ -151,7 +151,10 @@ bool Library::follow(const File& file) {
     if (old_path == file.real_path && row.integer(2) != stamp.changed) return false;  // edited where it lies
     const auto there = Stamp::of(old_path);
     const bool replaced = there && (there->size != stamp.size || there->modified != stamp.modified);
-    if (old_path.empty() || old_path == file.real_path || replaced || was_removed(old_path, row.integer(3))) {
+    std::error_code ignored;
+    const bool leads_here =
+        fs::canonical(old_path, ignored) == file.real_path;  // perhaps by a link left behind
+    if (old_path.empty() || leads_here || replaced || was_removed(old_path, row.integer(3))) {
       found = row.integer(0);
     }
   }

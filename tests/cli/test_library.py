@@ -136,6 +136,13 @@ def test_moved_swapped_and_deleted_files_are_followed(earmark, music):
     assert stored_paths(earmark) == sorted(map(str, earmark.folder.rglob("*.wav")))
 
 
+def test_a_folder_that_moved_and_left_a_link_is_followed(earmark, music):
+    earmark("scan", "music")
+    music.symlink_to(music.rename(earmark.folder / "moved"))
+    assert earmark.analysed("music") == 0
+    assert stored_paths(earmark) == sorted(map(str, (earmark.folder / "moved").rglob("*.wav")))
+
+
 def test_an_unplugged_drive_loses_nothing(earmark, music):
     earmark("scan", "music")
     music.rename(earmark.folder / "unplugged")
