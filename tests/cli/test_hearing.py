@@ -9,7 +9,7 @@ import threading
 
 import numpy as np
 import pytest
-from conftest import ffmpeg, tune, write_wav
+from conftest import BUILD, ffmpeg, tune, write_wav
 
 
 def gap(a, b):
@@ -251,7 +251,11 @@ def test_every_file_that_ffmpeg_decodes_is_read(earmark, shared, options):
         row["path"]: tracks.get(str(folder / row["path"]), {"status": "error", "message": "missed"})
         for row in decodable
     }
-    assert {path: track["message"] for path, track in found.items() if track["status"] == "error"} == {}
+    # The manifest is FFmpeg 5.1's. A build against another is excused what that one's own tool refuses.
+    ffprobe = shutil.which("ffprobe", path=BUILD / "conda/bin") or "ffprobe"
+    failed = [path for path, track in found.items() if track["status"] == "error"]
+    assert [path for path in failed if subprocess.call([ffprobe, "-v", "quiet", folder / path]) == 0] == []
+    decodable = [row for row in decodable if row["path"] not in failed]
     lengths = {row["path"]: (found[row["path"]]["seconds"], float(row["seconds"])) for row in decodable}
     assert {path: pair for path, pair in lengths.items() if abs(pair[0] - pair[1]) > 0.15} == {}
     assert not any(
