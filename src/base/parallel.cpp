@@ -63,15 +63,16 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
     return;
   }
   // oneTBB orders the steps after the caller's work, and before what follows. These tell ThreadSanitizer so.
-  std::atomic<bool> begun;
+  static std::atomic<std::uint64_t> begun;  // static, so that a step loads it before its captures
   std::atomic<std::size_t> finished = 0;
   const auto ordered_step = [&](std::size_t i) {
-    if (begun.load(std::memory_order_acquire)) step(i);
+    begun.load(std::memory_order_acquire);
+    step(i);
     finished.fetch_add(1, std::memory_order_release);
   };
   // A context of its own, or an exception elsewhere would cut this loop short and let its caller go on.
   tbb::task_group_context context(tbb::task_group_context::isolated);
-  begun.store(true, std::memory_order_release);
+  begun.fetch_add(1, std::memory_order_release);
   // Isolated, or a thread that waits here would start another outer task, and hold the memory of both.
   tbb::this_task_arena::isolate(
       [&] { tbb::parallel_for(std::size_t{0}, count, ordered_step, tbb::simple_partitioner(), context); });
