@@ -76,6 +76,12 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string percent(float probability) {
+  return fmt::format("{}%", std::min(std::lround(100 * probability), 99L));
+}
+
+std::string with_confidence(const Guess& guess) { return guess.label + ' ' + percent(guess.confidence); }
+
 std::string clock_time(double seconds) {
   const auto whole = std::llround(seconds);
   if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "earmark/model.hpp"
 #include "earmark/settings.hpp"
 
 namespace earmark::cli {
@@ -42,6 +43,12 @@ class Console {
 
 /// "1 track", "2 tracks".
 std::string counted(std::size_t count, std::string_view noun);
+
+/// "71%". It stops at 99, since a model is never certain.
+std::string percent(float probability);
+
+/// "Rock 71%".
+std::string with_confidence(const Guess& guess);
 
 /// "3:07", or "1:02:45".
 std::string clock_time(double seconds);

@@ -23,16 +23,11 @@ struct Options {
 constexpr std::size_t most_rows = 6;  // of labels, for one model
 constexpr float lowest_peak = 0.2f;   // of a label that gets a row
 
-long percent(float share) { return std::min(std::lround(100 * share), 99L); }
-
 std::string verdict(const Prediction& prediction) {
   if (!prediction.familiar) return "none: this is speech, noise, or unlike the music that the model knows";
   std::string text;
-  for (const auto& guess : prediction.labels)
-    text += fmt::format("{}{} {}%", text.empty() ? "" : ", ", guess.label, percent(guess.confidence));
-  return text.empty()
-             ? fmt::format("unsure ({} {}%)", prediction.best.label, percent(prediction.best.confidence))
-             : text;
+  for (const auto& guess : prediction.labels) text += (text.empty() ? "" : ", ") + with_confidence(guess);
+  return text.empty() ? fmt::format("unsure ({})", with_confidence(prediction.best)) : text;
 }
 
 /// A row of bars for each label that stands out somewhere, with a gap for each silence.
@@ -56,7 +51,7 @@ std::string course(const Explanation& e, std::size_t model) {
       sum += score;
     }
     if (peak >= lowest_peak)
-      rows.emplace(sum, fmt::format("  {:<12} {}  peak {}% at {}\n", printable(labels[label]), row,
+      rows.emplace(sum, fmt::format("  {:<12} {}  peak {} at {}\n", printable(labels[label]), row,
                                     percent(peak), clock_time(peak_time)));
   }
   if (rows.empty()) return {};

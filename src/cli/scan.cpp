@@ -15,16 +15,13 @@ struct Options {
   std::string format;
 };
 
-std::string percent(const Guess& guess) {
-  return fmt::format("{} {}%", guess.label, std::min(std::lround(100 * guess.confidence), 99L));
-}
-
 std::string table_cell(const Track& track, const std::optional<Prediction>& prediction) {
   if (!prediction) return std::string(track.status == Status::ok ? "" : name_of(track.status));
   if (!prediction->familiar) return "-";
-  if (prediction->labels.empty()) return fmt::format("unsure ({})", percent(prediction->best));
+  if (prediction->labels.empty()) return fmt::format("unsure ({})", with_confidence(prediction->best));
   const auto& labels = prediction->labels;
-  return labels.size() == 1 ? percent(labels[0]) : percent(labels[0]) + ", " + percent(labels[1]);
+  return labels.size() == 1 ? with_confidence(labels[0])
+                            : with_confidence(labels[0]) + ", " + with_confidence(labels[1]);
 }
 
 std::string table_row(const std::vector<std::string>& cells, const std::vector<Model>& models,
