@@ -9,6 +9,7 @@ import time
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -62,12 +63,15 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return statistics.median(seconds)
 
 
-def micro(name: str, *args: object) -> str:
-    """Builds and runs bench/NAME.cpp."""
+@cache
+def built(name: str) -> Path:
+    """The program of bench/NAME.cpp."""
     subprocess.run(["ninja", "-C", BUILD, f"bench-{name}"], check=True, stdout=subprocess.DEVNULL)
-    return subprocess.run(
-        [BUILD / f"bench-{name}", *map(str, args)], check=True, capture_output=True, text=True
-    ).stdout
+    return BUILD / f"bench-{name}"
+
+
+def micro(name: str, *args: object) -> str:
+    return subprocess.check_output([built(name), *map(str, args)], text=True)
 
 
 def remove_library(path: Path) -> None:

@@ -1,6 +1,7 @@
 """The benchmarks' audio, made once from Debian's game music."""
 
 import shutil
+import struct
 import subprocess
 import wave
 from pathlib import Path
@@ -8,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from harness import WORK
 
-WESNOTH = Path("/usr/share/games/wesnoth/1.16/data/core/music")
+GAMES = Path("/usr/share/games")
+WESNOTH = GAMES / "wesnoth/1.16/data/core/music"
 # Its tracks of 3 to 4 minutes.
 TRACKS = [
     *(
@@ -35,14 +37,25 @@ CODECS = {
     "AAC 256k": ("m4a", "-b:a 256k -aac_coder fast"),
     "Opus 128k": ("opus", "-b:a 128k -ar 48000 -compression_level 3"),
 }
+# Three tracks by another composer, which nothing was tuned on.
+OTHER_TRACKS = [GAMES / f"singularity/music/{name}.ogg" for name in ("Inevitable", "Deprecation", "Through Space")]
+COVER = "-f lavfi -i nullsrc=s=2000x2000:d=0.04,noise=alls=99 -map 0:a -map 1 -c:v png -disposition:v attached_pic"
 RARER_CODECS = {
     "Vorbis": ("ogg", "-q:a 6"),
     "WAV": ("wav", ""),
+    "AIFF": ("aiff", ""),
     "ALAC": ("m4a", "-c:a alac -sample_fmt s16p"),
     "WavPack": ("wv", "-sample_fmt s16p"),
     "WMA": ("wma", "-b:a 192k"),
+    "MP3 VBR without a header": ("mp3", "-q:a 2 -write_xing 0"),
+    "AAC without a container": ("aac", "-b:a 192k -aac_coder fast"),
     "FLAC 96 kHz 24-bit": ("flac", "-ar 96000 -sample_fmt s32"),
+    "FLAC 5.1": ("flac", "-ar 48000 -ac 6 -sample_fmt s16"),
     "AC-3 5.1": ("ac3", "-ac 6"),
+    "DSD64": ("dsf", ""),
+    "MP3 with a cover of 10 MB": ("mp3", f"{COVER} -b:a 192k"),
+    "FLAC with a cover of 10 MB": ("flac", f"{COVER} -sample_fmt s16"),
+    "AAC in a video": ("mp4", "-f lavfi -i testsrc=r=10 -shortest -preset ultrafast -aac_coder fast"),
 }
 
 
@@ -52,24 +65,46 @@ def ffmpeg(*args: object) -> bytes:
     ).stdout
 
 
-def tracks(codec: str, count: int = len(TRACKS), copies: int = 4) -> list[Path]:
+def write_dsf(source: Path, path: Path) -> None:
+    """FFmpeg has no encoder for DSD. This is a first-order modulator, with the same sound in both channels."""
+    rate, block = 2_822_400, 4096
+    samples = np.frombuffer(ffmpeg("-i", source, "-ac", 1, "-ar", rate // 8, "-f", "f32le", "-"), "f4")
+    ones = np.diff(np.floor(np.cumsum(4 + 2 * samples, dtype="f8"))).astype(int)  # in each byte
+    blocks = ((1 << ones) - 1).astype(np.uint8)[: len(ones) // block * block].reshape(-1, block)
+    data = blocks.repeat(2, axis=0).tobytes()
+    path.write_bytes(
+        struct.pack("<4s3Q", b"DSD ", 28, 92 + len(data), 0)
+        + struct.pack("<4sQ6IQ2I", b"fmt ", 52, 1, 0, 2, 2, rate, 1, 8 * blocks.size, block, 0)
+        + struct.pack("<4sQ", b"data", 12 + len(data))
+        + data
+    )
+
+
+def tracks(codec: str, copies: int = 4) -> list[Path]:
     """44.1 kHz stereo unless the codec says otherwise, each in several copies."""
     extension, options = (CODECS | RARER_CODECS)[codec]
+    sources = [WESNOTH / f"{name}.ogg" for name in TRACKS] if codec in CODECS else OTHER_TRACKS
     folder = WORK / "tracks" / codec
     folder.mkdir(parents=True, exist_ok=True)
-    paths = [folder / f"{name}-{copy}.{extension}" for copy in range(copies) for name in TRACKS[:count]]
+    paths = [folder / f"{source.stem}-{copy}.{extension}" for copy in range(copies) for source in sources]
     for i, path in enumerate(paths):
-        if not path.exists() and i < count:
-            ffmpeg("-i", WESNOTH / f"{TRACKS[i]}.ogg", "-ar", 44100, "-ac", 2, *options.split(), path)
-        elif not path.exists():
-            shutil.copy(paths[i % count], path)
+        if path.exists():
+            continue
+        if i >= len(sources):
+            shutil.copy(paths[i % len(sources)], path)
+        elif extension == "dsf":
+            write_dsf(sources[i], path)
+        else:
+            ffmpeg("-i", sources[i], *options.split(), *([] if "-ar" in options else ["-ar", 44100]), path)
     return paths
 
 
-def six_hours() -> Path:
-    path = WORK / "six-hours.mp3"
+def mix(codec: str, hours: int) -> Path:
+    source = tracks(codec)[0]
+    path = WORK / f"{hours} hours{source.suffix}"
     if not path.exists():
-        ffmpeg("-stream_loop", -1, "-i", tracks("MP3 192k")[0], "-t", 6 * 3600, "-c", "copy", path)
+        encoder = "flac" if codec == "FLAC" else "copy"  # copied FLAC frames would keep their numbers
+        ffmpeg("-stream_loop", -1, "-i", source, "-t", hours * 3600, "-c", encoder, path)
     return path
 
 
@@ -89,11 +124,11 @@ def collection(count: int) -> Path:
             sources[track][random.integers(170 * rate) :][: 3 * rate]
             for track in (label, *random.integers(len(TRACKS), size=2))
         ]
-        mix = sum(gain * part / (part.std() + 1e-6) for gain, part in zip((24, 12, 12), parts, strict=True))
+        clip = sum(gain * part / (part.std() + 1e-6) for gain, part in zip((24, 12, 12), parts, strict=True))
         path = folder / f"label {label}/album {i // 100}/{i}.wav"
         path.parent.mkdir(parents=True, exist_ok=True)
         with wave.open(str(path), "wb") as file:
             file.setparams((1, 1, rate, 0, "NONE", ""))
-            file.writeframes(np.clip(mix + 128, 0, 255).astype(np.uint8).tobytes())
+            file.writeframes(np.clip(clip + 128, 0, 255).astype(np.uint8).tobytes())
     (folder / "finished.txt").touch()
     return folder

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
-#include <vector>
+
+#include "audio/oddities.hpp"
 
 namespace earmark::audio {
 namespace {
@@ -14,44 +15,6 @@ constexpr int buffer_size = 32 << 10;
 constexpr int most_failures_in_a_row = 1000;
 
 bool is_audio(const AVStream* stream) { return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO; }
-
-std::string bytes_at(const Descriptor& file, std::int64_t offset, std::size_t size) {
-  std::string bytes(size, '\0');
-  bytes.resize(std::max<ssize_t>(pread(file.get(), bytes.data(), size, offset), 0));
-  return bytes;
-}
-
-/// Whether an Ogg file holds streams one after another. Their timestamps each start again.
-bool is_chained_ogg(const Descriptor& file) {
-  constexpr std::size_t header_size = 27, flags_at = 5, first_page_flag = 2;
-  bool past_first_pages = false;
-  for (std::int64_t offset = 0;;) {
-    const auto page = bytes_at(file, offset, header_size + 255);
-    if (page.size() < header_size || !page.starts_with("OggS")) return false;
-    if ((page[flags_at] & first_page_flag) == 0) {
-      past_first_pages = true;
-    } else if (past_first_pages) {
-      return true;
-    }
-    offset += header_size;
-    for (const std::uint8_t segment :
-         page.substr(header_size, static_cast<std::uint8_t>(page[header_size - 1]))) {
-      offset += 1 + segment;
-    }
-  }
-}
-
-/// Whether samples go on after the end that a WAV's header gives, as when a recorder was interrupted.
-bool outruns_wav_header(const Descriptor& file, std::int64_t data_start, std::int64_t file_size) {
-  const auto header = bytes_at(file, data_start - 8, 8);
-  if (header.size() < 8 || !header.starts_with("data")) return false;
-  std::uint32_t size = 0;
-  for (int i = 7; i >= 4; --i) size = size << 8 | static_cast<std::uint8_t>(header[i]);
-  const auto end = data_start + size + size % 2;
-  const auto next = bytes_at(file, end, 3);  // a chunk's name, or "ID3"
-  return file_size - end > buffer_size &&
-         !std::ranges::all_of(next, [](char c) { return c >= ' ' && c <= 'z'; });
-}
 
 }  // namespace
 
@@ -105,19 +68,18 @@ void Container::rewind() {
   throw_read_failure();
   check(opened, "not audio that can be read");
 
-  if (!ignore_length_ && format->iformat->name == std::string_view("wav") &&
+  if (!ignore_length_ && is_format("wav") &&
       outruns_wav_header(file_, avio_tell(format->pb), size_)) {
     ignore_length_ = true;
     return rewind();
   }
 
   // Looking into the streams would otherwise decode the cover or the video.
-  std::vector<AVDictionary*> stream_options(format->nb_streams);
-  for (unsigned i = 0; i < format->nb_streams; ++i) {
-    if (!is_audio(format->streams[i])) av_dict_set(&stream_options[i], "codec_whitelist", "none", 0);
+  for (auto* stream : std::span(format->streams, format->nb_streams)) {
+    if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO) continue;
+    stream->codecpar->codec_type = AVMEDIA_TYPE_DATA, stream->codecpar->codec_id = AV_CODEC_ID_NONE;
   }
-  avformat_find_stream_info(format, stream_options.data());  // if this fails, decoding says why
-  for (auto*& used : stream_options) av_dict_free(&used);
+  avformat_find_stream_info(format, nullptr);  // if this fails, decoding says why
 
   const std::span streams(format->streams, format->nb_streams);
   const auto best = std::ranges::max_element(streams, {}, [](const AVStream* stream) {
@@ -142,6 +104,7 @@ const AVPacket* Container::next() {
     if (result < 0) {
       ++failures;
     } else if (packet_->stream_index == stream_->index && packet_->size > 0) {
+      if (grid_) packet_->pts = packet_->dts = grid_->timestamp_at(packet_->pos);
       return packet_.get();
     }
   }
@@ -150,8 +113,40 @@ const AVPacket* Container::next() {
 
 bool Container::seek(double time) {
   const double timestamp = (time - time_of(0)) / av_q2d(stream_->time_base);
-  return std::abs(timestamp) < 1e18 &&
-         av_seek_frame(format_.get(), stream_->index, std::llround(timestamp), AVSEEK_FLAG_BACKWARD) >= 0;
+  if (!(std::abs(timestamp) < 1e18)) return false;
+  if (grid_) return seek_on(*grid_, std::llround(timestamp));
+  return av_seek_frame(format_.get(), stream_->index, std::llround(timestamp), AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
+bool Container::seek_on(const Grid& grid, std::int64_t timestamp) {
+  constexpr int run_up = 4;  // packets, in which FFmpeg's parser finds its feet
+  const auto position = grid.position_of(timestamp - run_up * grid.ticks()) - Grid::slack;
+  if (av_seek_frame(format_.get(), stream_->index, position, AVSEEK_FLAG_BYTE) < 0) return false;
+  const AVPacket* packet = next();
+  for (int i = 1; i < run_up && packet != nullptr && !grid.holds(*packet); ++i) packet = next();
+  return packet != nullptr;
+}
+
+std::optional<Grid> Container::find_grid() {
+  constexpr int places = 5, packets_checked = 12;
+  const auto* first = next();
+  if (first == nullptr || first->pts == AV_NOPTS_VALUE || first->duration <= 0) return {};
+  const Grid grid(*first, *stream_);
+  const auto goes_on = [&] {
+    for (int i = 0; i < packets_checked; ++i) {
+      if (const auto* packet = next(); packet == nullptr || !grid.holds(*packet)) return false;
+    }
+    return true;
+  };
+  const auto start = first->pts;
+  if (!goes_on()) return {};
+  const auto span = grid.timestamp_at(size_) - grid.ticks() * 2 * packets_checked - start;
+  for (int place = 1; place <= places; ++place) {
+    if (seek_on(grid, start + span * place / places) && goes_on()) continue;
+    rewind();  // a jump by bytes leaves FFmpeg without timestamps
+    return {};
+  }
+  return grid;
 }
 
 std::optional<double> Container::claimed_seconds() const {
@@ -162,10 +157,14 @@ std::optional<double> Container::claimed_seconds() const {
 }
 
 std::optional<double> Container::timed_seconds() {
-  if (format_->iformat->name == std::string_view("ogg") && is_chained_ogg(file_)) return {};
+  if (is_format("ogg") && is_chained_ogg(file_)) return {};
+
+  // An MP3 has no exact index, so FFmpeg seeks by reading all the way. A constant bit rate spares that.
+  if (is_format("mp3")) grid_ = find_grid();
 
   // Without a length to go by, every packet is read. That is quick, and leaves FFmpeg an exact index.
-  const double claimed = claimed_seconds().value_or(0), from = claimed - 1;
+  const double claimed = claimed_seconds().value_or(0);
+  const double from = (grid_ ? time_of(grid_->timestamp_at(size_)) : claimed) - 1;
   if (from <= 0) {
     rewind();
   } else if (!seek(from)) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "audio/ffmpeg.hpp"
+#include "audio/grid.hpp"
 #include "base/files.hpp"
 
 namespace earmark::audio {
@@ -40,6 +41,9 @@ class Container {
   static int read_bytes(void* self, std::uint8_t* bytes, int size);
   static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
   void throw_read_failure() const;
+  bool is_format(std::string_view name) const { return format_->iformat->name == name; }
+  bool seek_on(const Grid& grid, std::int64_t timestamp);
+  std::optional<Grid> find_grid();
 
   Descriptor file_;
   std::string hint_;  ///< the extension, which settles a doubt about the content
@@ -51,6 +55,7 @@ class Container {
   Owned<AVFormatContext> format_;
   Owned<AVPacket> packet_{av_packet_alloc()};
   AVStream* stream_ = nullptr;
+  std::optional<Grid> grid_;  ///< if there is one, it gives the timestamps
 };
 
 }  // namespace earmark::audio
