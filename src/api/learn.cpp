@@ -93,7 +93,7 @@ Training train(const Examples& examples, const Recipe& recipe, std::uint64_t see
   need_two_labels(data);
   const auto& table = data.tables.at(&set);
   const auto method = model::method_of(recipe, set, table.rows(), seed);
-  const Indices all = learn::first_indices(table.examples());
+  const Indices all = first_indices(table.examples());
 
   auto definition = std::make_shared<model::Definition>();
   Evaluation result;
@@ -187,7 +187,7 @@ Evaluation evaluate(const Examples& examples, const Model& model, const Protocol
         fmt::format("The model has no label for {}; those count as wrong.", fmt::join(unknown, ", ")));
 
   const auto predictions = predict(model.definition(), data.tables.at(&set));
-  Outcome outcome{learn::first_indices(std::ssize(predictions)),
+  Outcome outcome{first_indices(std::ssize(predictions)),
                   Matrix::Zero(std::ssize(predictions), std::ssize(result.labels))};
   for (const Index i : outcome.tested) {
     for (std::size_t label = 0; label < places.size(); ++label) {

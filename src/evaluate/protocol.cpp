@@ -50,7 +50,7 @@ void note_small_labels(Plan& plan, const std::vector<std::string>& labels, const
 
 Plan make_plan(const Protocol& protocol, const std::vector<Example>& examples,
                const std::vector<std::string>& labels, const learn::Truth& truth) {
-  const Indices all = learn::first_indices(std::ssize(examples));
+  const Indices all = first_indices(std::ssize(examples));
   Plan plan;
   if (protocol.split || protocol.test) {
     plan = given_split(examples, truth);

@@ -60,10 +60,4 @@ Indices places_in(const Indices& all, const Indices& some) {
   return places;
 }
 
-Indices first_indices(Index count) {
-  Indices indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
-  return indices;
-}
-
 }  // namespace earmark::learn

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "base/matrix.hpp"
+#include "base/indices.hpp"
 #include "base/sparse_row.hpp"
 
 namespace earmark::learn {
@@ -58,8 +58,5 @@ class Table {
 
 /// Where each of `some` is in `all`, which ascends.
 Indices places_in(const Indices& all, const Indices& some);
-
-/// 0 to count - 1.
-Indices first_indices(Index count);
 
 }  // namespace earmark::learn

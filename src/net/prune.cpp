@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <complex>
 #include <numbers>
-#include <numeric>
 #include <vector>
 
+#include "base/indices.hpp"
 #include "net/shape.hpp"
 #include "net/weights.hpp"
 
@@ -97,8 +97,7 @@ Weights::Layer middle_layer(const Source& source, const Channels& in, const Indi
 }
 
 Weights::Layer dense_layer(const Checkpoint& checkpoint, const Channels& in) {
-  Indices units(unit_count), pooled;
-  std::iota(units.begin(), units.end(), 0);
+  Indices units = first_indices(unit_count), pooled;
   for (const Index channel : in.live) pooled.insert(pooled.end(), {2 * channel, 2 * channel + 1});
   const auto& [scale, shift] = checkpoint.pooled_norm;
   const Vector constants = Vector::NullaryExpr(scale.size(), [&](Index i) { return in.constants[i / 2]; });

@@ -44,21 +44,23 @@ Indices ranked(std::span<const Track> tracks, std::vector<Candidate> candidates,
 /// The first of each recording.
 Indices distinct(std::span<const Track> tracks, const Indices& some, float duplicate_distance) {
   if (some.empty()) return {};
-  Matrix signatures(some.size(), tracks[some[0]].signature.size());
   std::vector<double> seconds;
-  for (Index i = 0; i < signatures.rows(); ++i) {
-    signatures.row(i) = tracks[some[i]].signature;
-    seconds.push_back(tracks[some[i]].seconds);
-  }
-  const Indices copies = first_copies(signatures, seconds, duplicate_distance);
+  for (const Index track : some) seconds.push_back(tracks[track].seconds);
+  const Indices copies = first_copies(signatures_of(tracks, some), seconds, duplicate_distance);
   Indices firsts;
-  for (Index i = 0; i < signatures.rows(); ++i) {
+  for (Index i = 0; i < std::ssize(some); ++i) {
     if (copies[i] == i) firsts.push_back(some[i]);
   }
   return firsts;
 }
 
 }  // namespace
+
+Matrix signatures_of(std::span<const Track> tracks, const Indices& some) {
+  Matrix signatures(some.size(), tracks[some[0]].signature.size());
+  for (Index i = 0; i < signatures.rows(); ++i) signatures.row(i) = tracks[some[i]].signature;
+  return signatures;
+}
 
 std::pair<std::size_t, float> nearest(std::span<const Vector> seeds, const Vector& signature) {
   const auto best =

@@ -17,6 +17,9 @@ struct Track {
   double seconds = 0;
 };
 
+/// A row for each of `some`, which is not empty.
+Matrix signatures_of(std::span<const Track> tracks, const Indices& some);
+
 struct Candidate {
   Index track;
   float cost;            ///< from 0, for the best fit, to about 1

@@ -1,7 +1,6 @@
 #include "playlist/duplicates.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
@@ -48,8 +47,7 @@ void search(const MatrixView& rows, const Matrix& projections, std::span<Index> 
 }  // namespace
 
 Pairs near_pairs(const MatrixView& rows, float distance) {
-  Indices all(rows.rows());
-  std::iota(all.begin(), all.end(), 0);
+  const Indices all = first_indices(rows.rows());
   std::vector<Pairs> found(trees);
   if (rows.rows() <= most_exact) return compare(rows, all, distance, found[0]), found[0];
 
@@ -74,8 +72,6 @@ Indices first_copies(const MatrixView& rows, std::span<const double> seconds, fl
   for (Index i = 0; i < rows.rows(); ++i) firsts.push_back(recordings.first_of(i));
   return firsts;
 }
-
-Partition::Partition(Index size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
 
 Index Partition::first_of(Index item) {
   while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/matrix.hpp"
+#include "base/indices.hpp"
 
 namespace earmark::playlist {
 
@@ -19,7 +19,7 @@ Indices first_copies(const MatrixView& rows, std::span<const double> seconds, fl
 /// Sets of numbers that can be joined.
 class Partition {
  public:
-  explicit Partition(Index size);
+  explicit Partition(Index size) : parents_(first_indices(size)) {}
 
   /// The lowest number in this one's set.
   Index first_of(Index item);

@@ -7,10 +7,10 @@
 #include <array>
 #include <complex>
 
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "learn/solve.hpp"
-#include "learn/table.hpp"
 
 namespace earmark::playlist {
 namespace {
@@ -85,7 +85,7 @@ Point settle(const std::vector<Point>& landmarks, const Nearest& nearest, Random
 Matrix map_of(const MatrixView& rows) {
   if (rows.rows() < 2) return Matrix::Constant(rows.rows(), 2, 0.5);
   Random random(0);
-  const Indices chosen = random.sample(learn::first_indices(rows.rows()), most_landmarks);
+  const Indices chosen = random.sample(first_indices(rows.rows()), most_landmarks);
   Matrix centred = rows(chosen, Eigen::all);
   const Vector mean = centred.colwise().mean();
   centred.rowwise() -= mean;

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 
+#include "base/indices.hpp"
 #include "playlist/choose.hpp"
 
 namespace earmark::playlist {
@@ -16,14 +16,10 @@ constexpr float straight_after = 5, one_between = 0.08f;
 /// An order of a few tracks, in which the first stays first.
 class Route {
  public:
-  Route(std::span<const Track> tracks, std::span<const Index> part) : order_(part.size()) {
-    Matrix signatures(part.size(), tracks[part[0]].signature.size());
-    for (Index i = 0; i < signatures.rows(); ++i) {
-      signatures.row(i) = tracks[part[i]].signature;
-      artists_.push_back(tracks[part[i]].artist);
-    }
+  Route(std::span<const Track> tracks, const Indices& part) : order_(first_indices(std::ssize(part))) {
+    for (const Index track : part) artists_.push_back(tracks[track].artist);
+    const Matrix signatures = signatures_of(tracks, part);
     cosines_ = row_products(signatures, signatures);
-    std::iota(order_.begin(), order_.end(), 0);
   }
 
   /// Goes on to the nearest track each time, unless an artist has so many left that they need every other

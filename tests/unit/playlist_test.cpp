@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
-#include <numeric>
-
+#include "base/indices.hpp"
 #include "base/random.hpp"
 #include "earmark/error.hpp"
 #include "playlist/choose.hpp"
@@ -18,16 +17,10 @@ std::vector<Track> random_tracks(Index count, int artists, Random& random) {
   return tracks;
 }
 
-Indices first(Index count) {
-  Indices all(count);
-  std::iota(all.begin(), all.end(), 0);
-  return all;
-}
-
 /// The first track fits best.
 std::vector<Candidate> in_order(Index count) {
   std::vector<Candidate> candidates;
-  for (const Index i : first(count)) candidates.push_back({i, 1e-4f * static_cast<float>(i)});
+  for (const Index i : first_indices(count)) candidates.push_back({i, 1e-4f * static_cast<float>(i)});
   return candidates;
 }
 
@@ -42,9 +35,9 @@ TEST(Order, KeepsEveryTrackAndPartsArtistsWhereThatCanBeDone) {
         track.signature[track.artist] += 2;
         track.signature.normalize();
       }
-      const auto order = in_flowing_order(tracks, first(count));
+      const auto order = in_flowing_order(tracks, first_indices(count));
       EXPECT_EQ(order[0], 0);
-      EXPECT_TRUE(std::ranges::is_permutation(order, first(count)));
+      EXPECT_TRUE(std::ranges::is_permutation(order, first_indices(count)));
       for (Index i = 1; i < count; ++i)
         ASSERT_NE(tracks[order[i]].artist, tracks[order[i - 1]].artist) << count;
     }
@@ -57,7 +50,7 @@ TEST(Order, FollowsACurve) {
     const float angle = 0.05f * static_cast<float>(i * 7 % 50);
     tracks.push_back({(Vector(2) << std::cos(angle), std::sin(angle)).finished()});
   }
-  const auto order = in_flowing_order(tracks, first(50));
+  const auto order = in_flowing_order(tracks, first_indices(50));
   for (Index i = 0; i < 50; ++i) EXPECT_EQ(order[i] * 7 % 50, i);
 }
 
