@@ -8,12 +8,12 @@
 
 #include "api/collection.hpp"
 #include "api/filter.hpp"
+#include "api/m3u.hpp"
 #include "base/random.hpp"
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
 #include "features/signature.hpp"
 #include "playlist/choose.hpp"
-#include "playlist/m3u.hpp"
 
 namespace earmark {
 namespace {
@@ -78,7 +78,7 @@ class Pool {
     Playlist list;
     for (const Index track : playlist::in_flowing_order(tracks_, choose(std::move(candidates), limits))) {
       list.songs.push_back(songs_[track]);
-      if (const auto doubt = playlist::doubt_about(songs_[track].path); !doubt.empty())
+      if (const auto doubt = m3u::doubt_about(songs_[track].path); !doubt.empty())
         note(songs_[track].path, doubt);
     }
     return list;
@@ -113,9 +113,9 @@ class Pool {
 
   bool is_playable(const std::string& path) {
     if (excludes_.match(path) || !collection::is_there(path)) return false;
-    if (!playlist::can_list(path))
+    if (!m3u::can_list(path))
       note(path, "left out, as a playlist cannot hold a name with a line break or a final space");
-    return playlist::can_list(path);
+    return m3u::can_list(path);
   }
 
   void note(const std::string& path, std::string_view what) {

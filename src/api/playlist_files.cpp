@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "api/m3u.hpp"
 #include "base/files.hpp"
 #include "earmark/output.hpp"
 #include "earmark/playlist.hpp"
 #include "earmark/text.hpp"
-#include "playlist/m3u.hpp"
 
 namespace earmark {
 namespace {
@@ -33,7 +33,7 @@ std::string file_name(std::string_view label, std::string_view extension) {
 
 void write_playlist(const Playlist& playlist, const fs::path& path, const PathStyle& style) {
   check_output(path, playlist_start);
-  write_output(path, playlist::to_m3u(playlist, resolved(style, path.parent_path())));
+  write_output(path, m3u::text_of(playlist, resolved(style, path.parent_path())));
 }
 
 std::vector<WrittenPlaylist> write_playlists(const std::vector<Playlist>& playlists, const fs::path& folder,
@@ -49,10 +49,10 @@ std::vector<WrittenPlaylist> write_playlists(const std::vector<Playlist>& playli
     try {
       naming(path, [&] {
         if (fs::exists(fs::symlink_status(path, failure)) &&
-            !playlist::is_sealed(read_file(path, largest_playlist)))
+            !m3u::is_sealed(read_file(path, largest_playlist)))
           throw Error("it was made or edited by someone else, so it was left alone");
       });
-      write_output(path, playlist::sealed(playlist::to_m3u(playlist, resolved(style, folder))));
+      write_output(path, m3u::sealed(m3u::text_of(playlist, resolved(style, folder))));
     } catch (const Error& error) {
       written.back().failure = error.what();
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/tag_mapping.hpp"
 #include "earmark/examples.hpp"
 #include "earmark/scan.hpp"
 #include "earmark/tag.hpp"
@@ -9,7 +10,6 @@
 #include "model/definition.hpp"
 #include "tags/album.hpp"
 #include "tags/change.hpp"
-#include "tags/mapping.hpp"
 
 namespace earmark {
 namespace {

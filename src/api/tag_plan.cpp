@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "api/tag_mapping.hpp"
 #include "earmark/output.hpp"
 #include "earmark/tag.hpp"
 #include "earmark/text.hpp"
-#include "tags/mapping.hpp"
 #include "tags/rewrite.hpp"
 
 namespace earmark {

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
+#include "api/m3u.hpp"
 #include "base/indices.hpp"
 #include "base/random.hpp"
 #include "earmark/error.hpp"
 #include "playlist/choose.hpp"
-#include "playlist/m3u.hpp"
 #include "playlist/map.hpp"
 
 namespace earmark::playlist {
@@ -89,11 +89,11 @@ TEST(Choose, TakesFewByOneArtistAndGivesSeedsTurns) {
 }
 
 TEST(M3u, KnowsItsOwnTextUntilItIsEdited) {
-  const auto text = sealed(to_m3u({"Jazz", {{"/music/a.mp3"}}}, {.base = "/music"}));
-  EXPECT_TRUE(is_sealed(text));
-  EXPECT_FALSE(is_sealed(text + "b.mp3\n"));
-  EXPECT_FALSE(is_sealed(text.substr(1)));
-  EXPECT_FALSE(is_sealed(""));
+  const auto text = m3u::sealed(m3u::text_of({"Jazz", {{"/music/a.mp3"}}}, {.base = "/music"}));
+  EXPECT_TRUE(m3u::is_sealed(text));
+  EXPECT_FALSE(m3u::is_sealed(text + "b.mp3\n"));
+  EXPECT_FALSE(m3u::is_sealed(text.substr(1)));
+  EXPECT_FALSE(m3u::is_sealed(""));
 }
 
 TEST(Duration, IsReadAsPeopleWriteIt) {

@@ -1,4 +1,4 @@
-#include "playlist/m3u.hpp"
+#include "api/m3u.hpp"
 
 #include <fmt/format.h>
 #include <xxhash.h>
@@ -9,7 +9,7 @@
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
 
-namespace earmark::playlist {
+namespace earmark::m3u {
 namespace {
 
 bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
@@ -39,7 +39,7 @@ std::string_view doubt_about(std::string_view path) {
   return "a part of its path starts or ends with a space, so MPD will skip it";
 }
 
-std::string to_m3u(const Playlist& playlist, const PathStyle& style) {
+std::string text_of(const Playlist& playlist, const PathStyle& style) {
   auto text = fmt::format("{}\n", playlist_start);
   if (!playlist.name.empty()) text += fmt::format("#PLAYLIST:{}\n", printable(playlist.name));
   for (const auto& song : playlist.songs) {
@@ -50,10 +50,10 @@ std::string to_m3u(const Playlist& playlist, const PathStyle& style) {
   return text;
 }
 
-std::string sealed(std::string_view m3u) {
-  return fmt::format("{}#EARMARK:{:016x}\n", m3u, XXH64(m3u.data(), m3u.size(), 0));
+std::string sealed(std::string_view text) {
+  return fmt::format("{}#EARMARK:{:016x}\n", text, XXH64(text.data(), text.size(), 0));
 }
 
-bool is_sealed(std::string_view m3u) { return m3u == sealed(m3u.substr(0, m3u.rfind("#EARMARK:"))); }
+bool is_sealed(std::string_view text) { return text == sealed(text.substr(0, text.rfind("#EARMARK:"))); }
 
-}  // namespace earmark::playlist
+}  // namespace earmark::m3u

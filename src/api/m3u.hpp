@@ -2,7 +2,7 @@
 
 #include "earmark/playlist.hpp"
 
-namespace earmark::playlist {
+namespace earmark::m3u {
 
 /// Whether a line of M3U can name this file. Readers end a line at a line break, and trim it.
 bool can_list(std::string_view path);
@@ -11,10 +11,10 @@ bool can_list(std::string_view path);
 std::string_view doubt_about(std::string_view path);
 
 /// Extended M3U, with the bytes of the paths as they are on disk. The style's base is a real path.
-std::string to_m3u(const Playlist& playlist, const PathStyle& style);
+std::string text_of(const Playlist& playlist, const PathStyle& style);
 
 /// The text with a comment that holds its hash, by which is_sealed knows it again until it is edited.
-std::string sealed(std::string_view m3u);
-bool is_sealed(std::string_view m3u);
+std::string sealed(std::string_view text);
+bool is_sealed(std::string_view text);
 
-}  // namespace earmark::playlist
+}  // namespace earmark::m3u

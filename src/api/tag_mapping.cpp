@@ -1,4 +1,4 @@
-#include "tags/mapping.hpp"
+#include "api/tag_mapping.hpp"
 
 #include <fmt/format.h>
 
