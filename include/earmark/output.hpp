@@ -6,7 +6,8 @@
 namespace earmark {
 
 /// Before long work: throws an Error if the output cannot be written, or if that would replace a file that
-/// is of another kind, as its first bytes tell. So a slip of the hand never overwrites a song or a table.
+/// is read-only or of another kind, as its first bytes tell. So a slip of the hand never overwrites a song or
+/// a table.
 void check_output(const std::filesystem::path& path, std::string_view first_bytes);
 
 /// The file ends up wholly old or wholly new.

@@ -28,16 +28,9 @@ std::string locate(const fs::path& folder, const std::string& cell) {
   return folder / cell;
 }
 
-std::size_t required_column(const Csv& csv, std::string_view name) {
-  const auto column = csv.column(name);
-  if (!column)
-    throw Error(fmt::format("no column is named \"{}\"; there are {}", name, fmt::join(csv.header, ", ")));
-  return *column;
-}
-
 std::optional<std::size_t> label_column(const Csv& csv, const ExampleOptions& options) {
   if (options.from_tags) return {};
-  if (!options.label.empty()) return required_column(csv, options.label);
+  if (!options.label.empty()) return csv.required_column(options.label);
   if (const auto named = csv.column("label")) return named;
   std::vector<std::string> others;
   for (const auto& name : csv.header) {
@@ -55,7 +48,7 @@ std::optional<std::size_t> group_column(const Csv& csv, const ExampleOptions& op
                                         std::optional<std::size_t> label) {
   if (options.group == "none") return {};
   if (folded(options.group) == "artist") return csv.column("artist");  // or else the tags
-  if (!options.group.empty()) return required_column(csv, options.group);
+  if (!options.group.empty()) return csv.required_column(options.group);
   const auto work = csv.column("work"), artist = csv.column("artist");
   return work && work != label ? work : artist != label ? artist : std::nullopt;
 }
@@ -71,9 +64,9 @@ std::string split_in(const Csv::Row& row, std::size_t column) {
 }
 
 Examples from_csv(const Csv& csv, const fs::path& folder, const ExampleOptions& options) {
-  const auto path = required_column(csv, "path");
+  const auto path = csv.required_column("path");
   const auto label = label_column(csv, options), group = group_column(csv, options, label);
-  const auto side = options.split.empty() ? std::nullopt : std::optional(required_column(csv, options.split));
+  const auto side = options.split.empty() ? std::nullopt : std::optional(csv.required_column(options.split));
   const bool labels_are_artists = label && label == csv.column("artist");
   Examples examples{.grouped_by = group ? folded(csv.header[*group]) : labels_are_artists ? "" : "artist"};
   for (const auto& row : csv.rows) {
@@ -146,14 +139,12 @@ void merge_repeats(std::vector<Example>& items) {
 }
 
 void read_tags(Examples& examples, const ExampleOptions& options, const Settings& settings) {
-  auto field = options.label.empty() ? "GENRE" : options.label;
-  std::ranges::transform(field, field.begin(), [](unsigned char c) { return std::toupper(c); });
+  const auto field = tags::field_named(options.label.empty() ? "GENRE" : options.label);
   if (field == "ARTIST" && options.group.empty()) examples.grouped_by = "";
   parallel_with_progress(examples.items.size(), "Reading tags", settings, [&](std::size_t i) {
-    try {
-      examples.items[i].labels = tags::read(examples.items[i].path).given_values(field);
-    } catch (const Error&) {  // analysing the file will say why
-    }
+    auto& item = examples.items[i];
+    failure_of(
+        [&] { item.labels = tags::read(item.path).given_values(field); });  // analysing it will say why
   });
 }
 

@@ -45,17 +45,15 @@ std::vector<WrittenPlaylist> write_playlists(const std::vector<Playlist>& playli
   std::vector<WrittenPlaylist> written;
   for (const auto& playlist : playlists) {
     const auto path = folder / file_name(playlist.name, extension);
-    written.push_back({path});
-    try {
+    const auto refusal = failure_of([&] {
       naming(path, [&] {
         if (fs::exists(fs::symlink_status(path, failure)) &&
             !m3u::is_sealed(read_file(path, largest_playlist)))
           throw Error("it was made or edited by someone else, so it was left alone");
       });
-      write_output(path, m3u::sealed(m3u::text_of(playlist, resolved(style, folder))));
-    } catch (const Error& error) {
-      written.back().failure = error.what();
-    }
+      write_file(path, m3u::sealed(m3u::text_of(playlist, resolved(style, folder))));
+    });
+    written.push_back({path, refusal.value_or("")});
   }
   return written;
 }

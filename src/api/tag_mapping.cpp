@@ -19,7 +19,7 @@ Mapping::Mapping(const std::filesystem::path& file) : file_(file) {
   if (file.empty()) return;
   const auto csv = read_csv(file, "from");
   naming(file, [&] {
-    const auto from = required_column(csv, "from"), to = required_column(csv, "to");
+    const auto from = csv.required_column("from"), to = csv.required_column("to");
     for (const auto& row : csv.rows) {
       const Rule rule{row.number, row.cells[from], labels_in(row, to)};
       if (rule.from.empty()) throw Error(fmt::format("row {} has no label under \"from\"", row.number));
@@ -47,12 +47,6 @@ void Mapping::check(const std::vector<Model>& models) const {
   if (strangers.empty()) return;
   const auto& rule = strangers.begin()->second;
   throw Error(fmt::format("{}: row {}: no model has the label \"{}\"", file_.native(), rule.row, rule.from));
-}
-
-std::size_t required_column(const Csv& csv, std::string_view name) {
-  const auto column = csv.column(name);
-  if (!column) throw Error(fmt::format("no column is named \"{}\"", name));
-  return *column;
 }
 
 Values labels_in(const Csv::Row& row, std::size_t column, const Values& known) {

@@ -30,9 +30,6 @@ class Mapping {
   std::map<std::string, Rule> rules_;  ///< by label_key
 };
 
-/// The column of this name, which must be there.
-std::size_t required_column(const Csv& csv, std::string_view name);
-
 /// The values in a cell. Throws unless each is one of `known` or fit to be a label.
 Values labels_in(const Csv::Row& row, std::size_t column, const Values& known = {});
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/tag_mapping.hpp"
+#include "base/files.hpp"
 #include "earmark/output.hpp"
 #include "earmark/tag.hpp"
 #include "earmark/text.hpp"
@@ -35,7 +36,7 @@ fs::path set_aside(const fs::path& file, const std::string& text) {
 
 void check_plan_file(const fs::path& file) {
   // A spreadsheet may have saved a plan with other first bytes.
-  const bool is_plan = !tags::failure_of([&] { tags::required_column(read_csv(file, "path"), "new"); });
+  const bool is_plan = !failure_of([&] { read_csv(file, "path").required_column("new"); });
   check_output(file, is_plan ? "" : "path,field,old,new");
 }
 
@@ -61,9 +62,8 @@ Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths) {
   std::ranges::transform(paths, std::back_inserter(folders), tags::real_path);
 
   return naming(file, [&] {
-    const auto path_column = tags::required_column(csv, "path"),
-               field_column = tags::required_column(csv, "field");
-    const auto old_column = tags::required_column(csv, "old"), new_column = tags::required_column(csv, "new");
+    const auto path_column = csv.required_column("path"), field_column = csv.required_column("field");
+    const auto old_column = csv.required_column("old"), new_column = csv.required_column("new");
     Plan plan;
     std::map<std::string, std::size_t> places;
     for (const auto& row : csv.rows) {

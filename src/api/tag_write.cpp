@@ -11,7 +11,7 @@ Plan preview_tags(Plan plan, const WriteOptions& options, const Settings& settin
     if (change.fields.empty()) return;
     const auto path = tags::real_path(change.path);
     const tags::Source file(path);
-    const auto refusal = tags::failure_of([&] {
+    const auto refusal = failure_of([&] {
       if (tags::edit_for(change, file, tags::read(file)))
         tags::check_replaceable(path, file, options.split_links);
     });
@@ -52,7 +52,7 @@ TagResult write_tags(Plan plan, const WriteOptions& options, const Settings& set
               if (job.record.id != 0 && !job.written) unwritten.push_back(&job.record);
             }
             // A record that stays does no harm: undo finds nothing to do.
-            if (!unwritten.empty()) tags::failure_of([&] { journal.remove(unwritten); });
+            if (!unwritten.empty()) failure_of([&] { journal.remove(unwritten); });
             for (auto& job : batch) job.record = {};
           }};
   tags::rewrite(jobs, steps, journal, options, settings);

@@ -2,6 +2,7 @@
 
 #include <csv.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -103,6 +104,11 @@ std::optional<std::size_t> Csv::column(std::string_view name) const {
   const auto found = std::ranges::find(header, key, folded);
   if (found == header.end()) return {};
   return found - header.begin();
+}
+
+std::size_t Csv::required_column(std::string_view name) const {
+  if (const auto found = column(name)) return *found;
+  throw Error(fmt::format("no column is named \"{}\"; there are {}", name, fmt::join(header, ", ")));
 }
 
 Csv read_csv(const std::filesystem::path& path, std::string_view key) {

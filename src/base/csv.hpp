@@ -20,6 +20,8 @@ struct Csv {
 
   /// The column of this name, in any letter case. Two of them are an Error.
   std::optional<std::size_t> column(std::string_view name) const;
+  /// The same, for one that must be there.
+  std::size_t required_column(std::string_view name) const;
 };
 
 /// Reads UTF-8 with commas, semicolons, tabs or bars. The header is the first row that has a cell named

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -40,10 +43,21 @@ class Descriptor {
 /// name.
 Descriptor open_regular(const std::filesystem::path& path);
 
+/// These two move every byte or throw. Errors give the cause without the name.
+void read_all(int file, std::int64_t at, std::span<char> buffer);
+void write_all(int file, std::string_view bytes);
+
 /// All of a regular file, refused if it has more than `limit` bytes. Errors give the cause without the name.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
-/// Writes beside `path`, syncs and renames, so that the file is wholly old or wholly new. Errors name it.
+/// Whether the file is there and protected. Its mode binds root too.
+bool is_read_only(const std::filesystem::path& path);
+
+/// Whether it is a pipe, a device or the standard output, which are written to and never replaced.
+bool is_stream(const std::filesystem::path& path);
+
+/// Writes beside `path`, syncs and renames, so that the file is wholly old or wholly new. It refuses one that
+/// is read-only. Errors name it.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Runs `work`, putting the file's name before the message of any Error from it.
@@ -53,6 +67,17 @@ auto naming(const std::filesystem::path& path, Work work) {
     return work();
   } catch (const Error& error) {
     throw Error(path.string() + ": " + error.what());
+  }
+}
+
+/// Runs `work`, and gives the message of any Error from it.
+template <class Work>
+std::optional<std::string> failure_of(Work work) {
+  try {
+    work();
+    return {};
+  } catch (const Error& error) {
+    return error.what();
   }
 }
 

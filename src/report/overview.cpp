@@ -45,6 +45,7 @@ std::string to_html(const Overview& overview) {
     failures.push_back(
         {{"path", url_path(path)}, {"status", name_of(status)}, {"message", printable(message)}});
 
+  // The large parts come last, since an ordered object copies its members whenever it grows.
   Json data = {{"genres", overview.genres},
                {"moods", overview.moods},
                {"disagreements", overview.disagreements},

@@ -7,29 +7,21 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <memory>
-#include <tuple>
 
 namespace earmark::tags {
 namespace {
 
 constexpr Offset copy_block = 1 << 20;
 
-void append(int to, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const auto written = write(to, bytes.data(), bytes.size());
-    if (written < 0) throw_errno();
-    bytes.remove_prefix(written);
-  }
-}
-
 /// The kernel copies where it can: on a network share, that spares the network.
-void append(int to, const Source& from, Offset at, Offset end) {
+void copy_range(int to, const Source& from, Offset at, Offset end) {
   for (off64_t next = at; next < end;) {
     if (copy_file_range(from.descriptor(), &next, to, nullptr, end - next, 0) > 0) continue;
     const auto bytes = from.read(next, std::min<Offset>(end - next, copy_block));
-    append(to, bytes);
+    write_all(to, bytes);
     next += std::ssize(bytes);
   }
 }
@@ -74,19 +66,12 @@ void copy_permissions(const Source& from, int to) {
     throw_errno("cannot keep its mode");
 }
 
-auto stamp_of(const struct stat& status) {
-  return std::tuple(status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                    status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-}
-
 }  // namespace
 
 void check_replaceable(const std::filesystem::path& path, const Source& file, bool split_links) {
-  const auto may_write = [](const std::filesystem::path& to) {
-    return faccessat(AT_FDCWD, to.c_str(), W_OK, AT_EACCESS) == 0;
-  };
-  if ((file.status().st_mode & 0222) == 0 || !may_write(path)) throw Error("it is read-only");
-  if (!may_write(path.parent_path())) throw Error("its folder is read-only");
+  if (is_read_only(path)) throw Error("it is read-only");
+  if (faccessat(AT_FDCWD, path.parent_path().c_str(), W_OK, AT_EACCESS) != 0)
+    throw Error("its folder is read-only");
   if (file.status().st_nlink > 1 && !split_links) {
     throw Error("it has other hard links, which would keep the old tags (--split-links allows that)");
   }
@@ -95,7 +80,7 @@ void check_replaceable(const std::filesystem::path& path, const Source& file, bo
 Draft::Name::~Name() { unlink(path.c_str()); }
 
 Draft::Draft(std::filesystem::path path, const Source& original, Splices splices, bool keep_time)
-    : name_{std::move(path)}, original_(original.status()) {
+    : name_{std::move(path)}, original_(library::Stamp::of(original.status())) {
   Descriptor file(open(name_.path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!file) throw_errno();
   std::ranges::stable_sort(splices, {},
@@ -103,13 +88,13 @@ Draft::Draft(std::filesystem::path path, const Source& original, Splices splices
   Offset at = 0;
   for (const auto& splice : splices) {
     if (splice.old.at < at) throw_damaged();
-    append(file.get(), original, at, splice.old.at);
-    append(file.get(), splice.bytes);
+    copy_range(file.get(), original, at, splice.old.at);
+    write_all(file.get(), splice.bytes);
     at = splice.old.end();
   }
-  append(file.get(), original, at, original.size());
+  copy_range(file.get(), original, at, original.size());
   copy_permissions(original, file.get());
-  const timespec times[] = {original_.st_atim, original_.st_mtim};
+  const timespec times[] = {original.status().st_atim, original.status().st_mtim};
   if (keep_time && futimens(file.get(), times) != 0) throw_errno("cannot keep its time");
   sync_file_range(file.get(), 0, 0, SYNC_FILE_RANGE_WRITE);  // the disk can start while the draft is checked
   content_.emplace(std::move(file));
@@ -122,7 +107,8 @@ void Draft::sync() const {
 void Draft::replace(const std::filesystem::path& original) const {
   struct stat now {};
   if (lstat(original.c_str(), &now) != 0) throw_errno();
-  if (stamp_of(now) != stamp_of(original_)) throw Error("another program changed it meanwhile");
+  const auto stamp = library::Stamp::of(now);
+  if (std::memcmp(&stamp, &original_, sizeof stamp) != 0) throw Error("another program changed it meanwhile");
   if (rename(name_.path.c_str(), original.c_str()) != 0) throw_errno();
 }
 

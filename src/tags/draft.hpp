@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "library/file.hpp"
 #include "tags/layout.hpp"
 
 namespace earmark::tags {
@@ -17,6 +18,7 @@ class Draft {
   Draft(std::filesystem::path path, const Source& original, Splices splices, bool keep_time);
 
   const Source& content() const { return *content_; }
+  const library::Stamp& original_stamp() const { return original_; }
   /// Waits until it is on the disk.
   void sync() const;
   /// Takes the place of the original, unless that has changed meanwhile.
@@ -29,7 +31,7 @@ class Draft {
   };
 
   Name name_;
-  struct stat original_;
+  library::Stamp original_;
   std::optional<Source> content_;
 };
 

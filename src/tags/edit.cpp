@@ -35,7 +35,7 @@ class Body {
     while (filled < compare_block && !ranges_.empty()) {
       const auto count = std::min(ranges_.front().length - done_, compare_block - filled);
       if (count < 0) throw_damaged();
-      file_.read_into(block_.get() + filled, ranges_.front().at + done_, count);
+      read_all(file_.descriptor(), ranges_.front().at + done_, std::span(block_.get() + filled, count));
       filled += count;
       done_ += count;
       if (done_ == ranges_.front().length) ranges_ = ranges_.subspan(1), done_ = 0;

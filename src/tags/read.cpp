@@ -179,10 +179,7 @@ Tags read(const Source& file) {
   tags.artist = text("ARTIST");
   tags.album_artist = text(tags.fields.contains("ALBUMARTIST") ? "ALBUMARTIST" : "ALBUM ARTIST");
   tags.album = text("ALBUM");
-  tags.title = text("TITLE");
   tags.compilation |= text("COMPILATION") == "1";
-  tags.genres = tags.values("GENRE");
-  tags.moods = tags.values("MOOD");
   return tags;
 }
 

@@ -11,9 +11,8 @@ namespace earmark::tags {
 
 /// A file's tags as UTF-8 text. Where it has several kinds of tag, a field comes from the best that has it.
 struct Tags {
-  std::string artist, album_artist, album, title;
+  std::string artist, album_artist, album;
   bool compilation = false;
-  Values genres, moods;
   std::map<std::string, Values, std::less<>> fields;  ///< every field of text, not split
 
   /// The values of a field such as "GENRE", split at semicolons.

@@ -28,7 +28,6 @@ std::size_t batch_length(std::span<const Job> jobs) {
 /// A file's next version, and what the library needs to follow it.
 struct Next {
   std::unique_ptr<Draft> draft;
-  library::Stamp before;
   std::string genre;
 };
 
@@ -60,8 +59,7 @@ void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, c
       if (!edit) return;
       check_replaceable(path, file, options.split_links);
       next[i].draft = std::make_unique<Draft>(names[done + i], file, edit->splices(), options.keep_time);
-      next[i].genre = joined(edit->verify(next[i].draft->content()).genres);
-      next[i].before = library::Stamp::of(file.status());
+      next[i].genre = joined(edit->verify(next[i].draft->content()).values("GENRE"));
     });
     each([&](std::size_t i) {
       if (next[i].draft) next[i].draft->sync();
@@ -85,7 +83,7 @@ void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, c
       const auto& path = batch[i].record.path;
       if (folders.insert(path.parent_path()).second) sync_folder(path.parent_path());
       // If this fails, the file is merely analysed again.
-      failure_of([&] { library.keep_after_retag(path, next[i].before, next[i].genre); });
+      failure_of([&] { library.keep_after_retag(path, next[i].draft->original_stamp(), next[i].genre); });
     }
     steps.finished(batch);
     done += batch.size();

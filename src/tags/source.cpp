@@ -1,7 +1,6 @@
 #include "tags/source.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -21,17 +20,8 @@ std::string Source::read(Offset at, Offset count) const {
   if (at < 0 || count < 0 || count > size() - at) throw_damaged();
   if (count > largest_tag) throw Error(fmt::format("its tags pass the limit of {} MiB", largest_tag >> 20));
   std::string bytes(count, '\0');
-  read_into(bytes.data(), at, count);
+  read_all(file_.get(), at, bytes);
   return bytes;
-}
-
-void Source::read_into(char* buffer, Offset at, Offset count) const {
-  for (Offset done = 0; done < count;) {
-    const auto got = pread(file_.get(), buffer + done, count - done, at + done);
-    if (got < 0) throw_errno();
-    if (got == 0) throw SystemError("it shrank while being read");
-    done += got;
-  }
 }
 
 std::string_view slice(std::string_view bytes, Offset at, Offset count) {

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,17 +19,6 @@ constexpr Offset largest_tag = Offset{256} << 20;
 
 [[noreturn]] void throw_damaged();
 
-/// Runs `work`, and gives the message of any Error from it.
-template <class Work>
-std::optional<std::string> failure_of(Work work) {
-  try {
-    work();
-    return {};
-  } catch (const Error& error) {
-    return error.what();
-  }
-}
-
 /// A file open for reading. Errors give the cause without the name.
 class Source {
  public:
@@ -41,7 +29,6 @@ class Source {
   std::string peek(Offset at, Offset count) const;
   /// Exactly `count` bytes.
   std::string read(Offset at, Offset count) const;
-  void read_into(char* buffer, Offset at, Offset count) const;
 
   int descriptor() const { return file_.get(); }
   const struct stat& status() const { return status_; }  ///< as it was when opened

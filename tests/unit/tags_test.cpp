@@ -35,7 +35,9 @@ struct RoundTrip {
 RoundTrip round_trip(std::string_view bytes, const Values& genres) {
   const auto file = file_of(bytes);
   const auto tags = read(file);
-  FileChange change{.fields = {{"GENRE", tags.genres, genres}, {"MOOD", tags.moods, {"Happy"}}}}, result;
+  FileChange change{
+      .fields = {{"GENRE", tags.values("GENRE"), genres}, {"MOOD", tags.values("MOOD"), {"Happy"}}}},
+      result;
   const auto edit = edit_for(change, file, tags).value();
   const auto tagged = applied(file, edit);
   const auto again = file_of(tagged);
@@ -57,7 +59,9 @@ std::string mp3(char version, const std::string& frames, char flags = 0) {
          mpeg_frames();
 }
 
-Values genres_in(const std::string& text) { return read(file_of(mp3(3, frame("TCON", '\0' + text)))).genres; }
+Values genres_in(const std::string& text) {
+  return read(file_of(mp3(3, frame("TCON", '\0' + text)))).values("GENRE");
+}
 
 /// Bit by bit, as the Ogg specification gives it.
 Offset ogg_checksum(std::string page) {
@@ -124,7 +128,7 @@ TEST(Tags, OnlySemicolonsPartValues) {
 TEST(Tags, EarmarksOwnValuesAreNotTruth) {
   const auto tags =
       read(file_of(round_trip(mp3(3, frame("TCON", "\0Baroque"s)), {"Baroque", "Jazz"}).tagged));
-  EXPECT_EQ(tags.genres, (Values{"Baroque", "Jazz"}));
+  EXPECT_EQ(tags.values("GENRE"), (Values{"Baroque", "Jazz"}));
   EXPECT_EQ(tags.given_values("GENRE"), Values{"Baroque"});
   EXPECT_EQ(tags.given_values("MOOD"), Values{});
 }
@@ -157,7 +161,7 @@ TEST(Tags, OddId3TagsComeBackByteForByte) {
   for (const auto& original : originals) {
     const auto [tagged, undone] = round_trip(original, {"Jazz", "Ēlektro"});
     EXPECT_EQ(tagged.substr(0, 6), original.substr(0, 6));
-    EXPECT_EQ(read(file_of(tagged)).title, "Song");
+    EXPECT_EQ(read(file_of(tagged)).values("TITLE"), Values{"Song"});
     EXPECT_EQ(undone, original);
   }
 }
@@ -212,7 +216,8 @@ TEST(Tags, DamagedFilesAreTaggedOrRefused) {
         bytes[i % 2 == 0 ? at : bytes.size() - 1 - at] = static_cast<char>(random() % 2 == 0 ? random() : 0);
       }
       try {
-        EXPECT_EQ(read(file_of(round_trip(bytes, {"Jazz"}).undone)).genres, read(file_of(bytes)).genres);
+        EXPECT_EQ(read(file_of(round_trip(bytes, {"Jazz"}).undone)).values("GENRE"),
+                  read(file_of(bytes)).values("GENRE"));
         ++tagged;
       } catch (const Error&) {
         ++refused;
