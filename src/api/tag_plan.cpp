@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "api/tag_mapping.hpp"
 #include "base/files.hpp"
@@ -14,9 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool lies_below(const fs::path& path, const fs::path& folder) {
-  const auto relative = path.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
+/// Each of `folders` ends with a slash, even if it is a file.
+bool lies_within(fs::path path, const std::set<std::string>& folders) {
+  while (!folders.contains(path / "") && path.has_relative_path()) path = path.parent_path();
+  return folders.contains(path / "");
 }
 
 /// Keeps a file that is about to be overwritten with other text, under the first free name such as
@@ -58,8 +60,8 @@ fs::path save_plan(const Plan& plan, const fs::path& file) {
 
 Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths) {
   const auto csv = read_csv(file, "path");
-  std::vector<fs::path> folders;
-  std::ranges::transform(paths, std::back_inserter(folders), tags::real_path);
+  std::set<std::string> folders;
+  for (const auto& path : paths) folders.insert(tags::real_path(path) / "");
 
   return naming(file, [&] {
     const auto path_column = csv.required_column("path"), field_column = csv.required_column("field");
@@ -74,8 +76,7 @@ Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths) {
       const auto field = naming(fmt::format("row {}", row.number),
                                 [&] { return tags::label_field(row.cells[field_column]); });
       const auto path = tags::real_path(file.parent_path() / row.cells[path_column]);
-      const auto holds = [&](const fs::path& folder) { return lies_below(path, folder); };
-      if (!folders.empty() && std::ranges::none_of(folders, holds)) continue;
+      if (!folders.empty() && !lies_within(path, folders)) continue;
 
       const auto [place, is_new] = places.emplace(path, plan.size());
       if (is_new) plan.push_back({path});

@@ -24,13 +24,13 @@ bool is_compilation(const Album& album) {
       return true;
     artists.push_back(artist_key(track->artist));
   }
-  // Unmarked ones have no artist on most tracks. "A & B" counts for A.
-  return std::ranges::none_of(artists, [&](const auto& artist) {
-    const auto plays = [&](const auto& credit) {
-      return artist.empty() ? credit.empty() : credit.starts_with(artist);
-    };
-    return 2 * std::ranges::count_if(artists, plays) > std::ssize(artists);
-  });
+  // Unmarked ones have no artist on most tracks. "A & B" counts for A, and sorts straight after it.
+  std::ranges::sort(artists);
+  for (std::size_t first = 0, last = artists.size() / 2; last < artists.size(); ++first, ++last) {
+    if (artists[first].empty() ? artists[last].empty() : artists[last].starts_with(artists[first]))
+      return false;
+  }
+  return true;
 }
 
 /// The genre of more than half of the sure tracks, if they are at least two, and a third of the album.

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
@@ -72,11 +73,12 @@ std::string label_field(std::string_view spelling) {
 
 Values split_values(std::span<const std::string> texts) {
   Values values;
+  std::set<std::string_view> seen;
   for (std::string_view rest : texts) {
     while (!rest.empty()) {
       const auto end = std::min(rest.find_first_of(std::string_view(";\0", 2)), rest.size());
       const auto value = trimmed(rest.substr(0, end));
-      if (!value.empty() && std::ranges::count(values, value) == 0) values.emplace_back(value);
+      if (!value.empty() && seen.insert(value).second) values.emplace_back(value);
       rest.remove_prefix(std::min(end + 1, rest.size()));
     }
   }

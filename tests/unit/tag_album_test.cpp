@@ -50,6 +50,16 @@ TEST(Album, SpansDiscsAndGuests) {
       Values(4, "Jazz"));
 }
 
+TEST(Album, NeedsOneArtistOnMoreThanHalfOfItsTracks) {
+  const auto by = [](const Values& artists) {
+    return agreed(mixed, [&](auto& track, int i) { track.artist = artists[i]; });
+  };
+  EXPECT_EQ(by({"Zed", "Band & Friend", "Band", "Band with Choir"}), Values(4, "Jazz"));
+  EXPECT_EQ(by({"", "", "Band", ""}), Values(4, "Jazz"));
+  EXPECT_EQ(by({"Band", "Zed", "Band & Friend", "Abe"}), mixed);
+  EXPECT_EQ(by({"", "Band", "", "Zed"}), mixed);
+}
+
 TEST(Album, IsNeitherACompilationNorANamesakeNorLooseFiles) {
   EXPECT_EQ(agreed(mixed, [](auto& track, int i) { track.compilation = i == 0; }), mixed);
   EXPECT_EQ(agreed(mixed, [](auto& track, int) { track.album_artist = "Various Artists"; }), mixed);
