@@ -136,7 +136,9 @@ std::string genre_name(const std::string& genre) {
   const auto* end = genre.data() + genre.size() - bracketed;
   std::uint8_t number = 0;
   const auto parsed = std::from_chars(genre.data() + bracketed, end, number);
-  return parsed.ptr == end && parsed.ec == std::errc() ? lib::ID3v1::genre(number).to8Bit(true) : genre;
+  if (parsed.ptr != end || parsed.ec != std::errc()) return genre;
+  const auto name = lib::ID3v1::genre(number).to8Bit(true);
+  return name.empty() && number != 255 ? genre : name;  // 255 means none, and "212" is someone's own
 }
 
 }  // namespace

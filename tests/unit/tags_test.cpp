@@ -117,6 +117,7 @@ TEST(Tags, GenreNumbersBecomeNames) {
   EXPECT_EQ(genres_in("(17)Rock"), Values{"Rock"});
   EXPECT_EQ(genres_in("(51)(39)"), (Values{"Techno-Industrial", "Noise"}));
   EXPECT_EQ(genres_in("(255)"), Values{});
+  EXPECT_EQ(genres_in("212"), Values{"212"});
   EXPECT_EQ(genres_in("1980"), Values{"1980"});
 }
 
