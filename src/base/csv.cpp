@@ -3,6 +3,7 @@
 #include <csv.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <iconv.h>
 
 #include <algorithm>
 
@@ -62,6 +63,19 @@ auto find_header(std::vector<Csv::Row>& rows, std::string_view key) {
       rows, [&](const Csv::Row& row) { return std::ranges::count(row.cells, folded(key), folded) > 0; });
 }
 
+/// Excel's "Unicode text" is UTF-16, and says so in its first two bytes.
+std::string in_utf8(std::string bytes) {
+  if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return bytes;
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char *from = bytes.data(), *to = text.data();
+  std::size_t left = bytes.size(), room = text.size();
+  const iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return bytes;
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  return left == 0 ? text.substr(0, text.size() - room) : bytes;
+}
+
 Csv parse(std::string_view text, std::string_view key) {
   if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as \"CSV UTF-8\"");
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
@@ -112,7 +126,7 @@ std::size_t Csv::required_column(std::string_view name) const {
 }
 
 Csv read_csv(const std::filesystem::path& path, std::string_view key) {
-  return naming(path, [&] { return parse(read_file(path, size_limit), key); });
+  return naming(path, [&] { return parse(in_utf8(read_file(path, size_limit)), key); });
 }
 
 }  // namespace earmark
