@@ -1,15 +1,11 @@
 """Times `earmark tag --write` beside mutagen doing the same safe write, and beside a bare copy.
 
-    python bench/tags.py [--folder DIR] [--jobs N]
-
 All three copy each file to a sibling, sync it, rename it and sync the folder, 64 files at a time on the same
 number of cores. mutagen also saves a genre and a mood in the copy, reads all tags back, compares the audio
 and journals the old values. It is spared what Earmark does beyond that: noting provenance, updating a
 library, and starting up.
 """
 
-# mypy: allow-untyped-calls
-import argparse
 import csv
 import os
 import random
@@ -27,10 +23,11 @@ from typing import Any
 import mutagen
 import mutagen.id3
 import mutagen.mp4
+from harness import EARMARK, WORK, heading, main, row
+from inputs import ffmpeg
 
-EARMARK = Path(__file__).resolve().parents[1] / "build/earmark"
-KINDS = {"mp3": ["-b:a", "192k"], "flac": [], "m4a": ["-movflags", "faststart"], "ogg": []}
-SIZES = [("10 s clips", 10, 2000), ("4 min tracks", 240, 100)]
+KINDS = {"mp3": "-b:a 192k", "flac": "-sample_fmt s16", "m4a": "-movflags faststart", "ogg": ""}
+SIZES = [("clips of 10 s", 10, 2000), ("tracks of 4 min", 240, 100)]
 BATCH = 64
 ROUNDS = 9
 
@@ -95,9 +92,9 @@ def with_python(files: list[Path], prepare: Callable[[Path], str], pool: Executo
     journal.close()
 
 
-def with_earmark(files: list[Path], jobs: int) -> None:
+def with_earmark(files: list[Path]) -> None:
     folder = files[0].parents[2]
-    options = ["--plan", f"{folder}/plan.csv", "--library", f"{folder}/library.db", "--jobs", str(jobs)]
+    options = ["--plan", f"{folder}/plan.csv", "--library", f"{folder}/library.db"]
     subprocess.run([EARMARK, "tag", "--write", *options], check=True, capture_output=True)
 
 
@@ -117,37 +114,25 @@ def stock(folder: Path, sources: list[Path], count: int) -> list[Path]:
 
 
 def make_sources(folder: Path, seconds: int) -> list[Path]:
-    sound = ["-f", "lavfi", "-i", f"anoisesrc=d={seconds}:c=pink:r=44100:seed=1", "-ac", "2", "-sample_fmt"]
+    sound = ["-f", "lavfi", "-i", f"anoisesrc=d={seconds}:c=pink:r=44100:seed=1", "-ac", "2"]
     tags = [word for name in ("title", "artist", "album") for word in ("-metadata", f"{name}=Some {name}")]
     for kind, options in KINDS.items():
-        command = [
-            "ffmpeg",
-            "-v",
-            "error",
-            "-y",
-            *sound,
-            "s16" if kind == "flac" else "fltp",
-            *tags,
-            *options,
-        ]
-        subprocess.run([*command, folder / f"source.{kind}"], check=True)
+        ffmpeg(*sound, *tags, *options.split(), folder / f"source.{kind}")
     return [folder / f"source.{kind}" for kind in KINDS]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", help="on the disk to measure")
-    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
-    arguments = parser.parse_args()
+def speed() -> None:
+    WORK.mkdir(parents=True, exist_ok=True)
     with (
-        tempfile.TemporaryDirectory(dir=arguments.folder) as scratch,
-        ProcessPoolExecutor(arguments.jobs) as pool,
+        tempfile.TemporaryDirectory(dir=WORK) as scratch,
+        ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool,
     ):
         writers: dict[str, Callable[[list[Path]], None]] = {
-            "earmark": lambda files: with_earmark(files, arguments.jobs),
+            "Earmark": with_earmark,
             "mutagen": lambda files: with_python(files, copy_and_tag, pool),
-            "bare copy": lambda files: with_python(files, copy, pool),
+            "Bare copy": lambda files: with_python(files, copy, pool),
         }
+        heading("MP3, FLAC, M4A and Ogg in equal numbers", *(f"{name} s" for name in writers))
         for title, seconds, count in SIZES:
             sources = make_sources(Path(scratch), seconds)
             times: dict[str, list[float]] = {name: [] for name in writers}
@@ -159,12 +144,8 @@ def main() -> None:
                         write(files)
                         times[name].append(time.perf_counter() - began)
             megabytes = statistics.mean(source.stat().st_size for source in sources) * count / 1e6
-            print(f"{count} {title}, {megabytes:.0f} MB")
-            for name, spent in times.items():
-                print(
-                    f"  {name:10} {statistics.median(spent):6.2f} s  ({min(spent):.2f} to {max(spent):.2f})"
-                )
+            row(f"{count:,} {title}, {megabytes:.0f} MB", *map(statistics.median, times.values()))
 
 
 if __name__ == "__main__":
-    main()
+    main(speed)
