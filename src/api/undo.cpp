@@ -4,7 +4,7 @@
 
 #include "earmark/tag.hpp"
 #include "tags/change.hpp"
-#include "tags/rewrite.hpp"
+#include "tags/moves.hpp"
 
 namespace earmark {
 namespace {
@@ -36,13 +36,11 @@ TagResult undo_tags(std::optional<std::int64_t> number, const WriteOptions& opti
   if (run == runs.rend() && number) throw Error(fmt::format("there is no run {}", *number));
   if (run == runs.rend()) return {};
 
-  Plan files;
   std::vector<tags::Job> jobs;
-  for (auto& record : journal.records_to_undo(run->number)) {
-    record.path = tags::real_path(record.path);
-    files.push_back({record.path});
-    jobs.push_back({std::move(record)});
-  }
+  for (auto& record : journal.records_to_undo(run->number)) jobs.push_back({std::move(record)});
+  tags::follow_moves(jobs, journal, settings);
+  Plan files;
+  for (auto& job : jobs) files.push_back({job.record.path = tags::real_path(job.record.path)});
   const tags::RewriteSteps steps{
       .task = "Restoring tags",
       .edit = [&](std::size_t i, const tags::Source& file, tags::Tags found) -> std::optional<tags::Edit> {

@@ -20,7 +20,7 @@ constexpr const char* migrations[] = {R"(
 CREATE TABLE runs (id INTEGER PRIMARY KEY, started INTEGER NOT NULL, keep_time INTEGER NOT NULL,
                    undone INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE files (id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, path BLOB NOT NULL,
-                    growth INTEGER NOT NULL, undone INTEGER NOT NULL DEFAULT 0);
+                    fingerprint INTEGER NOT NULL, growth INTEGER NOT NULL, undone INTEGER NOT NULL DEFAULT 0);
 CREATE INDEX files_by_run ON files (run);
 CREATE TABLE changes (file INTEGER REFERENCES files ON DELETE CASCADE, field TEXT, old TEXT NOT NULL,
                       new TEXT NOT NULL, PRIMARY KEY (file, field)) WITHOUT ROWID;
@@ -91,8 +91,9 @@ void Journal::add(std::int64_t& run, bool keep_time, std::span<Record* const> re
 
 void Journal::add(std::int64_t run, Record& record) {
   {
-    auto row = database_.query("INSERT INTO files (run, path, growth) VALUES (?, ?, ?) RETURNING id", run,
-                               Blob{record.path.native()}, record.former.growth);
+    auto row =
+        database_.query("INSERT INTO files (run, path, fingerprint, growth) VALUES (?, ?, ?, ?) RETURNING id",
+                        run, Blob{record.path.native()}, record.fingerprint, record.former.growth);
     row.next();
     record.id = row.integer(0);
   }
@@ -145,11 +146,12 @@ std::vector<TagRun> Journal::runs() {
 
 std::vector<Record> Journal::records_to_undo(std::int64_t run) {
   std::vector<Record> records;
-  auto files =
-      database_.query("SELECT id, path, growth FROM files WHERE run = ? AND NOT undone ORDER BY id", run);
+  auto files = database_.query(
+      "SELECT id, path, fingerprint, growth FROM files WHERE run = ? AND NOT undone ORDER BY id", run);
   while (files.next()) {
-    auto& [id, path, changes, former] = records.emplace_back(Record{files.integer(0), files.bytes(1)});
-    former.growth = files.integer(2);
+    auto& [id, path, changes, former, fingerprint] =
+        records.emplace_back(Record{files.integer(0), files.bytes(1)});
+    fingerprint = files.integer(2), former.growth = files.integer(3);
     for (auto rows = database_.query("SELECT field, old, new FROM changes WHERE file = ?", id);
          rows.next();) {
       changes.push_back({std::string(rows.bytes(0)), values_in(rows.bytes(1)), values_in(rows.bytes(2))});
@@ -167,6 +169,13 @@ std::vector<Record> Journal::records_to_undo(std::int64_t run) {
     }
   }
   return records;
+}
+
+WrittenPaths Journal::written_paths() {
+  WrittenPaths paths;
+  for (auto rows = database_.query("SELECT fingerprint, path FROM files WHERE NOT undone"); rows.next();)
+    paths[rows.integer(0)].emplace(rows.bytes(1));
+  return paths;
 }
 
 }  // namespace earmark::tags

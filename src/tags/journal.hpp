@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <set>
 #include <span>
 
 #include "base/database.hpp"
@@ -16,7 +18,11 @@ struct Record {
   std::filesystem::path path;  ///< with no links in it
   std::vector<Change> changes;
   Former former;
+  std::int64_t fingerprint = 0;  ///< of the file as the run left it
 };
+
+/// By fingerprint, where the runs left the files that are not yet undone.
+using WrittenPaths = std::map<std::int64_t, std::set<std::string>>;
 
 /// What each run changed, kept beside the library. A record is on the disk before its file is replaced, and
 /// does not say whether that happened: undo tells from the file.
@@ -38,6 +44,7 @@ class Journal {
 
   std::vector<TagRun> runs();  ///< oldest first
   std::vector<Record> records_to_undo(std::int64_t run);
+  WrittenPaths written_paths();
 
  private:
   void add(std::int64_t run, Record& record);

@@ -53,6 +53,7 @@ void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, c
     };
 
     each([&](std::size_t i) {
+      if (!batch[i].error.empty()) return;
       const auto& path = batch[i].record.path;
       const Source file(path);
       const auto edit = steps.edit(done + i, file, read(file));
@@ -60,6 +61,7 @@ void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, c
       check_replaceable(path, file, options.split_links);
       next[i].draft = std::make_unique<Draft>(names[done + i], file, edit->splices(), options.keep_time);
       next[i].genre = joined(edit->verify(next[i].draft->content()).values("GENRE"));
+      batch[i].record.fingerprint = library::fingerprint(names[done + i]);
     });
     each([&](std::size_t i) {
       if (next[i].draft) next[i].draft->sync();

@@ -10,7 +10,7 @@ namespace earmark::tags {
 /// One file on its way through a rewrite.
 struct Job {
   Record record;
-  std::string error;  ///< without the name
+  std::string error;  ///< without the name; a job that starts with one is passed over
   bool written = false;
 };
 

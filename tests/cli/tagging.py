@@ -8,11 +8,8 @@ import struct
 import subprocess
 
 import mutagen
-import mutagen.apev2
-import mutagen.asf
-import mutagen.id3
-import mutagen.mp4
-from conftest import EARMARK, ffmpeg
+import pytest
+from conftest import Earmark, ffmpeg
 
 TONE = "sine=f=330:d=8:r=22050"
 NOISE = "anoisesrc=d=8:r=22050:seed=1"
@@ -43,11 +40,12 @@ def write_model(path, labels, bias, slope=None, exclusive=True):
     return path
 
 
-class Shelf:
+class Shelf(Earmark):
     """A folder of music with a library of its own. Its models call everything Jazz, Happy and Relaxing."""
 
     def __init__(self, folder):
-        self.folder, self.music, self.plan = folder, folder / "music", folder / "plan.csv"
+        super().__init__(folder)
+        self.music, self.plan = folder / "music", folder / "plan.csv"
         self.music.mkdir()
         self.genre = write_model(folder / "genre.model", ["Jazz", "Rock"], [5, 0])
         self.mood = write_model(
@@ -66,16 +64,8 @@ class Shelf:
         path.parent.mkdir(parents=True, exist_ok=True)
         return shutil.copyfile(source, path)
 
-    def command(self, *arguments):
-        return [EARMARK, *map(str, arguments), "--library", self.folder / "library.db"]
-
-    def run(self, *arguments, status=0, **how):
-        result = subprocess.run(self.command(*arguments), capture_output=True, text=True, **how)
-        assert result.returncode == status, result.stderr
-        return result
-
     def tag(self, *options, **how):
-        return self.run("tag", self.music, *self.models, *options, **how)
+        return self("tag", self.music, *self.models, *options, **how)
 
     def write_plan(self, rows):
         with self.plan.open("w", newline="", encoding="utf-8", errors="surrogateescape") as file:
@@ -86,10 +76,15 @@ class Shelf:
             return list(csv.reader(file))[1:]
 
     def apply(self, *options, **how):
-        return self.run("tag", "--plan", self.plan, "--write", *options, **how)
+        return self("tag", "--plan", self.plan, "--write", *options, **how)
 
     def contents(self):
         return {path: path.read_bytes() for path in self.music.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    return Shelf(tmp_path)
 
 
 NAMES = {"TCON": "GENRE", "©GEN": "GENRE", "WM/GENRE": "GENRE", "TMOO": "MOOD", "WM/MOOD": "MOOD"}

@@ -9,14 +9,10 @@ import mutagen.flac
 import mutagen.id3
 import pytest
 from conftest import SHARED
-from tagging import NOISE, Shelf, fields, write_model
+from tagging import NOISE, fields, write_model
+from tagging import shelf as shelf
 
 GTZAN = SHARED / "data/gtzan"
-
-
-@pytest.fixture
-def shelf(tmp_path):
-    return Shelf(tmp_path)
 
 
 def set_tags(path, **tags):
@@ -31,7 +27,7 @@ def test_a_preview_shows_the_changes_and_touches_nothing(shelf):
     before = shelf.contents(), path.stat().st_ctime_ns
     assert shelf.tag().stdout == f"{path}\n  GENRE: (none) -> Jazz\n  MOOD: (none) -> Happy; Relaxing\n"
     assert (shelf.contents(), path.stat().st_ctime_ns) == before
-    assert "nothing to undo" in shelf.run("undo").stderr
+    assert "nothing to undo" in shelf("undo").stderr
 
 
 @pytest.mark.parametrize(
@@ -48,13 +44,18 @@ def test_present_values_give_way_only_when_asked(shelf, options, genres):
     shelf.tag("--write", *options)
     assert (fields(path)["GENRE"], fields(path)["MOOD"]) == (genres, ["Happy", "Relaxing"])
     assert fields(path).get("EARMARK_GENRE") == (["Jazz"] if options else None)
-    shelf.run("undo")
+    shelf("undo")
     assert shelf.contents() == before
 
 
 def test_append_adds_no_second_spelling(shelf):
     set_tags(shelf.add("a.flac"), genre="JAZZ")
     assert shelf.tag("--append", "--only", "genre").stdout == ""
+
+
+def test_a_number_that_names_no_genre_is_a_present_value(shelf):
+    set_tags(shelf.add("a.flac"), genre="212")
+    assert shelf.tag("--only", "genre").stdout == ""
 
 
 def test_no_label_means_no_write(shelf):
@@ -76,9 +77,9 @@ def test_a_bad_file_does_not_stop_the_rest(shelf):
 def test_the_analysis_outlives_tagging_and_undo(shelf):
     shelf.add("a.mp3")
     shelf.tag("--write")
-    assert "0 analysed" in shelf.run("scan", shelf.music, *shelf.models).stderr
-    shelf.run("undo")
-    assert "0 analysed" in shelf.run("scan", shelf.music, *shelf.models).stderr
+    assert "0 analysed" in shelf("scan", shelf.music, *shelf.models).stderr
+    shelf("undo")
+    assert "0 analysed" in shelf("scan", shelf.music, *shelf.models).stderr
 
 
 def test_an_album_in_one_file_gets_no_label(shelf):
@@ -126,7 +127,7 @@ def test_an_album_gets_its_genre_but_a_compilation_does_not(shelf):
     tone, noise = shelf.add("tone.flac"), shelf.add("noise.flac", sound=NOISE)
     # Find where a faint slope puts the two sounds, then make a model that tells them apart.
     write_model(shelf.genre, ["Jazz", "Rock"], [0, 0], [0.01, 0])
-    lines = shelf.run("scan", tone, noise, *shelf.models, "--format", "jsonl").stdout.splitlines()
+    lines = shelf("scan", tone, noise, *shelf.models, "--format", "jsonl").stdout.splitlines()
     a, b = (100 * math.log(s["Jazz"] / s["Rock"]) for s in (json.loads(x)["genre"]["scores"] for x in lines))
     write_model(shelf.genre, ["Jazz", "Rock"], [-5 * (a + b) / (a - b), 0], [10 / (a - b), 0])
 
@@ -156,7 +157,7 @@ def test_an_edited_plan_is_followed(shelf, with_paths):
         ]
     )
     set_tags(paths[2], genre="Mine")
-    assert shelf.run("tag", "--plan", shelf.plan).stdout == f"{first}\n  GENRE: (none) -> Bop; Swing\n"
+    assert shelf("tag", "--plan", shelf.plan).stdout == f"{first}\n  GENRE: (none) -> Bop; Swing\n"
     result = shelf.tag("--plan", shelf.plan, "--write") if with_paths else shelf.apply()
     assert "c.flac: left alone" in result.stderr
     assert [fields(path).get("GENRE") for path in paths] == [["Bop", "Swing"], None, ["Mine"], None]
@@ -164,10 +165,25 @@ def test_an_edited_plan_is_followed(shelf, with_paths):
 
 
 def test_paths_narrow_a_plan(shelf):
-    paths = [shelf.add("a/1.flac"), shelf.add("ab/1.flac")]
+    paths = [shelf.add("a/cd/1.flac"), shelf.add("ab/1.flac"), shelf.add("ab/2.flac")]
     shelf.write_plan([(path, "GENRE", "", "Jazz") for path in paths])
-    shelf.apply(shelf.music / "a")
-    assert [fields(path).get("GENRE") for path in paths] == [["Jazz"], None]
+    shelf.apply("music/a/", paths[2])
+    assert [fields(path).get("GENRE") for path in paths] == [["Jazz"], None, ["Jazz"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_plan_may_be_in_any_encoding_that_its_mark_names(shelf, encoding):
+    path = shelf.add("é.flac")
+    shelf.plan.write_bytes(
+        "\ufeffpath\tfield\told\tnew\r\nmusic/é.flac\tGENRE\t\t演歌 🎷\r\n".encode(encoding)
+    )
+    assert shelf("tag", "--plan", shelf.plan).stdout == f"{path}\n  GENRE: (none) -> 演歌 🎷\n"
+
+
+@pytest.mark.parametrize(("encoding", "cut"), [("utf-16-le", None), ("utf-16", -1), ("utf-32", None)])
+def test_a_plan_in_an_unclear_encoding_is_refused(shelf, encoding, cut):
+    shelf.plan.write_bytes("path,field,old,new\na.flac,GENRE,,Jazz".encode(encoding)[:cut])
+    assert "plan.csv: not UTF-8" in shelf.apply(status=2).stderr
 
 
 def test_a_new_plan_does_not_destroy_an_edited_one(shelf):
@@ -192,18 +208,18 @@ def test_the_built_in_models_fill_the_fields_and_do_not_learn_from_them(shelf):
     for genre, paths in clips.items():
         for number, clip in enumerate(paths):
             shelf.add(f"{genre}{number}.mp3", "-i", clip, "-map", "1:a", "-map_metadata", "-1", "-c", "copy")
-    lines = shelf.run("scan", shelf.music, "--format", "jsonl").stdout.splitlines()
+    lines = shelf("scan", shelf.music, "--format", "jsonl").stdout.splitlines()
     sure = {track["path"]: track["genre"]["labels"] for track in map(json.loads, lines)}
-    shelf.run("tag", shelf.music, "--write")
+    shelf("tag", shelf.music, "--write")
     assert any(sure.values()) and {path: fields(path).get("GENRE", []) for path in sure} == sure
 
     train = ["train", shelf.music, "--from-tags", "-o", shelf.folder / "own.model"]
-    shelf.run(*train, status=2)
+    shelf(*train, status=2)
     for path in sure:
         tag = mutagen.id3.ID3(path)
         tag.delall("TXXX:EARMARK_GENRE")
         tag.save()
-    shelf.run(*train)
+    shelf(*train)
 
 
 def test_odd_names_and_values_pass_through_a_plan_as_text(shelf):

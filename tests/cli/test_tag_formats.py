@@ -7,7 +7,8 @@ import mutagen.apev2
 import mutagen.id3
 import pytest
 from conftest import SHARED, ffmpeg
-from tagging import Shelf, audio_checksums, fields, others, probed
+from tagging import audio_checksums, fields, others, probed
+from tagging import shelf as shelf
 
 FORMATS = SHARED / "data/formats/audio"
 KINDS = {
@@ -28,11 +29,6 @@ KINDS = {
     "a.wv": [],
     "a.wma": [],
 }
-
-
-@pytest.fixture
-def shelf(tmp_path):
-    return Shelf(tmp_path)
 
 
 @pytest.mark.parametrize("name", KINDS)
@@ -58,8 +54,8 @@ def test_other_readers_find_the_labels(shelf, name):
     shelf.apply()
     values = [value for name, value in fields(readable).items() if not name.startswith("EARMARK")]
     assert sum("One" in value and "Two" in value for value in values) == 4
-    shelf.run("undo")
-    shelf.run("undo")
+    shelf("undo")
+    shelf("undo")
     assert path.read_bytes() == original
 
 
@@ -89,7 +85,7 @@ def test_a_new_id3v2_tag_hides_nothing_of_the_older_tags(shelf):
         probed(path).items()
         >= {"TITLE": "Song", "ARTIST": "Singer", "ALBUM": "Album", "GENRE": "Jazz"}.items()
     )
-    shelf.run("undo")
+    shelf("undo")
     assert path.read_bytes() == original
 
 
@@ -99,7 +95,7 @@ def test_a_wav_gets_the_genre_in_its_info_list_too(shelf):
     shelf.tag("--write")
     assert probed(path).items() >= {"TITLE": "Song", "GENRE": "Jazz"}.items()
     assert (fields(path)["GENRE"], fields(path)["MOOD"]) == (["Jazz"], ["Happy", "Relaxing"])
-    shelf.run("undo")
+    shelf("undo")
     assert path.read_bytes() == original
 
 
@@ -154,7 +150,7 @@ def test_every_sample_file_is_tagged_unharmed_or_refused(shelf):
         else:  # mutagen sees no tags in a QuickTime-style meta atom
             assert probed(path)["GENRE"] == "Hip-Hop", path
 
-    shelf.run("undo")
+    shelf("undo")
     # A file comes back byte for byte, unless a faulty length or checksum had to be put right.
     mended = [path for path, content in shelf.contents().items() if content != original[path]]
     for path, found in readable_fields(before.keys() & mended).items():

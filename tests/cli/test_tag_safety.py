@@ -9,11 +9,10 @@ import time
 
 import pytest
 from tagging import Shelf, fields
+from tagging import shelf as shelf
 
-
-@pytest.fixture
-def shelf(tmp_path):
-    return Shelf(tmp_path)
+APPLY = ["tag", "--plan", "plan.csv", "--write"]
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def stock(shelf, count):
@@ -45,6 +44,22 @@ def test_a_read_only_file_is_refused(shelf):
     assert shelf.contents() == before
 
 
+def test_a_read_only_output_is_not_replaced(shelf):
+    shelf.write_plan([(shelf.add("a.mp3"), "GENRE", "", "Mine")])
+    shelf.plan.chmod(0o444)
+    assert "plan.csv: it is read-only" in shelf.tag("--plan", shelf.plan, status=2).stderr
+    assert shelf.read_plan()[0][3] == "Mine"
+
+
+def test_a_file_behind_the_standard_output_is_not_replaced(shelf):
+    shelf("scan", shelf.add("a.mp3"))
+    (playlist := shelf.folder / "list.m3u8").write_text("#EXTM3U\nmine.mp3\n")
+    with playlist.open("a") as file:
+        assert shelf.start("playlist", "-o", "/dev/stdout", **QUIET | {"stdout": file}).wait() == 0
+    lines = playlist.read_text().splitlines()
+    assert (lines[1], lines[-1]) == ("mine.mp3", str(shelf.music / "a.mp3"))
+
+
 def test_a_symbolic_link_stays_one(shelf):
     target = shelf.add("a.mp3").rename(shelf.folder / "elsewhere.mp3")
     (link := shelf.music / "link.mp3").symlink_to(target)
@@ -68,14 +83,14 @@ def test_the_time_moves_on_unless_kept(shelf, keep):
     done = shelf.add("b.mp3", "-metadata", "genre=x", "-metadata", "mood=y")
     for each in (path, done):
         os.utime(each, ns=(1, 10**18 + 1))
-    for step in (lambda: shelf.tag("--write", *["--keep-time"] * keep), lambda: shelf.run("undo")):
+    for step in (lambda: shelf.tag("--write", *["--keep-time"] * keep), lambda: shelf("undo")):
         assert str(path) in step().stdout
         assert (path.stat().st_mtime_ns == 10**18 + 1, done.stat().st_mtime_ns) == (keep, 10**18 + 1)
 
 
 def test_the_temporary_folder_is_not_used(shelf):
     shelf.write_plan([(path := shelf.add("a.mp3"), "GENRE", "", "Jazz")])
-    shelf.apply(env=os.environ | {"TMPDIR": str(shelf.folder / "absent")})
+    shelf.apply(env=shelf.env | {"TMPDIR": str(shelf.folder / "absent")})
     assert fields(path)["GENRE"] == ["Jazz"]
 
 
@@ -89,7 +104,7 @@ def test_a_write_that_is_cut_short_leaves_the_file_as_it_was(shelf):
     )
     assert "large.flac: File too large" in result.stderr
     assert fields(small)["GENRE"] == ["Jazz"]
-    shelf.run("undo")
+    shelf("undo")
     assert shelf.contents() == before
 
 
@@ -103,18 +118,15 @@ def test_a_full_disk_loses_nothing(tmp_path):
         old = stock(shelf, 100)
         shelf.apply()
         new = shelf.contents()
-        shelf.run("undo")
+        shelf("undo")
         statuses = set()
         for free in range(0, 1_600_000, 40_000):
             space = os.statvfs(tmp_path)
             (tmp_path / "filler").write_bytes(bytes(space.f_bavail * space.f_frsize - free))
-            result = subprocess.run(
-                shelf.command("tag", "--plan", shelf.plan, "--write"), capture_output=True
-            )
-            statuses.add(result.returncode)
+            statuses.add(shelf.start(*APPLY, **QUIET).wait())
             assert all(content in (old[path], new[path]) for path, content in shelf.contents().items())
             (tmp_path / "filler").unlink()
-            shelf.run("undo")
+            shelf("undo")
             assert shelf.contents() == old
         assert statuses == {0, 1, 2}
     finally:
@@ -126,12 +138,12 @@ def test_kills_at_random_moments_lose_nothing(shelf):
     began = time.monotonic()
     shelf.apply()
     span, new = time.monotonic() - began, shelf.contents()
-    shelf.run("undo")
+    shelf("undo")
 
     chance, kills, partial = random.Random(1), 0, 0
     while kills < 200:
-        for command in (shelf.command("tag", "--plan", shelf.plan, "--write"), shelf.command("undo")):
-            process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        for command in (APPLY, ["undo"]):
+            process = shelf.start(*command, **QUIET)
             time.sleep(chance.uniform(0, span))
             process.kill()
             kills += process.wait() == -signal.SIGKILL
@@ -140,29 +152,26 @@ def test_kills_at_random_moments_lose_nothing(shelf):
             now = {path: path.read_bytes() for path in old}
             assert all(now[path] in (old[path], new[path]) for path in old)
             partial += now not in (old, new)
-        shelf.run("undo")
+        shelf("undo")
         assert shelf.contents() == old  # which also says that no draft is left
     assert partial > 20
 
 
 def test_ctrl_c_leaves_no_drafts(shelf):
     old = stock(shelf, 1000)
-    process = subprocess.Popen(shelf.command("tag", "--plan", shelf.plan, "--write"), stderr=subprocess.PIPE)
+    process = shelf.start(*APPLY, stdout=subprocess.DEVNULL)
     while process.poll() is None and not any(name.startswith(".") for name in os.listdir(shelf.music / "0")):
         time.sleep(0.001)
     process.send_signal(signal.SIGINT)
-    assert b"interrupted" in process.communicate()[1]
+    assert "interrupted" in process.communicate()[1]
     assert shelf.contents().keys() == old.keys()
-    shelf.run("undo")
+    shelf("undo")
     assert shelf.contents() == old
 
 
 def test_two_runs_at_once_take_turns(shelf):
     old = stock(shelf, 200)
-    command = shelf.command("tag", "--plan", shelf.plan, "--write")
-    processes = [
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(2)
-    ]
+    processes = [shelf.start(*APPLY, **QUIET) for _ in range(2)]
     assert [process.wait() for process in processes] == [0, 0]
-    shelf.run("undo")
+    shelf("undo")
     assert shelf.contents() == old
