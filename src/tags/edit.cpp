@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "earmark/text.hpp"
+
 namespace earmark::tags {
 namespace {
 
@@ -16,12 +18,14 @@ std::int64_t digest_of(const Entries& entries) {
   return static_cast<std::int64_t>(XXH3_64bits(bytes.data(), bytes.size()));
 }
 
-/// Whether the value is more than blanks, separators and a byte order mark, in any encoding.
-bool has_words(const Entry& entry) {
+/// Whether the entry has a value that reading the file missed, and that a change would therefore lose.
+bool is_unread(const Entry& entry, const Tag& tag, const Tags& read) {
   const auto value =
       std::string_view(entry.bytes).substr(std::min<std::size_t>(entry.value_at, entry.bytes.size()));
-  return std::ranges::any_of(value,
-                             [](unsigned char byte) { return byte > ' ' && byte != ';' && byte < 0xfe; });
+  if (tag.kind == "vorbis" && !is_utf8(value)) return true;  // TagLib skips it, and reads its namesakes
+  // More than blanks, separators and a byte order mark, in any encoding.
+  const auto is_word = [](unsigned char byte) { return byte > ' ' && byte != ';' && byte < 0xfe; };
+  return std::ranges::any_of(value, is_word) && !read.fields.contains(entry.field);
 }
 
 /// Reads the ranges of a file as one stream.
@@ -94,7 +98,7 @@ void Edit::change(Tag& tag, const Former::State* back_to) {
   auto& former = former_.tags.emplace_back(Former::State{tag.kind, tag.missing, digest_of(entries)});
   for (std::int64_t i = 0; const auto& entry : entries) {
     if (touches(entry.field)) {
-      if (has_words(entry) && !tags_.fields.contains(entry.field)) {
+      if (is_unread(entry, tag, tags_)) {
         throw Error(fmt::format("its {} field holds something that cannot be read", entry.field));
       }
       former.removed.push_back({i, entry});

@@ -111,6 +111,15 @@ def test_files_that_cannot_be_tagged_safely_are_refused(shelf):
     assert shelf.contents() == before
 
 
+def test_a_value_that_cannot_be_read_is_not_lost_beside_one_that_can(shelf):
+    file = mutagen.File(path := shelf.add("a.flac"))
+    file["genre"] = ["Pop", "Variete"]
+    file.save()
+    path.write_bytes(original := path.read_bytes().replace(b"Variete", b"Vari\xe9t\xe9"))
+    assert "cannot be read" in shelf.tag("--write", "--append", status=1).stderr
+    assert path.read_bytes() == original
+
+
 def readable_fields(paths):
     found = {}
     for path in paths:
