@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "api/tag_mapping.hpp"
+#include "base/files.hpp"
 #include "earmark/output.hpp"
 #include "earmark/tag.hpp"
 #include "earmark/text.hpp"
-#include "tags/mapping.hpp"
 #include "tags/rewrite.hpp"
 
 namespace earmark {
@@ -13,9 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool lies_below(const fs::path& path, const fs::path& folder) {
-  const auto relative = path.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
+/// Each of `folders` ends with a slash, even if it is a file.
+bool lies_within(fs::path path, const std::set<std::string>& folders) {
+  while (!folders.contains(path / "") && path.has_relative_path()) path = path.parent_path();
+  return folders.contains(path / "");
 }
 
 /// Keeps a file that is about to be overwritten with other text, under the first free name such as
@@ -35,7 +38,7 @@ fs::path set_aside(const fs::path& file, const std::string& text) {
 
 void check_plan_file(const fs::path& file) {
   // A spreadsheet may have saved a plan with other first bytes.
-  const bool is_plan = !tags::failure_of([&] { tags::required_column(read_csv(file, "path"), "new"); });
+  const bool is_plan = !failure_of([&] { read_csv(file, "path").required_column("new"); });
   check_output(file, is_plan ? "" : "path,field,old,new");
 }
 
@@ -57,13 +60,12 @@ fs::path save_plan(const Plan& plan, const fs::path& file) {
 
 Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths) {
   const auto csv = read_csv(file, "path");
-  std::vector<fs::path> folders;
-  std::ranges::transform(paths, std::back_inserter(folders), tags::real_path);
+  std::set<std::string> folders;
+  for (const auto& path : paths) folders.insert(tags::real_path(path) / "");
 
   return naming(file, [&] {
-    const auto path_column = tags::required_column(csv, "path"),
-               field_column = tags::required_column(csv, "field");
-    const auto old_column = tags::required_column(csv, "old"), new_column = tags::required_column(csv, "new");
+    const auto path_column = csv.required_column("path"), field_column = csv.required_column("field");
+    const auto old_column = csv.required_column("old"), new_column = csv.required_column("new");
     Plan plan;
     std::map<std::string, std::size_t> places;
     for (const auto& row : csv.rows) {
@@ -74,8 +76,7 @@ Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths) {
       const auto field = naming(fmt::format("row {}", row.number),
                                 [&] { return tags::label_field(row.cells[field_column]); });
       const auto path = tags::real_path(file.parent_path() / row.cells[path_column]);
-      const auto holds = [&](const fs::path& folder) { return lies_below(path, folder); };
-      if (!folders.empty() && std::ranges::none_of(folders, holds)) continue;
+      if (!folders.empty() && !lies_within(path, folders)) continue;
 
       const auto [place, is_new] = places.emplace(path, plan.size());
       if (is_new) plan.push_back({path});
