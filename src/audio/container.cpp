@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 
 #include "audio/oddities.hpp"
@@ -68,8 +67,8 @@ void Container::rewind() {
   throw_read_failure();
   check(opened, "not audio that can be read");
 
-  if (!ignore_length_ && is_format("wav") &&
-      outruns_wav_header(file_, avio_tell(format->pb), size_)) {
+  first_byte_ = avio_tell(format->pb);
+  if (!ignore_length_ && is_format("wav") && outruns_wav_header(file_, first_byte_, size_)) {
     ignore_length_ = true;
     return rewind();
   }
@@ -95,7 +94,11 @@ double Container::time_of(std::int64_t timestamp) const {
   return (static_cast<double>(timestamp) - static_cast<double>(first)) * av_q2d(stream_->time_base);
 }
 
-const AVPacket* Container::next() {
+double Container::end_of(const AVPacket& packet) const {
+  return time_of(packet.pts) + static_cast<double>(packet.duration) * av_q2d(stream_->time_base);
+}
+
+AVPacket* Container::next() {
   for (int failures = 0; failures < most_failures_in_a_row;) {
     av_packet_unref(packet_.get());
     const int result = av_read_frame(format_.get(), packet_.get());
@@ -104,49 +107,18 @@ const AVPacket* Container::next() {
     if (result < 0) {
       ++failures;
     } else if (packet_->stream_index == stream_->index && packet_->size > 0) {
-      if (grid_) packet_->pts = packet_->dts = grid_->timestamp_at(packet_->pos);
       return packet_.get();
     }
   }
   return nullptr;
 }
 
-bool Container::seek(double time) {
-  const double timestamp = (time - time_of(0)) / av_q2d(stream_->time_base);
-  if (!(std::abs(timestamp) < 1e18)) return false;
-  if (grid_) return seek_on(*grid_, std::llround(timestamp));
-  return av_seek_frame(format_.get(), stream_->index, std::llround(timestamp), AVSEEK_FLAG_BACKWARD) >= 0;
+bool Container::seek(std::int64_t timestamp) {
+  return av_seek_frame(format_.get(), stream_->index, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
-bool Container::seek_on(const Grid& grid, std::int64_t timestamp) {
-  constexpr int run_up = 4;  // packets, in which FFmpeg's parser finds its feet
-  const auto position = grid.position_of(timestamp - run_up * grid.ticks()) - Grid::slack;
-  if (av_seek_frame(format_.get(), stream_->index, position, AVSEEK_FLAG_BYTE) < 0) return false;
-  const AVPacket* packet = next();
-  for (int i = 1; i < run_up && packet != nullptr && !grid.holds(*packet); ++i) packet = next();
-  return packet != nullptr;
-}
-
-std::optional<Grid> Container::find_grid() {
-  constexpr int places = 5, packets_checked = 12;
-  const auto* first = next();
-  if (first == nullptr || first->pts == AV_NOPTS_VALUE || first->duration <= 0) return {};
-  const Grid grid(*first, *stream_);
-  const auto goes_on = [&] {
-    for (int i = 0; i < packets_checked; ++i) {
-      if (const auto* packet = next(); packet == nullptr || !grid.holds(*packet)) return false;
-    }
-    return true;
-  };
-  const auto start = first->pts;
-  if (!goes_on()) return {};
-  const auto span = grid.timestamp_at(size_) - grid.ticks() * 2 * packets_checked - start;
-  for (int place = 1; place <= places; ++place) {
-    if (seek_on(grid, start + span * place / places) && goes_on()) continue;
-    rewind();  // a jump by bytes leaves FFmpeg without timestamps
-    return {};
-  }
-  return grid;
+AVPacket* Container::next_from(std::int64_t position) {
+  return av_seek_frame(format_.get(), stream_->index, position, AVSEEK_FLAG_BYTE) >= 0 ? next() : nullptr;
 }
 
 std::optional<double> Container::claimed_seconds() const {
@@ -154,30 +126,6 @@ std::optional<double> Container::claimed_seconds() const {
   if (stream_->duration > 0) return static_cast<double>(stream_->duration) * av_q2d(stream_->time_base);
   if (format_->duration > 0) return static_cast<double>(format_->duration) / AV_TIME_BASE;
   return {};
-}
-
-std::optional<double> Container::timed_seconds() {
-  if (is_format("ogg") && is_chained_ogg(file_)) return {};
-
-  // An MP3 has no exact index, so FFmpeg seeks by reading all the way. A constant bit rate spares that.
-  if (is_format("mp3")) grid_ = find_grid();
-
-  // Without a length to go by, every packet is read. That is quick, and leaves FFmpeg an exact index.
-  const double claimed = claimed_seconds().value_or(0);
-  const double from = (grid_ ? time_of(grid_->timestamp_at(size_)) : claimed) - 1;
-  if (from <= 0) {
-    rewind();
-  } else if (!seek(from)) {
-    return {};
-  }
-  std::optional<double> end;
-  while (const auto* packet = next()) {
-    if (packet->pts == AV_NOPTS_VALUE) return {};
-    const double start = time_of(packet->pts);
-    if (end && std::abs(start - *end) > 1) return {};
-    end = start + static_cast<double>(packet->duration) * av_q2d(stream_->time_base);
-  }
-  return end && claimed > *end && claimed < *end + 0.5 ? claimed : end;  // WMA does not time its last packet
 }
 
 std::string Container::tag(const char* name) const {

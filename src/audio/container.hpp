@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "audio/ffmpeg.hpp"
-#include "audio/grid.hpp"
 #include "base/files.hpp"
 
 namespace earmark::audio {
@@ -18,21 +17,27 @@ class Container {
   Container(const std::filesystem::path& path, std::function<void()> alive);
   Container(const Container&) = delete;
 
+  const Descriptor& file() const { return file_; }
+  std::int64_t first_byte() const { return first_byte_; }  ///< where the packets begin
+  std::int64_t size() const { return size_; }
+  bool is_format(std::string_view name) const { return format_->iformat->name == name; }
+
   const AVStream& stream() const { return *stream_; }
   double time_of(std::int64_t timestamp) const;
+  double end_of(const AVPacket& packet) const;
 
   /// The next packet, or null at the end. It lasts until the next call.
-  const AVPacket* next();
+  AVPacket* next();
 
-  /// Goes to a packet at or before `time`. After a failure, rewind.
-  bool seek(double time);
+  /// The same after a jump to a byte. Only packets that carry their own time have one from then on.
+  AVPacket* next_from(std::int64_t position);
+
+  /// FFmpeg's own search for a packet at or before this.
+  bool seek(std::int64_t timestamp);
   void rewind();
 
   /// The length in the header, unless it is only FFmpeg's guess.
   std::optional<double> claimed_seconds() const;
-
-  /// The length by the last packets' timestamps, if those can be trusted. It moves the read position.
-  std::optional<double> timed_seconds();
 
   /// The first value of a tag, under FFmpeg's name for it.
   std::string tag(const char* name) const;
@@ -41,21 +46,17 @@ class Container {
   static int read_bytes(void* self, std::uint8_t* bytes, int size);
   static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
   void throw_read_failure() const;
-  bool is_format(std::string_view name) const { return format_->iformat->name == name; }
-  bool seek_on(const Grid& grid, std::int64_t timestamp);
-  std::optional<Grid> find_grid();
 
   Descriptor file_;
   std::string hint_;  ///< the extension, which settles a doubt about the content
   std::function<void()> alive_;
-  std::int64_t size_, position_ = 0;
+  std::int64_t size_, position_ = 0, first_byte_ = 0;
   int read_errno_ = 0;
   bool ignore_length_ = false;
   Owned<AVIOContext> bytes_;
   Owned<AVFormatContext> format_;
   Owned<AVPacket> packet_{av_packet_alloc()};
   AVStream* stream_ = nullptr;
-  std::optional<Grid> grid_;  ///< if there is one, it gives the timestamps
 };
 
 }  // namespace earmark::audio

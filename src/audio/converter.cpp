@@ -59,9 +59,9 @@ bool Converter::mix(const AVFrame& frame) {
     stereo_energy_ += energy / 2;
     if (stereo_agreement_ < inverted_correlation * stereo_energy_) channels_.row(1) *= -1;
   }
-  mono_ = channels_.row(0);
-  for (Index channel = 1; channel < channels_.rows(); ++channel) mono_ += channels_.row(channel);
-  mono_ /= static_cast<float>(channels_.rows());
+  const float share = 1 / static_cast<float>(channels_.rows());
+  mono_ = share * channels_.row(0);
+  for (Index channel = 1; channel < channels_.rows(); ++channel) mono_ += share * channels_.row(channel);
   return true;
 }
 

@@ -49,7 +49,7 @@ void Recording::rewind() {
 
 double Recording::seconds() {
   if (!seconds_) {
-    seconds_ = container_.timed_seconds();
+    seconds_ = seeker_.timed_seconds();
     seekable_ = seconds_ > 0 && seconds_ < longest_seconds;
     buffer_.clear();
     buffer_start_ = INT64_MAX;  // so that the next read jumps back or rewinds
@@ -91,7 +91,7 @@ std::size_t Recording::read(int rate, std::int64_t start, std::span<float> out) 
 bool Recording::jump(double time) {
   // Some formats land late, or need a packet or two before they give sound. Those get a longer run-in.
   for (const double run_in : {run_in_seconds, 10 * run_in_seconds}) {
-    if (!container_.seek(std::max(0.0, time - run_in))) return false;
+    if (!seeker_.seek(std::max(0.0, time - run_in))) return false;
     avcodec_flush_buffers(decoder_.get());
     const auto bad_before = bad_packets_;
     const bool decoded = decode_frame(time - run_in);
@@ -121,13 +121,12 @@ bool Recording::decode_frame(double needed_from) {
     if (received == AVERROR_EOF || flushed) return false;
     if (received != AVERROR(EAGAIN)) ++bad_packets_;
 
-    const auto* packet = container_.next();
+    const auto* packet = seeker_.next();
     flushed = packet == nullptr;
     if (packet == nullptr) {
       bad_packets_ -= std::exchange(last_packet_bad_, false);  // tags and padding often follow the last sound
     } else if (needed_from > 0 && packet->pts != AV_NOPTS_VALUE && packet->duration > 0 &&
-               (packet->flags & AV_PKT_FLAG_KEY) &&
-               container_.time_of(packet->pts + packet->duration) < needed_from) {
+               (packet->flags & AV_PKT_FLAG_KEY) && container_.end_of(*packet) < needed_from) {
       continue;
     }
     last_packet_bad_ =

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "audio/container.hpp"
 #include "audio/converter.hpp"
+#include "audio/seeker.hpp"
 #include "audio/sound.hpp"
 
 namespace earmark::audio {
@@ -34,6 +34,7 @@ class Recording final : public Sound {
   std::int64_t buffer_end() const { return buffer_start_ + std::ssize(buffer_); }
 
   Container container_;
+  Seeker seeker_{container_};
   std::function<void()> alive_;
   Owned<AVCodecContext> decoder_;
   Owned<AVFrame> frame_{av_frame_alloc()};

@@ -103,7 +103,7 @@ def test_an_mp3_that_claims_to_be_shorter_is_heard_to_its_end(earmark, long_song
         assert (copy["seconds"], gap(copy, original)) == pytest.approx((64, 0), abs=0.06)
 
 
-@pytest.mark.parametrize("kind", ["mp3", "ogg", "opus"])
+@pytest.mark.parametrize("kind", ["mp3", "ogg", "opus", "flac"])
 def test_joined_files_are_read_to_the_real_end(earmark, song, kind):
     ffmpeg("-i", song / "a.wav", f"a.{kind}", cwd=earmark.folder)
     (earmark.folder / f"joined.{kind}").write_bytes(2 * (earmark.folder / f"a.{kind}").read_bytes())
