@@ -2,8 +2,10 @@
 
 import json
 import os
+import pty
 import subprocess
 import wave
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +43,18 @@ class Earmark:
             **options,
         }
         return subprocess.Popen([EARMARK, *map(str, args)], errors="surrogateescape", **options)
+
+    def on_terminal(self, *args, streams=("stdout", "stderr")):
+        """What a terminal gets of these streams."""
+        screen, terminal = pty.openpty()
+        with self.start(*args, **dict.fromkeys(streams, terminal)):
+            os.close(terminal)
+            shown = b""
+            with suppress(OSError):  # which is how a terminal ends
+                while True:
+                    shown += os.read(screen, 1 << 16)
+        os.close(screen)
+        return os.fsdecode(shown)
 
     def lines(self, *args, status=0):
         return [

@@ -171,8 +171,8 @@ Evaluation evaluate(const Examples& examples, const Model& model, const Protocol
 
   Evaluation result =
       begun(data, set, {.words = "a finished model, which may have learnt from some of these examples"});
-  result.learner = model.name();
-  result.recipe = fmt::format("the model {}", model.name());
+  result.learner = printable(model.name());
+  result.recipe = "the model " + result.learner;
   const Indices places = evaluation::map_labels(model.definition(), result.labels);
   std::vector<std::string> unknown;
   for (Index label = 0; label < std::ssize(data.labels); ++label) {

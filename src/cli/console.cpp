@@ -29,7 +29,11 @@ Console::Console()
     : has_terminal_(isatty(STDERR_FILENO) != 0), shares_terminal_(isatty(STDOUT_FILENO) != 0) {}
 
 void Console::print(std::string_view text) {
-  if (shares_terminal_) erase_bar();
+  std::string shown;
+  if (shares_terminal_) {
+    erase_bar();
+    text = shown = joined(split(text, '\n'), "\n", printable);
+  }
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) throw_write_failure();
 }
 

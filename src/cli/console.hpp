@@ -1,8 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "earmark/model.hpp"
 #include "earmark/settings.hpp"
@@ -15,7 +17,8 @@ class Console {
   Console();
   ~Console() { erase_bar(); }
 
-  /// Writes results as they are. Users' text in them must have been made safe.
+  /// Writes results. A file or pipe gets their bytes, which keeps a CSV's paths exact; a terminal gets
+  /// escapes.
   void print(std::string_view text);
 
   /// One line for the user, made safe for a terminal.
@@ -40,6 +43,14 @@ class Console {
   std::string task_, bar_;
   Clock::time_point task_began_, last_shown_;
 };
+
+/// What `spell` makes of each item, with a separator between.
+std::string joined(const auto& items, std::string_view separator, auto spell) {
+  std::string text;
+  for (std::string_view gap; const auto& item : items)
+    text.append(std::exchange(gap, separator)).append(std::invoke(spell, item));
+  return text;
+}
 
 /// "1 track", "2 tracks".
 std::string counted(std::size_t count, std::string_view noun);

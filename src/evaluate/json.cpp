@@ -9,7 +9,7 @@ std::string to_json(const Evaluation& e) {
   using Json = nlohmann::ordered_json;
   Json out = {{"features", e.features},
               {"learner", e.learner},
-              {"recipe", printable(e.recipe)},
+              {"recipe", e.recipe},
               {"protocol", printable(e.protocol)},
               {"n", e.answers.size()},
               {"accuracy", e.accuracy},

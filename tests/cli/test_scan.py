@@ -3,10 +3,8 @@
 import csv
 import io
 import os
-import pty
 import shutil
 import subprocess
-from contextlib import suppress
 
 import pytest
 from conftest import EARMARK, ffmpeg
@@ -53,15 +51,8 @@ def test_names_stay_text_in_every_format(earmark, song):
 def test_a_terminal_gets_a_progress_bar_and_a_summary(earmark, song):
     for i in range(40):
         shutil.copy(song / "a.mp3", earmark.folder / f"{i}.mp3")
-    screen, terminal = pty.openpty()
-    with earmark.start("scan", ".", "--jobs", 1, stderr=terminal) as scan:
-        os.close(terminal)
-        shown = b""
-        with suppress(OSError):  # which is how a terminal ends
-            while True:
-                shown += os.read(screen, 1 << 16)
-        assert "Listening" not in scan.stdout.read()
-    assert b"Listening [" in shown and b"40 files in" in shown
+    shown = earmark.on_terminal("scan", ".", "--jobs", 1, streams=["stderr"])
+    assert "Listening [" in shown and "40 files in" in shown and "0.mp3" not in shown
 
 
 def test_output_that_cannot_be_written_is_an_error(earmark, song):
