@@ -26,12 +26,12 @@ class Earmark:
         self.env = {**os.environ, "EARMARK_LIBRARY": str(self.library)}
 
     def __call__(self, *args, status=0, **options):
-        """`status` is the exit status that is expected, or None for 0 or 1."""
+        """`status` is the exit status that is expected, or a tuple of those that may come."""
         options = {"cwd": self.folder, "env": self.env, "timeout": 600, **options}
         done = subprocess.run(
             [EARMARK, *map(str, args)], capture_output=True, errors="surrogateescape", **options
         )
-        assert done.returncode in ((0, 1) if status is None else (status,)), done.stderr
+        assert done.returncode in (status if isinstance(status, tuple) else (status,)), done.stderr
         return done
 
     def start(self, *args, **options):

@@ -90,7 +90,9 @@ Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> se
   std::ranges::copy_if(examples.items, std::back_inserter(labelled),
                        [](const Example& e) { return !e.labels.empty(); });
   if (labelled.empty())
-    throw Error("no example has a label: give a subfolder for each label, a CSV, or --from-tags");
+    throw Error(
+        "no example has a label: give a subfolder for each label, a CSV, or --from-tags with tags that "
+        "Earmark did not write");
   if (const auto left = examples.items.size() - labelled.size(); left > 0)
     data.notes.push_back(fmt::format("Left out for having no label: {}.", left));
 

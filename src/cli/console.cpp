@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -85,6 +86,18 @@ std::string percent(float probability) {
 }
 
 std::string with_confidence(const Guess& guess) { return guess.label + ' ' + percent(guess.confidence); }
+
+std::string unsure(const Prediction& prediction) {
+  return "unsure (" + with_confidence(prediction.best) + ')';
+}
+
+std::string sure_labels(const Prediction& prediction) {
+  return joined(prediction.labels, "; ", &Guess::label);
+}
+
+std::size_t longest_label(const Model& model) {
+  return std::ranges::max(model.labels(), {}, &std::string::size).size();
+}
 
 std::string clock_time(double seconds) {
   const auto whole = std::llround(seconds);

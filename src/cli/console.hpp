@@ -61,6 +61,15 @@ std::string percent(float probability);
 /// "Rock 71%".
 std::string with_confidence(const Guess& guess);
 
+/// "unsure (Rock 41%)".
+std::string unsure(const Prediction& prediction);
+
+/// "Happy; Relaxing", or nothing if it is unsure.
+std::string sure_labels(const Prediction& prediction);
+
+/// In bytes.
+std::size_t longest_label(const Model& model);
+
 /// "3:07", or "1:02:45".
 std::string clock_time(double seconds);
 

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "cli/figures.hpp"
 #include "cli/recipe.hpp"
@@ -22,8 +21,7 @@ std::string answers_csv(const std::vector<Evaluation>& evaluations) {
   auto text = fmt::format("{},{}", answers_start, csv_row(evaluations[0].labels));
   for (const auto& e : evaluations) {
     for (const auto& answer : e.answers) {
-      std::string truth;
-      for (const int label : answer.truth) truth += (truth.empty() ? "" : "; ") + e.labels[label];
+      const auto truth = joined(answer.truth, "; ", [&](int label) { return e.labels[label]; });
       std::vector<std::string> cells{
           e.features, e.learner, answer.path, truth, e.labels[answer.best], answer.sure ? "yes" : "no"};
       for (const float score : answer.scores) cells.push_back(decimal(score, 6));
@@ -51,9 +49,8 @@ void run(const Options& options, Context& context) {
   const auto evaluations = evaluations_for(options, context.settings);
   const bool one = evaluations.size() == 1;
   if (options.format == "json") {
-    std::vector<std::string> objects;
-    for (const auto& evaluation : evaluations) objects.push_back(to_json(evaluation));
-    context.console.print(one ? objects[0] + '\n' : fmt::format("[{}]\n", fmt::join(objects, ",\n ")));
+    const auto objects = joined(evaluations, ",\n ", [](const Evaluation& e) { return to_json(e); });
+    context.console.print(one ? objects + '\n' : '[' + objects + "]\n");
   } else {
     context.console.print(one ? tables(evaluations[0]) : comparison_table(evaluations));
   }
@@ -66,21 +63,19 @@ void run(const Options& options, Context& context) {
 
 void add_evaluate(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_listening_verb(
-      "evaluate",
-      "Measure how often a recipe or a model is right; lists of features and learners are compared");
+  auto& verb = context.add_listening_verb("evaluate", "Measure how often a recipe or a model is right",
+                                          "~/Crates --features mfcc,musicnn --report crates.html");
   auto* model =
       verb.add_option("--model", options->model, "Test this model file or built-in model, not a recipe");
   for (auto* option : options->add_to(verb)) model->excludes(option);
   model->option_text("FILE|NAME");
 
-  const auto share = CLI::Range(0.001, 0.999);
   const std::array protocols = {
       verb.add_option("--folds", options->protocol.folds, "Cross-validate in K folds (default: 10)")
-          ->check(CLI::Range(2, 1'000'000))
+          ->check(within(2, 1'000'000))
           ->option_text("K"),
-      verb.add_option("--holdout", options->protocol.holdout, "Test on this share")
-          ->check(share)
+      verb.add_option("--holdout", options->protocol.holdout, "Test on this share, such as 0.3")
+          ->check(within(0.001, 0.999))
           ->option_text("FRACTION"),
       verb.add_option("--split", options->examples.split, "Test on the rows that this column marks test")
           ->option_text("COLUMN"),

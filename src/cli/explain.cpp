@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "cli/verbs.hpp"
@@ -16,49 +15,56 @@ namespace {
 
 struct Options {
   std::string file, like, format;
-  std::vector<std::filesystem::path> models;
+  std::vector<Model> models;
   std::filesystem::path report;
 };
 
 constexpr std::size_t most_rows = 6;  // of labels, for one model
+constexpr int bar_count = 44;         // so that a row fits 80 columns
 constexpr float lowest_peak = 0.2f;   // of a label that gets a row
 
 std::string verdict(const Prediction& prediction) {
   if (!prediction.familiar) return "none: this is speech, noise, or unlike the music that the model knows";
-  std::string text;
-  for (const auto& guess : prediction.labels) text += (text.empty() ? "" : ", ") + with_confidence(guess);
-  return text.empty() ? fmt::format("unsure ({})", with_confidence(prediction.best)) : text;
+  return prediction.labels.empty() ? unsure(prediction) : joined(prediction.labels, ", ", with_confidence);
 }
 
-/// A row of bars for each label that stands out somewhere, with a gap for each silence.
-std::string course(const Explanation& e, std::size_t model) {
-  constexpr std::string_view bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-  const auto width = std::clamp<std::size_t>(48 / e.stretches.size(), 1, 8);
-  const auto& labels = e.models[model].labels();
-  std::multimap<float, std::string, std::greater<>> rows;
-  std::size_t columns = 0;
-  for (std::size_t label = 0; label < labels.size(); ++label) {
-    std::string row;
-    float sum = 0, peak = 0;
-    double peak_time = 0, last_end = 0;
-    columns = 0;
-    for (const auto& [start, end, predictions, is_music] : e.stretches) {
-      if (start > std::exchange(last_end, end)) row += ' ', ++columns;
-      const float score = is_music ? predictions[model].scores[label] : 0;
-      for (std::size_t i = 0; i < width; ++i, ++columns)
-        row += bars[std::min(static_cast<int>(8 * score), 7)];
-      if (score > peak) peak = score, peak_time = start;
-      sum += score;
+/// Each bar is the highest score in its share of the track. Silence is a gap.
+std::string bars(const std::vector<Stretch>& stretches, const auto& score_of) {
+  constexpr std::string_view shapes[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  const double step = stretches.back().end / bar_count;
+  std::string row;
+  for (int i = 0; i < bar_count; ++i) {
+    int height = 0;
+    for (const auto& stretch : stretches) {
+      if (stretch.start < (i + 1) * step && stretch.end > i * step)
+        height = std::max(height, 1 + static_cast<int>(8 * score_of(stretch)));
     }
-    if (peak >= lowest_peak)
-      rows.emplace(sum, fmt::format("  {:<12} {}  peak {} at {}\n", printable(labels[label]), row,
-                                    percent(peak), clock_time(peak_time)));
+    row += shapes[std::min(height, 8)];
+  }
+  return row;
+}
+
+/// A row of bars for each label that stands out somewhere.
+std::string course(const Explanation& e, std::size_t model) {
+  const auto& labels = e.models[model].labels();
+  const auto width = std::max<std::size_t>(12, longest_label(e.models[model]));
+  std::multimap<float, std::string, std::greater<>> rows;
+  for (std::size_t label = 0; label < labels.size(); ++label) {
+    const auto score_of = [&](const Stretch& s) {
+      return s.is_music ? s.predictions[model].scores[label] : 0;
+    };
+    const auto& peak = *std::ranges::max_element(e.stretches, {}, score_of);
+    if (score_of(peak) < lowest_peak) continue;
+    float sum = 0;
+    for (const auto& stretch : e.stretches) sum += score_of(stretch);
+    rows.emplace(sum,
+                 fmt::format("  {:<{}} {}  peak {} at {}\n", printable(labels[label]), width,
+                             bars(e.stretches, score_of), percent(score_of(peak)), clock_time(peak.start)));
   }
   if (rows.empty()) return {};
-  std::string text;
-  auto row = rows.begin();
-  for (std::size_t i = 0; i < std::min(rows.size(), most_rows); ++i) text += row++->second;
-  return text + fmt::format("  {:<12} 0:00{:>{}}\n", "", clock_time(e.stretches.back().end), columns - 4);
+  while (rows.size() > most_rows) rows.erase(std::prev(rows.end()));
+  return joined(rows, "", [](const auto& row) { return row.second; }) +
+         fmt::format("  {:<{}} 0:00{:>{}}\n", "", width, clock_time(e.stretches.back().end), bar_count - 4);
 }
 
 std::string comparison(const Explanation& e) {
@@ -84,7 +90,7 @@ std::string in_words(const Explanation& e) {
 
 void run(const Options& options, Context& context) {
   if (!options.report.empty()) check_output(options.report, page_start);
-  const auto explanation = explain(options.file, options.like, open_models(options.models), context.settings);
+  const auto explanation = explain(options.file, options.like, options.models, context.settings);
   if (!explanation.message.empty()) context.console.say(options.file + ": " + explanation.message);
   context.console.print(options.format == "json" ? to_json(explanation) + '\n' : in_words(explanation));
   if (!options.report.empty()) write_output(options.report, to_html(explanation));
@@ -94,13 +100,13 @@ void run(const Options& options, Context& context) {
 
 void add_explain(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_listening_verb(
-      "explain", "Show how genre and mood move through a track, and how it differs from a label's tracks");
-  verb.add_option("FILE", options->file, "An audio file")->required()->option_text(" ");
+  auto& verb = context.add_listening_verb("explain", "Show how genre and mood move through one track",
+                                          "song.flac --like Jazz");
+  verb.add_option("FILE", options->file, "An audio file")->required();
   verb.add_option("--like", options->like,
                   "Compare with the library's tracks of this genre, mood, label or genre tag")
       ->option_text("LABEL");
-  add_repeatable(verb, "--model", options->models, "Also use this model, made by train")->option_text("FILE");
+  add_models(verb, options->models);
   verb.add_option("--report", options->report, "Also draw it on a page")->option_text("FILE.html");
   add_format(verb, options->format, {"table", "json"});
   verb.callback([options, &context] { run(*options, context); });

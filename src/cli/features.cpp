@@ -1,6 +1,7 @@
 #include "earmark/features.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -87,7 +88,8 @@ void run(Options options, Context& context) {
 
 void add_features(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_listening_verb("features", "Print the features of examples, for other programs");
+  auto& verb = context.add_listening_verb("features", "Print the features of examples, for other programs",
+                                          "~/Crates --features mfcc --format arff > crates.arff");
   add_examples(verb, options->source, options->examples);
   verb.add_option("--features", options->features, feature_help)->option_text("NAME");
   add_format(verb, options->format, {"csv", "arff"});

@@ -1,7 +1,6 @@
 #include "cli/figures.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -77,10 +76,8 @@ std::string tables(const Evaluation& e) {
   text += label_tables(e);
   if (e.exclusive) text += '\n' + confusion_table(e);
   for (std::size_t fold = 0; fold < e.selections.size(); ++fold) {
-    std::vector<std::string> names;
-    for (const auto& step : e.selections[fold]) names.push_back(step.name);
-    text +=
-        fmt::format("{}Selected in fold {}: {}\n", fold == 0 ? "\n" : "", fold + 1, fmt::join(names, " "));
+    const auto names = joined(e.selections[fold], " ", [](const auto& step) { return step.name; });
+    text += fmt::format("{}Selected in fold {}: {}\n", fold == 0 ? "\n" : "", fold + 1, names);
   }
   return text;
 }

@@ -3,8 +3,11 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <span>
 
+#include "cli/help.hpp"
 #include "cli/verbs.hpp"
+#include "earmark/error.hpp"
 
 namespace {
 
@@ -14,6 +17,19 @@ void fill_closed_streams() {
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
+}
+
+/// The words after the program's name, last first as CLI11 takes them. `help VERB` is `VERB --help`.
+std::vector<std::string> arguments(const CLI::App& app, std::span<char*> given) {
+  std::vector<std::string> words(given.rbegin(), given.rend());
+  if (words.back() == "help") words.pop_back(), words.insert(words.begin(), "--help");
+  const auto& first = words.back();
+  const auto is_named = [&](const CLI::App* verb) { return verb->check_name(first); };
+  if (app.get_subcommands(is_named).empty() && app.get_option_no_throw(first) == nullptr) {
+    throw earmark::Error(fmt::format("\"{}\" is not a verb; start with one of {}", first,
+                                     earmark::cli::verb_names(app, ", ")));
+  }
+  return words;
 }
 
 }  // namespace
@@ -33,18 +49,20 @@ int main(int argc, char** argv) {
   try {
     app.set_version_flag("--version", "earmark " EARMARK_VERSION);
     app.require_subcommand(0, 1);
+    app.formatter_fn(
+        [](const CLI::App* topic, const std::string&, CLI::AppFormatMode) { return help(*topic); });
     for (const auto add : {add_scan, add_train, add_evaluate, add_features, add_tag, add_undo, add_similar,
                            add_playlist, add_explain, add_report, add_manual}) {
       add(context);
     }
-    app.parse(argc, argv);
-    if (app.get_subcommands().empty()) return std::cerr << app.help(), 2;
+    if (argc < 2) return std::cerr << help(app), 2;
+    app.parse(arguments(app, {argv + 1, argv + argc}));
     console.flush();
     return console.exit_status();
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    console.say(std::string("earmark: ") + error.what() + " (see --help)");
+    console.say("earmark: " + mistake(app, error));
   } catch (const std::bad_alloc&) {
     console.say("earmark: out of memory");
   } catch (const std::exception& error) {

@@ -1,14 +1,10 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "cli/help.hpp"
 #include "cli/verbs.hpp"
 
 namespace earmark::cli {
 namespace {
-
-std::vector<const CLI::App*> verbs_of(const CLI::App& app) {
-  return app.get_subcommands([](const CLI::App* verb) { return !verb->get_group().empty(); });
-}
 
 std::string escaped(std::string_view text, std::string_view special) {
   std::string out;
@@ -32,11 +28,11 @@ Results go to standard output, and progress and messages to standard error.
 .SH VERBS
 )";
   for (const auto* verb : verbs_of(app)) {
-    page += fmt::format(".SS earmark {}\n{}.\n", verb->get_name(), roff(verb->get_description()));
+    page += fmt::format(".SS earmark {}\n{}. For example:\n.IP\n{}\n", verb->get_name(),
+                        roff(verb->get_description()), roff(verb->get_footer()));
     for (const auto* option : verb->get_options()) {
       if (option == verb->get_help_ptr()) continue;
-      page += fmt::format(".TP\n\\fB{}\\fR {}\n{}.\n", roff(option->get_name(option->get_positional(), true)),
-                          roff(option->get_option_text()), roff(option->get_description()));
+      page += fmt::format(".TP\n\\fB{}\\fR\n{}.\n", roff(spelling(*option)), roff(option->get_description()));
     }
   }
   return page + R"(.SH EXIT STATUS
@@ -50,12 +46,6 @@ The library, if not \fIearmark/library.db\fR in the XDG data folder.
 .I .earmarkignore
 A folder that holds a file of this name is left out, with all below it.
 )";
-}
-
-std::vector<std::string> verb_names(const CLI::App& app) {
-  std::vector<std::string> names;
-  for (const auto* verb : verbs_of(app)) names.push_back(verb->get_name());
-  return names;
 }
 
 /// "VERB) flags='...' ;;" for each verb, which bash and zsh both read.
@@ -81,7 +71,7 @@ std::string bash_completion(const CLI::App& app) {
 }}
 complete -o default -F _earmark earmark
 )",
-                     flag_cases(app), fmt::join(verb_names(app), " "));
+                     flag_cases(app), verb_names(app, " "));
 }
 
 std::string zsh_completion(const CLI::App& app) {
@@ -91,7 +81,7 @@ case $words[2] in
 {}esac
 if ((CURRENT == 2)); then compadd {}; elif [[ $PREFIX == -* ]]; then compadd -- ${{=flags}}; else _files; fi
 )",
-                     flag_cases(app), fmt::join(verb_names(app), " "));
+                     flag_cases(app), verb_names(app, " "));
 }
 
 std::string fish_completion(const CLI::App& app) {
@@ -117,7 +107,9 @@ void add_manual(Context& context) {
       {"man", man_page}, {"bash", bash_completion}, {"zsh", zsh_completion}, {"fish", fish_completion}};
   auto& verb =
       *context.app.add_subcommand("manual", "Print the man page, or completions for a shell")->group("");
-  const auto* kind = verb.add_option("KIND")->required()->check(CLI::IsMember(makers));
+  verb.footer("earmark manual man | man -l -");
+  const auto* kind =
+      verb.add_option("KIND", "man, bash, zsh or fish")->required()->check(CLI::IsMember(makers));
   verb.callback([kind, &context] { context.console.print(makers.at(kind->as<std::string>())(context.app)); });
 }
 

@@ -12,7 +12,6 @@ namespace {
 struct Options {
   PlaylistRequest request;
   PathStyle style;
-  std::vector<std::filesystem::path> models;
   std::filesystem::path output, folder;
   std::string duration, extension = "m3u8";
 };
@@ -29,7 +28,6 @@ void run(Options options, Context& context) {
   const bool one = options.folder.empty();
   if (one && options.output.empty()) throw CLI::RequiredError("-o or --auto");
   if (one) check_output(options.output, playlist_start);
-  options.request.models = open_models(options.models);
   options.style.base = options.request.root;
   if (!options.duration.empty()) options.request.seconds = parse_duration(options.duration);
 
@@ -48,18 +46,21 @@ void run(Options options, Context& context) {
   }
 }
 
-void add_choices(CLI::App& verb, Options& options) {
-  auto& request = options.request;
+void add_choices(CLI::App& verb, PlaylistRequest& request) {
+  const auto* group = "Which tracks (each may be repeated)";
   const auto add = [&](const char* name, auto& values, const char* text, const char* help) {
-    add_repeatable(verb, name, values, help)->option_text(text)->group("Which tracks (each may be repeated)");
+    return add_repeatable(verb, name, values, help)->option_text(text)->group(group);
   };
   add("--like", request.like, "FILE", "Start from this track, and go on with the nearest");
-  add("--genre", request.genres, "GENRE", "Tracks of this genre; a family includes its members");
-  add("--mood", request.moods, "MOOD", "Tracks of this mood");
-  add("--model", options.models, "FILE", "A model made by train, for --label and --auto");
+  add("--genre", request.genres, "GENRE", "Tracks of this genre; a family includes its members")
+      ->delimiter(',');
+  add("--mood", request.moods, "MOOD", "Tracks of this mood")->delimiter(',');
+  add_models(verb, request.models)
+      ->description("A model made by train, for --label and --auto")
+      ->group(group);
   add("--label", request.labels, "LABEL", "Tracks with this label of that model");
-  add("--not-genre", request.not_genres, "GENRE", "Leave out this genre");
-  add("--not-mood", request.not_moods, "MOOD", "Leave out this mood");
+  add("--not-genre", request.not_genres, "GENRE", "Leave out this genre")->delimiter(',');
+  add("--not-mood", request.not_moods, "MOOD", "Leave out this mood")->delimiter(',');
   add("--not-label", request.not_labels, "LABEL", "Leave out this label");
   add("--not-artist", request.not_artists, "NAME", "Leave out this artist");
 }
@@ -70,22 +71,23 @@ void add_playlist(Context& context) {
   const auto options = std::make_shared<Options>();
   auto& request = options->request;
   auto& verb = context.add_listening_verb(
-      "playlist", "Write a playlist of tracks from the library, in an order that flows");
+      "playlist", "Write a playlist of tracks from the library, in an order that flows",
+      "--genre Jazz --mood Relaxing --duration 1h -o evening.m3u8");
   auto* output =
       verb.add_option("-o,--output", options->output, "The playlist to write")->option_text("FILE.m3u8");
   auto* folder =
       verb.add_option("--auto", options->folder, "Write one for each genre and mood into this folder")
           ->excludes(output)
           ->option_text("DIR");
-  add_choices(verb, *options);
+  add_choices(verb, request);
   verb.add_option("--count", request.count, "At most this many tracks (default: 25, or 100 with --auto)")
-      ->check(CLI::Range(1, 1'000'000))
+      ->check(within(1, 1'000'000))
       ->option_text("N");
   verb.add_option("--duration", options->duration, "At most this long, such as 45m or 1h30m")
       ->option_text("TIME");
   verb.add_option("--min-score", request.min_score,
-                  "Count a label from this probability (default: when sure)")
-      ->check(CLI::Range(0.0, 1.0))
+                  "Count a label from this probability, such as 0.4 (default: when sure)")
+      ->check(within(0.0, 1.0))
       ->option_text("P");
   verb.add_option("--seed", request.seed, "Vary the choice: each number gives another list")
       ->option_text("N");
@@ -105,7 +107,7 @@ void add_playlist(Context& context) {
                   "The player's music folder: take tracks below it, and name them from it")
       ->option_text("DIR");
   verb.add_option("--extension", options->extension,
-                  "Of the files of --auto (default: m3u8; MPD's own folder needs m3u)")
+                  "For the files that --auto writes (default: m3u8; MPD's own folder needs m3u)")
       ->check(CLI::IsMember({"m3u8", "m3u"}))
       ->needs(folder)
       ->option_text("m3u8|m3u");

@@ -12,15 +12,17 @@ std::vector<CLI::Option*> RecipeOptions::add_to(CLI::App& verb) {
       add_repeatable(verb, "--features", features, feature_help)->delimiter(',')->option_text("NAME"),
       add_repeatable(verb, "--learner", learners,
                      "ridge-rbf, logistic, ridge, bayes, svm-linear, svm-poly, svm-rbf, knn, tree, nbtree, "
-                     "mlp or centroid")
+                     "mlp or centroid (default: the best for the features). evaluate compares a list of "
+                     "these, or of features")
           ->delimiter(',')
           ->option_text("NAME"),
       verb.add_option("--pca", common.pca, "Keep this many principal components")
-          ->check(CLI::Range(1, 100'000))
+          ->check(within(1, 100'000))
           ->option_text("N"),
       verb.add_flag("--select", common.select, "Choose a few features by greedy forward selection"),
-      verb.add_option("--depth", common.depth, "Of melody's n-grams (default: chosen in the folds)")
-          ->check(CLI::Range(1, 4))
+      verb.add_option("--depth", common.depth,
+                      "How many intervals make a run, for melody (default: chosen in the folds)")
+          ->check(within(1, 4))
           ->option_text("N"),
       verb.add_option("--setting", common.setting,
                       "The learner's C, k, lambda or alpha (default: chosen in the folds)")

@@ -12,7 +12,7 @@ namespace earmark::cli {
 namespace {
 
 struct Options {
-  std::vector<std::filesystem::path> paths, models;
+  std::vector<std::filesystem::path> paths;
   std::vector<std::string> fields;
   std::filesystem::path plan;
   bool write = false, append = false, replace = false;
@@ -23,7 +23,6 @@ struct Options {
 TagOptions choice_of(const Options& options) {
   auto choice = options.choice;
   choice.mode = options.replace ? TagMode::replace : options.append ? TagMode::append : TagMode::fill;
-  choice.models = open_models(options.models);
   for (const auto& text : options.fields) {
     const auto equals = text.rfind('=');
     if (equals == std::string::npos && choice.models.size() != 1) {
@@ -54,17 +53,21 @@ void run(const Options& options, Context& context) {
   }
 
   const auto total = counted(plan.size(), "file");
+  const bool fills = !saved && !options.append && !options.replace;
+  const auto* why_none =
+      fills && !plan.empty() ? " Only empty fields are filled, and only with sure labels." : "";
   if (!options.write) {
     plan = preview_tags(std::move(plan), options.writing, settings);
     show_changes(plan, console);
     const auto count =
         std::ranges::count_if(plan, [](auto& file) { return !file.fields.empty() && file.message.empty(); });
-    return console.say(
-        fmt::format("Would change {} of {}.{}", count, total, count > 0 ? " Add --write to do so." : ""));
+    return console.say(fmt::format("Would change {} of {}.{}", count, total,
+                                   count > 0 ? " Add --write to do so." : why_none));
   }
   const auto [number, files] = write_tags(std::move(plan), options.writing, interruptible(settings));
   const auto count = show_changes(files, console);
-  const auto advice = number > 0 ? fmt::format(" This is run {}; earmark undo takes it back.", number) : "";
+  const auto advice =
+      number > 0 ? fmt::format(" This is run {}; earmark undo takes it back.", number) : why_none;
   console.say(fmt::format("Changed {} of {}.{}", count, total, advice));
 }
 
@@ -110,8 +113,9 @@ std::size_t show_changes(const Plan& plan, Console& console) {
 
 void add_tag(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_listening_verb("tag", "Show, or write, the genre and mood tags that files lack");
-  verb.add_option("PATH", options->paths, "Files and folders")->option_text("...");
+  auto& verb = context.add_listening_verb("tag", "Show, or write, the genre and mood tags that files lack",
+                                          "~/Music --by-album --write");
+  verb.add_option("PATH", options->paths, "Files and folders");
   verb.add_flag("--write", options->write, "Make the changes; without this, no music file is touched");
   auto* append = verb.add_flag("--append", options->append, "Add labels to fields that have values");
   verb.add_flag("--replace", options->replace, "Put labels in place of the values that fields have")
@@ -120,7 +124,7 @@ void add_tag(Context& context) {
   verb.add_option("--plan", options->plan,
                   "Save the changes as a CSV to edit; with --write or no PATH, follow that CSV")
       ->option_text("FILE");
-  add_repeatable(verb, "--model", options->models, "Also use this model, made by train")->option_text("FILE");
+  add_models(verb, options->choice.models);
   add_repeatable(verb, "--field", options->fields,
                  "Where a model writes (default: the field of its own name)")
       ->option_text("[MODEL=]FIELD");

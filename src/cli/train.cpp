@@ -37,7 +37,8 @@ void run(const Options& options, Context& context) {
 
 void add_train(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_listening_verb("train", "Learn your own categories from examples");
+  auto& verb = context.add_listening_verb("train", "Learn your own categories from examples",
+                                          "~/Crates -o crates.model");
   verb.add_option("-o,--output", options->output, "The model to write")->required()->option_text("FILE");
   options->add_to(verb);
   verb.callback([options, &context] { run(*options, context); });

@@ -37,9 +37,9 @@ void undo(const Options& options, Context& context) {
 
 void add_undo(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_verb("undo", "Put back the tags that a run of tag changed");
+  auto& verb = context.add_verb("undo", "Put back the tags that a run of tag changed", "--list");
   auto* run = verb.add_option("RUN", options->run, "The run's number (default: the last that is not undone)")
-                  ->option_text(" ");
+                  ->check(within(1, 1'000'000'000));
   verb.add_flag("--list", options->list, "List the runs")->excludes(run);
   add_write_options(verb, options->writing);
   verb.callback([options, &context] { options->list ? list(context) : undo(*options, context); });

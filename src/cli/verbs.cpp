@@ -1,43 +1,51 @@
 #include "cli/verbs.hpp"
 
+#include <fmt/ranges.h>
+
+#include "cli/help.hpp"
+
 namespace earmark::cli {
 
-CLI::App& Context::add_verb(const std::string& name, const std::string& description) {
-  auto& verb = *app.add_subcommand(name, description);
+CLI::App& Context::add_verb(const std::string& name, const std::string& description,
+                            const std::string& example) {
+  auto& verb = *app.add_subcommand(name, description)->footer(fmt::format("earmark {} {}", name, example));
   verb.add_option("--library", settings.library,
                   "Where analyses are kept (default: $EARMARK_LIBRARY, else the XDG data folder)")
       ->option_text("FILE")
-      ->group("Shared options");
+      ->group(shared_group);
   verb.add_option("-j,--jobs", settings.jobs, "How many things to work on at once (default: one a core)")
-      ->check(CLI::Range(0, 1024))
+      ->check(within(0, 1024))
       ->option_text("N")
-      ->group("Shared options");
+      ->group(shared_group);
   return verb;
 }
 
-CLI::App& Context::add_listening_verb(const std::string& name, const std::string& description) {
-  auto& verb = add_verb(name, description);
-  verb.add_flag("--whole", settings.whole, "Hear all of each track, not excerpts")->group("Shared options");
-  verb.add_flag("--rescan", settings.rescan, "Analyse files again, even if unchanged")
-      ->group("Shared options");
+CLI::App& Context::add_listening_verb(const std::string& name, const std::string& description,
+                                      const std::string& example) {
+  auto& verb = add_verb(name, description, example);
+  verb.add_flag("--whole", settings.whole, "Hear all of each track, not excerpts")->group(shared_group);
+  verb.add_flag("--rescan", settings.rescan, "Analyse files again, even if unchanged")->group(shared_group);
+  add_excludes(verb, settings);
+  return verb;
+}
+
+void add_excludes(CLI::App& verb, Settings& settings) {
   add_repeatable(verb, "--exclude", settings.excludes,
                  "Leave out matching files and folders, such as 'Podcasts' or '*.wav'")
       ->option_text("PATTERN")
-      ->group("Shared options");
-  return verb;
+      ->group(shared_group);
 }
 
 void add_format(CLI::App& verb, std::string& format, const std::vector<std::string>& choices) {
   format = choices.front();
   verb.add_option("--format", format, "How to print (default: " + format + ")")
       ->check(CLI::IsMember(choices))
-      ->option_text(CLI::detail::join(choices, "|"));
+      ->option_text(fmt::to_string(fmt::join(choices, "|")));
 }
 
 void add_examples(CLI::App& verb, std::filesystem::path& source, ExampleOptions& options) {
   verb.add_option("EXAMPLES", source, "A folder with a subfolder for each label, or a CSV with a path column")
-      ->required()
-      ->option_text(" ");
+      ->required();
   verb.add_flag("--from-tags", options.from_tags, "Take the labels from the files' genre tags");
   verb.add_option("--label", options.label, "The CSV's column of labels, or with --from-tags another field")
       ->option_text("COLUMN");
@@ -46,10 +54,14 @@ void add_examples(CLI::App& verb, std::filesystem::path& source, ExampleOptions&
       ->option_text("LABEL,LABEL...");
 }
 
-std::vector<Model> open_models(const std::vector<std::filesystem::path>& files) {
-  std::vector<Model> models;
-  std::ranges::transform(files, std::back_inserter(models), Model::open);
-  return models;
+CLI::Option* add_models(CLI::App& verb, std::vector<Model>& models) {
+  const auto open = [&models](const std::vector<std::string>& files) {
+    for (const auto& file : files) models.push_back(Model::open(file));
+  };
+  return verb
+      .add_option_function<std::vector<std::string>>("--model", open, "Also use this model, made by train")
+      ->allow_extra_args(false)
+      ->option_text("FILE");
 }
 
 }  // namespace earmark::cli

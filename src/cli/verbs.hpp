@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <filesystem>
 #include <string>
@@ -18,11 +20,12 @@ struct Context {
   Console console;
   Settings settings;
 
-  /// A verb with --library and --jobs.
-  CLI::App& add_verb(const std::string& name, const std::string& description);
+  /// A verb with --library and --jobs. `example` is what follows its name in a typical command.
+  CLI::App& add_verb(const std::string& name, const std::string& description, const std::string& example);
 
   /// A verb that analyses files: also --whole, --rescan and --exclude.
-  CLI::App& add_listening_verb(const std::string& name, const std::string& description);
+  CLI::App& add_listening_verb(const std::string& name, const std::string& description,
+                               const std::string& example);
 };
 
 inline constexpr const char* feature_help =
@@ -35,10 +38,22 @@ CLI::Option* add_repeatable(CLI::App& verb, const std::string& name, Values& val
   return verb.add_option(name, values, help)->allow_extra_args(false);
 }
 
+/// Checks that an option is a number in a range.
+auto within(auto least, auto most) {
+  return [=](std::string text) {
+    const bool fits = CLI::Range(least, most)(text).empty();
+    const auto* kind = std::integral<decltype(least)> ? "a whole number" : "a number";
+    return fits ? "" : fmt::format("\"{}\" is not {} from {} to {}", text, kind, least, most);
+  };
+}
+
 /// --format, with the first choice as its default.
 void add_format(CLI::App& verb, std::string& format, const std::vector<std::string>& choices);
 
-std::vector<Model> open_models(const std::vector<std::filesystem::path>& files);
+/// --model, which may be repeated. It opens them.
+CLI::Option* add_models(CLI::App& verb, std::vector<Model>& models);
+
+void add_excludes(CLI::App& verb, Settings& settings);
 
 /// EXAMPLES, with the options that say how to read them.
 void add_examples(CLI::App& verb, std::filesystem::path& source, ExampleOptions& options);

@@ -101,7 +101,7 @@ def assert_cells(text):
 
 
 def output(earmark, *command):
-    done = earmark(*command, status=None)
+    done = earmark(*command, status=(0, 1))
     assert_plain(done.stderr)
     return done.stdout
 

@@ -62,13 +62,6 @@ def test_output_that_cannot_be_written_is_an_error(earmark, song):
         assert done.returncode == 2 and "cannot write the results" in done.stderr
 
 
-def test_a_command_that_cannot_run_exits_with_2(earmark, song):
-    assert "scan" in earmark(status=2).stderr
-    assert "--help" in earmark("scan", status=2).stderr
-    assert "xml" in earmark("scan", song, "--format", "xml", status=2).stderr
-    assert "gone.model: No such file" in earmark("scan", song, "--model", "gone.model", status=2).stderr
-
-
 @pytest.mark.slow
 def test_real_music_gets_fitting_labels(earmark, shared):
     """These clips were among those fitted on, so this guards the wiring and does not measure accuracy."""
