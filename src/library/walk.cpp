@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -138,6 +139,9 @@ bool is_left_out(const std::string& path, const Settings& settings) {
 File describe(const std::string& path) {
   struct stat info {};
   if (stat(path.c_str(), &info) != 0) return {.path = path, .problem = cause()};
+  if (S_ISDIR(info.st_mode)) {  // among examples, it stands for a folder that could not be listed
+    return {.path = path, .problem = eaccess(path.c_str(), R_OK) != 0 ? cause() : "a folder, not a file"};
+  }
   if (!S_ISREG(info.st_mode)) return {.path = path, .problem = "not a regular file"};
   std::error_code failure;
   const auto real_path = fs::canonical(path, failure);

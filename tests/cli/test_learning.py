@@ -252,6 +252,17 @@ def test_a_table_as_spreadsheets_save_it_gives_the_same_result(earmark, crates):
         assert earmark.evaluate(table(earmark, save(clean))) == expected, form
 
 
+def test_a_table_finds_an_accented_name_in_either_form(earmark, crates):
+    """Its own spelling comes first."""
+    on_disk = ["e\u0301 1", "\u00e9 2", "e\u0301 3", "\u00e9 3"]
+    listed = ["\u00e9 1", "e\u0301 2", "e\u0301 3", "\u00e9 3"]
+    for seed, name in enumerate(on_disk):
+        shutil.copy(crates / f"dance/{seed}.wav", earmark.folder / f"{name}.wav")
+    name = table(earmark, "path\n" + "".join(f"{name}.wav\n" for name in listed))
+    rows = earmark("features", name).stdout.splitlines()[1:]
+    assert [os.path.basename(row.partition(".wav")[0]) for row in rows] == on_disk
+
+
 @pytest.mark.parametrize(
     ("text", "encoding", "words"),
     [

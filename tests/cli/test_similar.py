@@ -53,6 +53,7 @@ def test_a_bad_query_is_named_and_the_others_are_used(earmark, music):
     done = earmark("similar", "quiet.wav", "music/piano/0.wav", "--format", "csv", status=1)
     assert "quiet.wav: it is silent" in done.stderr
     assert len(list(csv.DictReader(io.StringIO(done.stdout)))) == 10
+    assert "music: a folder, not a file" in earmark("similar", "music", status=2).stderr
     assert "nowhere.mp3: No such file" in earmark("similar", "nowhere.mp3", status=2).stderr
 
 

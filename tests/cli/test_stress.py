@@ -7,12 +7,14 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
-from conftest import BUILD, EARMARK, ffmpeg
+from conftest import BUILD, EARMARK, ffmpeg, tune, write_wav
 
 COPIES = 30 * int(os.environ.get("EARMARK_STRESS", 1))
 # A sanitizer reserves terabytes of addresses, so only the plain build gets the cap.
@@ -128,6 +130,37 @@ def test_kills_while_a_library_is_made_and_filled_leave_it_sound(earmark, crates
             assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
+@pytest.mark.skipif(not CAP, reason="a sanitizer holds on to freed memory")
+def test_memory_does_not_grow_with_the_length_of_a_recording(earmark):
+    """Half an hour is 115 MB of samples."""
+    # A process starts with its parent's peak, so a small parent measures it.
+    measure = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
+    )
+    megabytes = []
+    for minutes in (1, 30):
+        path = write_wav(earmark.folder / "a.wav", np.tile(tune("piano", 0, 6, 8000), 10 * minutes), 8000)
+        command = [sys.executable, "-c", measure, EARMARK, "scan", path, "--whole"]
+        megabytes.append(int(subprocess.check_output(command, env=earmark.env).split()[-1]))
+    assert megabytes[1] < megabytes[0] + 30
+
+
+@pytest.mark.parametrize("special", ["pipe", "/dev/zero"])
+def test_a_pipe_or_device_in_place_of_a_file_holds_nothing_up(earmark, song, special):
+    os.mkfifo(earmark.folder / "pipe")
+    for command in (
+        ["scan", special],
+        ["scan", song, "--model", special],
+        ["train", special, "-o", "a.model"],
+        ["tag", "--plan", special],
+        ["tag", song, "--map", special],
+        ["similar", special],
+        ["explain", special],
+    ):
+        assert f"{special}: not a regular file" in earmark(*command, status=(1, 2), timeout=60).stderr
+
+
 def test_what_may_not_be_read_or_written_is_named(earmark, song):
     # Root may do anything, unless it gives that up.
     plain = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
@@ -148,6 +181,7 @@ def test_what_may_not_be_read_or_written_is_named(earmark, song):
         "music/secret.mp3: Permission denied" in done.stderr
         and "music/closed: Permission denied" in done.stderr
     )
+    assert "music/closed: Permission denied" in run("features", "music").stderr
     done = run("scan", "music", "--library", "music/library.db")
     assert done.returncode == 2 and "music/library.db" in done.stderr
     (earmark.folder / "music/closed").chmod(0o755)
