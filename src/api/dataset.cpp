@@ -72,7 +72,8 @@ void add_groups(Dataset& data, const std::string& grouped_by, const std::vector<
   const auto names =
       firsts.empty() ? ""
                      : fmt::format("{} ({}) and ", grouped_by.empty() ? "group" : grouped_by, firsts.size());
-  data.grouping = fmt::format("grouped by {}near-duplicates ({}) into {} groups", names, duplicates, groups);
+  data.grouping = fmt::format("grouped by {}near-duplicates ({}) into {} group{}", names, duplicates, groups,
+                              groups == 1 ? "" : "s");
   if (grouped_by == "none") data.grouping = "not grouped, so an artist or a duplicate may be on both sides";
   if (grouped_by == "artist" && firsts.empty()) data.grouping += "; no artist or work is known";
 }

@@ -37,8 +37,10 @@ Examples gathered(Examples examples, const Protocol& protocol) {
   return examples;
 }
 
-void need_two_labels(const Dataset& data) {
-  if (data.labels.size() > 1) return;
+void need_enough(const Dataset& data) {
+  if (data.labels.size() > 1 && data.examples.size() > 1) return;
+  if (data.labels.size() > 1)
+    throw Error("learning needs at least two examples, and the only usable one is " + data.examples[0].path);
   throw Error(fmt::format("learning needs at least two labels, and the usable examples have only \"{}\"{}",
                           data.labels[0],
                           data.failures.empty() ? "" : "; the first that failed is " + data.failures[0]));
@@ -90,7 +92,7 @@ Training train(const Examples& examples, const Recipe& recipe, std::uint64_t see
   const auto& set = set_for(examples, recipe.features);
   model::check(recipe, set);
   const Dataset data = load_dataset(examples, {&set}, settings);
-  need_two_labels(data);
+  need_enough(data);
   const auto& table = data.tables.at(&set);
   const auto method = model::method_of(recipe, set, table.rows(), seed);
   const Indices all = first_indices(table.examples());
@@ -135,10 +137,13 @@ std::vector<Evaluation> evaluate(const Examples& examples, const std::vector<Rec
   for (const auto& recipe : recipes)
     model::check(recipe, *sets.emplace_back(&set_for(examples, recipe.features)));
   const Dataset data = load_dataset(gathered(examples, protocol), sets, settings);
-  need_two_labels(data);
+  need_enough(data);
   const auto plan = evaluation::make_plan(protocol, data.examples, data.labels, data.truth);
-  if (plan.folds.empty())
-    throw Error(fmt::format("nothing is left to train on: the examples are {}; see --group", data.grouping));
+  if (plan.folds.empty()) {
+    throw Error(
+        fmt::format("nothing is left to train on, or nothing to test ({}): the examples are {}; see --group",
+                    plan.words, data.grouping));
+  }
 
   std::vector<Evaluation> results;
   std::atomic<std::size_t> done = 0;

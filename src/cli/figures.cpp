@@ -15,14 +15,18 @@ using Rows = std::vector<std::vector<std::string>>;
 
 std::string figure(double value) { return std::isnan(value) ? "-" : decimal(value, 3); }
 
+/// In a terminal's columns, of which a Chinese character takes two: the bytes, less what fmt would pad.
+std::size_t width_of(std::string_view text) {
+  return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
+}
+
 /// The first `left` columns are set left, and the others right.
 std::string aligned(Rows rows, std::size_t left = 1) {
   std::vector<std::size_t> widths(rows[0].size());
   for (auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) {
       row[i] = printable(row[i]);
-      const std::size_t characters = std::ranges::count_if(row[i], [](char c) { return (c & 0xc0) != 0x80; });
-      widths[i] = std::max(widths[i], characters);
+      widths[i] = std::max(widths[i], width_of(row[i]));
     }
   }
   std::string text;
@@ -49,13 +53,13 @@ std::string label_tables(const Evaluation& e) {
 }
 
 std::string confusion_table(const Evaluation& e) {
-  Rows rows{{"confusion (rows are the truth)"}};
+  Rows rows{{""}};
   for (std::size_t i = 0; i < e.labels.size(); ++i) {
-    rows[0].push_back(fmt::format("({})", i + 1));
-    auto& row = rows.emplace_back(1, fmt::format("({}) {}", i + 1, e.labels[i]));
+    rows[0].push_back(std::to_string(i + 1));
+    auto& row = rows.emplace_back(1, fmt::format("{:>2} {}", i + 1, e.labels[i]));
     for (const int count : e.confusion[i]) row.push_back(count > 0 ? std::to_string(count) : ".");
   }
-  return aligned(rows);
+  return "Confusion (rows are the truth, and columns the answers):\n" + aligned(rows);
 }
 
 }  // namespace

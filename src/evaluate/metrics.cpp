@@ -31,7 +31,7 @@ std::array<double, 2> interval(const std::vector<Answer>& answers, const Indices
           std::min(1.0, (centre + reach) / (1 + z * z / n))};
 }
 
-/// The chance that an example with the label scores above one without, from (score, has the label) pairs.
+/// The chance that an example with the label scores above one without. Counts are [without, with].
 double area_under_curve(const std::map<float, std::array<double, 2>>& counts_by_score) {
   double without = 0, with = 0, wins = 0;
   for (const auto& [score, counts] : counts_by_score) {
@@ -90,14 +90,13 @@ void add_calibration(Evaluation& evaluation) {
   }
 }
 
+/// A tie counts against a label, unless it was the answer.
 bool is_in_top3(const Answer& answer) {
-  return std::ranges::any_of(answer.truth,
-                             [&](int label) {
-                               return std::ranges::count_if(answer.scores, [&](float score) {
-                                        return score >= answer.scores[label];
-                                      }) <= 3;
-                             }) ||
-         answer.is_right();
+  const auto is_high = [&](int label) {
+    return std::ranges::count_if(answer.scores, [&](float score) { return score >= answer.scores[label]; }) <=
+           3;
+  };
+  return answer.is_right() || std::ranges::any_of(answer.truth, is_high);
 }
 
 }  // namespace

@@ -62,7 +62,9 @@ Plan make_plan(const Protocol& protocol, const std::vector<Example>& examples,
         fmt::format("a stratified holdout of {:.3g}%, seed {}", 100 * protocol.holdout, protocol.seed);
   } else {
     plan.folds = make_folds(truth, all, protocol.folds, protocol.seed);
-    plan.words = fmt::format("{} stratified folds, seed {}", plan.folds.size(), protocol.seed);
+    plan.words = plan.folds.empty()
+                     ? "no folds"
+                     : fmt::format("{} stratified folds, seed {}", plan.folds.size(), protocol.seed);
   }
   if (plan.folds.size() == 1)
     plan.words +=

@@ -23,8 +23,8 @@ struct Definition {
 
   void fields(auto&& field) {
     field("about", about), field("features", features), field("features_version", features_version);
-    field("labels", labels), field("families", families), field("exclusive", exclusive),
-        field("threshold", threshold);
+    field("labels", labels), field("families", families);
+    field("exclusive", exclusive), field("threshold", threshold);
     field("scorer", scorer), field("gate", gate);
   }
 };

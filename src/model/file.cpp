@@ -73,8 +73,8 @@ struct Writer {
 
 struct Reader {
   std::string_view data;
-  std::size_t unread =
-      data.size();  ///< so that overlapping arrays cannot claim more memory than the file has
+  /// So that overlapping arrays cannot claim more memory than the file has.
+  std::size_t unread = data.size();
 
   template <class Number>
   std::vector<Number> array(const json& place) {

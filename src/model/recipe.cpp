@@ -18,9 +18,10 @@ constexpr Index most_searched_rows = 3000;  // with more, the usual setting does
 
 bool has_depths(const features::FeatureSet& set) { return &set == &features::melody_set; }
 
-std::string_view usual_learner(const features::FeatureSet& set, Index rows) {
-  if (set.columns > learn::Table::widest_dense) return "ridge";
-  return rows <= learn::most_kernel_rows ? "ridge-rbf" : "logistic";
+const learn::Learner& learner_for(const Recipe& recipe, const features::FeatureSet& set, Index rows) {
+  if (!recipe.learner.empty()) return learn::learner(recipe.learner);
+  if (set.columns > learn::Table::widest_dense) return learn::learner("ridge");
+  return learn::learner(rows <= learn::most_kernel_rows ? "ridge-rbf" : "logistic");
 }
 
 }  // namespace
@@ -30,12 +31,12 @@ void check(const Recipe& recipe, const features::FeatureSet& set) {
   if (recipe.depth < 0 || recipe.depth > features::melody_depths) throw Error("--depth must be from 1 to 4");
   if (recipe.setting && !(*recipe.setting > 1e-9f && *recipe.setting < 1e9f))
     throw Error("--setting must be above 0");
-  learn::learner(recipe.learner.empty() ? usual_learner(set, 0) : recipe.learner);
+  learner_for(recipe, set, 0);
 }
 
 learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, Index rows,
                         std::uint64_t seed) {
-  const auto& learner = learn::learner(recipe.learner.empty() ? usual_learner(set, rows) : recipe.learner);
+  const auto& learner = learner_for(recipe, set, rows);
   learn::Method method{&learner, learner.settings, {}, {recipe.pca}, recipe.select, seed};
   // A few examples cannot tell which columns matter, so the default leans on what the network has worked out.
   if (recipe.learner.empty() && &set == &features::musicnn && rows <= few_rows) {

@@ -24,7 +24,9 @@ def test_explain_follows_a_track_and_leaves_gaps_for_silence(earmark, crates):
     assert found["stretches"][-1]["end"] == pytest.approx(36, abs=0.1)
     scores = earmark.scan("mix.wav")["mix.wav"]["genre"]["scores"]
     assert found["models"]["genre"]["scores"] == pytest.approx(scores, abs=1e-4)
-    assert "fuzz" in earmark("explain", "mix.wav", "--model", "crates.model").stdout
+    rows = earmark("explain", "mix.wav", "--model", "crates.model").stdout.splitlines()
+    [bars] = [row[15:59] for row in rows if row.startswith("  fuzz")]
+    assert bars[3] < bars[-3] and bars[22] == " " and max(map(len, rows)) <= 80
 
 
 def test_explain_backs_each_statement_with_the_range_of_the_label(earmark, crates):

@@ -183,6 +183,20 @@ def test_one_example_of_each_label_still_gives_a_model(earmark, crates):
         assert sum(track["m"]["scores"].values()) == pytest.approx(1, abs=1e-3)
 
 
+def test_examples_too_few_to_divide_are_refused_with_the_cause(earmark, crates):
+    name = table(earmark, f"path,label\n{crates}/dance/0.wav,loud; beat\n")
+    assert "at least two examples" in earmark("train", name, "-o", "m.model", status=2).stderr
+    message = earmark("evaluate", crates, "--holdout", 0.001, status=2).stderr
+    assert "nothing to test (a stratified holdout of 0.1%" in message
+
+
+def test_tables_line_up_with_labels_in_any_script(earmark, crates):
+    for label, style in {"ダンス音楽": "dance", "été": "piano"}.items():
+        (earmark.folder / label).symlink_to(crates / style)
+    confusion = earmark("evaluate", ".").stdout.splitlines()[-3:]
+    assert len({len(line.replace("ダンス音楽", "x" * 10)) for line in confusion}) == 1
+
+
 def test_a_track_may_have_several_labels(earmark, crates):
     moods = {"dance": "loud; beat", "fuzz": "loud", "piano": "soft"}
     name = table(
