@@ -44,7 +44,8 @@ std::string verb_help(const CLI::App& verb) {
   };
   add_group("Arguments", verb.get_options(&CLI::Option::get_positional));
   auto groups = verb.get_groups();
-  std::ranges::stable_partition(groups, [](const auto& group) { return group != shared_group; });
+  std::stable_partition(groups.begin(), groups.end(),
+                        [](const auto& group) { return group != shared_group; });
   for (const auto& group : groups) {
     add_group(group, verb.get_options([&](const CLI::Option* option) {
       return option->nonpositional() && option != verb.get_help_ptr() && option->get_group() == group;
