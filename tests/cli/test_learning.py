@@ -264,6 +264,7 @@ def test_a_table_as_spreadsheets_save_it_gives_the_same_result(earmark, crates):
     expected = earmark.evaluate(table(earmark, clean))
     for form, save in SAVED_FORMS.items():
         assert earmark.evaluate(table(earmark, save(clean))) == expected, form
+    assert earmark.evaluate(table(earmark, clean.replace(",", "\t"), encoding="utf-16")) == expected
 
 
 def test_a_table_finds_an_accented_name_in_either_form(earmark, crates):
@@ -285,7 +286,7 @@ def test_a_table_finds_an_accented_name_in_either_form(earmark, crates):
         ('path,label\na.wav,"x\nb.wav,y\n', "utf-8", "row 2 has a quotation mark"),
         ("path,label\na,b.wav,x\n", "utf-8", "row 2 has more cells"),
         ("path,label\na.wav,café\n", "cp1252", "row 2 is not UTF-8"),
-        ("path,label\na.wav,x\n", "utf-16", "not UTF-8"),
+        ("path,label\na.wav,x\n", "utf-16-le", "not UTF-8"),
     ],
 )
 def test_an_unclear_table_is_refused_with_the_cause(earmark, text, encoding, words):
