@@ -2,8 +2,10 @@
 
 import json
 import os
+import pty
 import subprocess
 import wave
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -24,12 +26,12 @@ class Earmark:
         self.env = {**os.environ, "EARMARK_LIBRARY": str(self.library)}
 
     def __call__(self, *args, status=0, **options):
-        """`status` is the exit status that is expected, or None for 0 or 1."""
+        """`status` is the exit status that is expected, or a tuple of those that may come."""
         options = {"cwd": self.folder, "env": self.env, "timeout": 600, **options}
         done = subprocess.run(
             [EARMARK, *map(str, args)], capture_output=True, errors="surrogateescape", **options
         )
-        assert done.returncode in ((0, 1) if status is None else (status,)), done.stderr
+        assert done.returncode in (status if isinstance(status, tuple) else (status,)), done.stderr
         return done
 
     def start(self, *args, **options):
@@ -41,6 +43,18 @@ class Earmark:
             **options,
         }
         return subprocess.Popen([EARMARK, *map(str, args)], errors="surrogateescape", **options)
+
+    def on_terminal(self, *args, streams=("stdout", "stderr")):
+        """What a terminal gets of these streams."""
+        screen, terminal = pty.openpty()
+        with self.start(*args, **dict.fromkeys(streams, terminal)):
+            os.close(terminal)
+            shown = b""
+            with suppress(OSError):  # which is how a terminal ends
+                while True:
+                    shown += os.read(screen, 1 << 16)
+        os.close(screen)
+        return os.fsdecode(shown)
 
     def lines(self, *args, status=0):
         return [

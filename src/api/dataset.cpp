@@ -72,7 +72,8 @@ void add_groups(Dataset& data, const std::string& grouped_by, const std::vector<
   const auto names =
       firsts.empty() ? ""
                      : fmt::format("{} ({}) and ", grouped_by.empty() ? "group" : grouped_by, firsts.size());
-  data.grouping = fmt::format("grouped by {}near-duplicates ({}) into {} groups", names, duplicates, groups);
+  data.grouping = fmt::format("grouped by {}near-duplicates ({}) into {} group{}", names, duplicates, groups,
+                              groups == 1 ? "" : "s");
   if (grouped_by == "none") data.grouping = "not grouped, so an artist or a duplicate may be on both sides";
   if (grouped_by == "artist" && firsts.empty()) data.grouping += "; no artist or work is known";
 }
@@ -90,7 +91,9 @@ Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> se
   std::ranges::copy_if(examples.items, std::back_inserter(labelled),
                        [](const Example& e) { return !e.labels.empty(); });
   if (labelled.empty())
-    throw Error("no example has a label: give a subfolder for each label, a CSV, or --from-tags");
+    throw Error(
+        "no example has a label: give a subfolder for each label, a CSV, or --from-tags with tags that "
+        "Earmark did not write");
   if (const auto left = examples.items.size() - labelled.size(); left > 0)
     data.notes.push_back(fmt::format("Left out for having no label: {}.", left));
 

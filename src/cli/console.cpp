@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -29,7 +30,11 @@ Console::Console()
     : has_terminal_(isatty(STDERR_FILENO) != 0), shares_terminal_(isatty(STDOUT_FILENO) != 0) {}
 
 void Console::print(std::string_view text) {
-  if (shares_terminal_) erase_bar();
+  std::string shown;
+  if (shares_terminal_) {
+    erase_bar();
+    text = shown = joined(split(text, '\n'), "\n", printable);
+  }
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) throw_write_failure();
 }
 
@@ -81,6 +86,18 @@ std::string percent(float probability) {
 }
 
 std::string with_confidence(const Guess& guess) { return guess.label + ' ' + percent(guess.confidence); }
+
+std::string unsure(const Prediction& prediction) {
+  return "unsure (" + with_confidence(prediction.best) + ')';
+}
+
+std::string sure_labels(const Prediction& prediction) {
+  return joined(prediction.labels, "; ", &Guess::label);
+}
+
+std::size_t longest_label(const Model& model) {
+  return std::ranges::max(model.labels(), {}, &std::string::size).size();
+}
 
 std::string clock_time(double seconds) {
   const auto whole = std::llround(seconds);

@@ -183,6 +183,20 @@ def test_one_example_of_each_label_still_gives_a_model(earmark, crates):
         assert sum(track["m"]["scores"].values()) == pytest.approx(1, abs=1e-3)
 
 
+def test_examples_too_few_to_divide_are_refused_with_the_cause(earmark, crates):
+    name = table(earmark, f"path,label\n{crates}/dance/0.wav,loud; beat\n")
+    assert "at least two examples" in earmark("train", name, "-o", "m.model", status=2).stderr
+    message = earmark("evaluate", crates, "--holdout", 0.001, status=2).stderr
+    assert "nothing to test (a stratified holdout of 0.1%" in message
+
+
+def test_tables_line_up_with_labels_in_any_script(earmark, crates):
+    for label, style in {"ダンス音楽": "dance", "été": "piano"}.items():
+        (earmark.folder / label).symlink_to(crates / style)
+    confusion = earmark("evaluate", ".").stdout.splitlines()[-3:]
+    assert len({len(line.replace("ダンス音楽", "x" * 10)) for line in confusion}) == 1
+
+
 def test_a_track_may_have_several_labels(earmark, crates):
     moods = {"dance": "loud; beat", "fuzz": "loud", "piano": "soft"}
     name = table(
@@ -250,6 +264,18 @@ def test_a_table_as_spreadsheets_save_it_gives_the_same_result(earmark, crates):
     expected = earmark.evaluate(table(earmark, clean))
     for form, save in SAVED_FORMS.items():
         assert earmark.evaluate(table(earmark, save(clean))) == expected, form
+    assert earmark.evaluate(table(earmark, clean.replace(",", "\t"), encoding="utf-16")) == expected
+
+
+def test_a_table_finds_an_accented_name_in_either_form(earmark, crates):
+    """Its own spelling comes first."""
+    on_disk = ["e\u0301 1", "\u00e9 2", "e\u0301 3", "\u00e9 3"]
+    listed = ["\u00e9 1", "e\u0301 2", "e\u0301 3", "\u00e9 3"]
+    for seed, name in enumerate(on_disk):
+        shutil.copy(crates / f"dance/{seed}.wav", earmark.folder / f"{name}.wav")
+    name = table(earmark, "path\n" + "".join(f"{name}.wav\n" for name in listed))
+    rows = earmark("features", name).stdout.splitlines()[1:]
+    assert [os.path.basename(row.partition(".wav")[0]) for row in rows] == on_disk
 
 
 @pytest.mark.parametrize(
@@ -260,7 +286,7 @@ def test_a_table_as_spreadsheets_save_it_gives_the_same_result(earmark, crates):
         ('path,label\na.wav,"x\nb.wav,y\n', "utf-8", "row 2 has a quotation mark"),
         ("path,label\na,b.wav,x\n", "utf-8", "row 2 has more cells"),
         ("path,label\na.wav,café\n", "cp1252", "row 2 is not UTF-8"),
-        ("path,label\na.wav,x\n", "utf-16", "not UTF-8"),
+        ("path,label\na.wav,x\n", "utf-16-le", "not UTF-8"),
     ],
 )
 def test_an_unclear_table_is_refused_with_the_cause(earmark, text, encoding, words):
