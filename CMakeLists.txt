@@ -26,13 +26,17 @@ target_include_directories(earmark PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(earmark PRIVATE $<BUILD_INTERFACE:internals>)
 set_target_properties(earmark PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib)
 
-# Only the worker links FFmpeg's decoders: a crash in one stays there, and other commands start quickly.
+# Only the worker loads FFmpeg's decoders: a crash in one stays there, and other commands start quickly.
 add_library(audio OBJECT src/audio/container.cpp src/audio/oddities.cpp src/audio/recording.cpp src/audio/seeker.cpp)
 target_link_libraries(audio PUBLIC earmark internals PkgConfig::decoders)
 
-sources_in(sources src/worker)
-add_executable(earmark-worker ${sources})
-target_link_libraries(earmark-worker PRIVATE audio)
+add_library(earmark-decoder MODULE src/worker/decoder.cpp)
+target_link_libraries(earmark-decoder PRIVATE audio)
+set_target_properties(earmark-decoder PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${RESOURCE_DIR})
+
+add_executable(earmark-worker src/worker/main.cpp)
+target_link_libraries(earmark-worker PRIVATE earmark internals)
+add_dependencies(earmark-worker earmark-decoder)
 set_target_properties(earmark-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RESOURCE_DIR})
 
 sources_in(sources src/cli)
@@ -63,3 +67,6 @@ foreach(source ${benchmarks})
   add_executable(bench-${name} EXCLUDE_FROM_ALL ${source})
   target_link_libraries(bench-${name} PRIVATE earmark internals)
 endforeach()
+add_library(bench-avx2 MODULE EXCLUDE_FROM_ALL bench/preload/avx2.cpp)
+target_link_libraries(bench-avx2 PRIVATE internals)
+set_target_properties(bench-avx2 PROPERTIES PREFIX "" SUFFIX "")

@@ -38,8 +38,10 @@ CODECS = {
     "Opus 128k": ("opus", "-b:a 128k -ar 48000 -compression_level 3"),
 }
 # Three tracks by another composer, which nothing was tuned on.
-OTHER_TRACKS = [GAMES / f"singularity/music/{name}.ogg" for name in ("Inevitable", "Deprecation", "Through Space")]
-COVER = "-f lavfi -i nullsrc=s=2000x2000:d=0.04,noise=alls=99 -map 0:a -map 1 -c:v png -disposition:v attached_pic"
+OTHER_TRACKS = [
+    GAMES / f"singularity/music/{name}.ogg" for name in ("Inevitable", "Deprecation", "Through Space")
+]
+COVER = "-f lavfi -i nullsrc=s=2000x2000:d=0.04,noise=alls=99 -c:v png -disposition:v attached_pic"
 RARER_CODECS = {
     "Vorbis": ("ogg", "-q:a 6"),
     "WAV": ("wav", ""),
@@ -53,8 +55,8 @@ RARER_CODECS = {
     "FLAC 5.1": ("flac", "-ar 48000 -ac 6 -sample_fmt s16"),
     "AC-3 5.1": ("ac3", "-ac 6"),
     "DSD64": ("dsf", ""),
-    "MP3 with a cover of 10 MB": ("mp3", f"{COVER} -b:a 192k"),
-    "FLAC with a cover of 10 MB": ("flac", f"{COVER} -sample_fmt s16"),
+    "MP3 with a cover of 5 MB": ("mp3", f"{COVER} -b:a 192k"),
+    "FLAC with a cover of 5 MB": ("flac", f"{COVER} -sample_fmt s16"),
     "AAC in a video": ("mp4", "-f lavfi -i testsrc=r=10 -shortest -preset ultrafast -aac_coder fast"),
 }
 
@@ -66,7 +68,7 @@ def ffmpeg(*args: object) -> bytes:
 
 
 def write_dsf(source: Path, path: Path) -> None:
-    """FFmpeg has no encoder for DSD. This is a first-order modulator, with the same sound in both channels."""
+    """FFmpeg has no encoder for DSD. This is a first-order modulator, the same for both channels."""
     rate, block = 2_822_400, 4096
     samples = np.frombuffer(ffmpeg("-i", source, "-ac", 1, "-ar", rate // 8, "-f", "f32le", "-"), "f4")
     ones = np.diff(np.floor(np.cumsum(4 + 2 * samples, dtype="f8"))).astype(int)  # in each byte

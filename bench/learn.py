@@ -113,14 +113,17 @@ def folds() -> None:
 
 
 def large() -> None:
-    heading("Stored tracks", "`earmark train`, s", "peak MB", "One fit of scikit-learn's, s")
+    heading(
+        "Stored tracks", "`earmark train`, s", "peak MB", "scikit-learn's one fit, s", "its three folds, s"
+    )
     for count in (10_000, 100_000):
         source = [inputs.collection(count), "--library", WORK / f"collection-{count}.db"]
         features = stored(*source)
         x, y = features.iloc[:, 1:].to_numpy("f4"), features.label.to_numpy(str)
         ours = run([EARMARK, "train", *source, "-o", WORK / "large.model"])
         peer = make_pipeline(StandardScaler(), LogisticRegression(C=10 / x.shape[1], max_iter=1000))
-        row(f"{count:,}", ours.wall, ours.megabytes, timed(partial(peer.fit, x, y))[0])
+        fit, tested = timed(partial(peer.fit, x, y)), timed(partial(cross_val_predict, peer, x, y, cv=3))
+        row(f"{count:,}", ours.wall, ours.megabytes, fit[0], tested[0])
 
 
 if __name__ == "__main__":

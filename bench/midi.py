@@ -65,6 +65,34 @@ def paper() -> None:
     row("music21, files to n-grams", peer, peer / ours.cpu)
 
 
+def long() -> None:
+    heading(
+        "One file of MAESTRO's pieces in turn",
+        "notes",
+        "hours",
+        "a first scan, s",
+        "peak MB",
+        "symusic's parse, s",
+    )
+    for count in (1, 20, 200):
+        joined = symusic.Score(MAESTRO[0])
+        for path in MAESTRO[1:count]:
+            joined.tracks[0].notes.extend(
+                symusic.Score(path).resample(joined.tpq).shift_time(joined.end()).tracks[0].notes
+            )
+        joined.dump_midi(file := WORK / "long.mid")
+        cost = run([EARMARK, "scan", file, "--library", LIBRARY], partial(remove_library, LIBRARY), repeats=5)
+        hours = joined.to("second").end() / 3600
+        row(
+            count,
+            f"{joined.note_num():,}",
+            hours,
+            cost.wall,
+            cost.megabytes,
+            cpu_seconds(partial(symusic.Score, file)),
+        )
+
+
 def folds() -> None:
     cost = run(
         [
@@ -85,4 +113,4 @@ def folds() -> None:
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
-    main(parsing, scanning, paper, folds)
+    main(parsing, scanning, paper, long, folds)

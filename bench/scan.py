@@ -1,8 +1,8 @@
 """Times the scan beside bliss-audio, librosa and ONNX Runtime. Name parts to run just those."""
 
+import os
 import subprocess
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,20 +13,26 @@ import librosa
 import numpy as np
 import onnx_network
 from bliss_audio import Song
-from harness import EARMARK, WORK, Cost, cpu_seconds, heading, main, micro, remove_library, row, run
+from harness import EARMARK, WORK, Cost, built, cpu_seconds, heading, main, micro, remove_library, row, run
 from threadpoolctl import threadpool_limits
 
 LIBRARY = WORK / "scan.db"
 PUBLISHED, PRUNED = map(onnx_network.session, (onnx_network.PUBLISHED, onnx_network.PRUNED))
 
 
-def scan(paths: list[Path], *options: object) -> Cost:
+def scan(paths: list[Path], *options: object, repeats: int = 3) -> Cost:
     """A first scan, with start-up, the library and the output."""
-    return run([EARMARK, "scan", *paths, "--library", LIBRARY, *options], partial(remove_library, LIBRARY))
+    return run(
+        [EARMARK, "scan", *paths, "--library", LIBRARY, *options], partial(remove_library, LIBRARY), repeats
+    )
 
 
 def bliss_ms(paths: list[Path]) -> float:
-    return 1000 * cpu_seconds(lambda: [Song(str(path)) for path in paths], repeats=1) / len(paths)
+    Song(str(inputs.tracks("MP3 192k")[0]))  # so that loading its code is not counted
+    start = time.process_time()
+    for path in paths:
+        Song(str(path))
+    return 1000 * (time.process_time() - start) / len(paths)
 
 
 def librosa_ms(paths: list[Path], graph: Any) -> float:
@@ -44,21 +50,50 @@ def librosa_ms(paths: list[Path], graph: Any) -> float:
         return 1000 * cpu_seconds(lambda: [tags(path) for path in paths], repeats=1) / len(paths)
 
 
-def beside_bliss(codecs: Iterable[str], count: int) -> None:
+def beside_bliss(groups: dict[str, list[Path]], distinct: int) -> None:
+    """The first `distinct` files of each group differ, and the rest are copies."""
     heading("CPU ms a track", "scan", "`--whole`", "bliss-audio", "÷ scan", "÷ `--whole`")
-    for codec in codecs:
-        paths = inputs.tracks(codec, count, copies=48 // count)
-        quick, whole = 1000 * scan(paths).cpu / len(paths), 1000 * scan(paths[:12], "--whole").cpu / 12
-        bliss = bliss_ms(paths[:count])
-        row(codec, quick, whole, bliss, bliss / quick, bliss / whole)
+    for name, paths in groups.items():
+        some = paths[: max(distinct, 6)]
+        quick, whole = (
+            1000 * scan(paths).cpu / len(paths),
+            1000 * scan(some, "--whole", repeats=1).cpu / len(some),
+        )
+        bliss = bliss_ms(paths[:distinct])
+        row(name, quick, whole, bliss, bliss / quick, bliss / whole)
 
 
 def codecs() -> None:
-    beside_bliss(inputs.CODECS, len(inputs.TRACKS))
+    beside_bliss({codec: inputs.tracks(codec) for codec in inputs.CODECS}, len(inputs.TRACKS))
 
 
 def rarer() -> None:
-    beside_bliss(inputs.RARER_CODECS, 3)
+    beside_bliss(
+        {codec: inputs.tracks(codec, copies=8) for codec in inputs.RARER_CODECS}, len(inputs.OTHER_TRACKS)
+    )
+
+
+def long() -> None:
+    codecs = ("MP3 192k", "FLAC", "AAC 256k", "Opus 128k")
+    beside_bliss({f"An hour of {codec}": [inputs.mix(codec, hours=1)] for codec in codecs}, 1)
+
+
+def games() -> None:
+    """Debian's files as they are."""
+    found = {
+        "Warzone 2100, Opus": sorted((inputs.GAMES / "warzone2100/music").rglob("*.opus")),
+        "Singularity, Vorbis": sorted((inputs.GAMES / "singularity/music").rglob("*.ogg")),
+    }
+    for name, paths in found.items():
+        beside_bliss({name: paths}, len(paths))
+
+
+def avx2() -> None:
+    os.environ["LD_PRELOAD"] = str(built("avx2"))
+    beside_bliss(
+        {f"{codec}, AVX2": inputs.tracks(codec) for codec in ("MP3 192k", "FLAC")}, len(inputs.TRACKS)
+    )
+    del os.environ["LD_PRELOAD"]
 
 
 def python() -> None:
@@ -112,7 +147,7 @@ def scale() -> None:
         remove_library(LIBRARY)
         row(
             " ".join(["A six-hour MP3", *options]),
-            *with_workers(inputs.six_hours(), "--library", LIBRARY, *options),
+            *with_workers(inputs.mix("MP3 192k", hours=6), "--library", LIBRARY, *options),
         )
     for count in (10_000, 100_000):
         folder, library = inputs.collection(count), WORK / f"collection-{count}.db"
@@ -133,4 +168,4 @@ def rescan() -> None:
 
 
 if __name__ == "__main__":
-    main(codecs, rarer, python, network, cores, scale, rescan)
+    main(codecs, rarer, long, games, avx2, python, network, cores, scale, rescan)

@@ -34,7 +34,6 @@ class Scan {
                 Settings settings = {});
 
   const std::vector<Model>& models() const { return models_; }
-  std::size_t size() const;
 
   /// Gives each track in order, on the caller's thread. A bad file is a track with an error; it throws only
   /// if the library cannot be used.

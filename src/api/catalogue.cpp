@@ -26,7 +26,7 @@ std::vector<StoredTrack> stored_tracks(const Settings& settings) {
   std::vector<StoredTrack> tracks;
   library::Library(settings).for_each(features::musicnn, [&](const library::Library::Entry& entry) {
     using Text = std::string;
-    const Identity identity{features::musicnn.version, settings.whole, entry.fingerprint, entry.stamp};
+    const Identity identity{features::musicnn.version, entry.whole, entry.fingerprint, entry.stamp};
     tracks.push_back({Text(entry.path),
                       entry.status,
                       Text(entry.message),

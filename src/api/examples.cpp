@@ -98,7 +98,10 @@ Examples from_folder(const fs::path& folder, const ExampleOptions& options, cons
   Examples examples{.grouped_by = "artist"};
   std::vector<fs::path> subfolders;
   if (!options.from_tags && fs::is_directory(folder)) {
-    for (const auto& entry : fs::directory_iterator(folder)) {
+    std::error_code failure;
+    const fs::directory_iterator entries(folder, failure);
+    if (failure) throw Error(fmt::format("{}: {}", folder.native(), failure.message()));
+    for (const auto& entry : entries) {
       if (std::error_code ignored;
           entry.is_directory(ignored) && !library::is_left_out(entry.path(), settings))
         subfolders.push_back(entry);

@@ -141,7 +141,8 @@ class Pool {
 Playlists make_playlist(const PlaylistRequest& request, const Settings& settings) {
   Pool pool(request, settings);
   auto list = pool.draw(std::move(pool.gather({})[0]), usual_count);
-  if (list.songs.empty()) throw Error("no track in the library matches");
+  if (list.songs.empty())
+    throw Error("no track in the library matches; --min-score also takes labels that are less sure");
   if (request.seconds == 0 && list.songs.size() < request.count)
     pool.result.notes.push_back(
         fmt::format("Only {} of the {} tracks asked for were found.", list.songs.size(), request.count));

@@ -77,8 +77,6 @@ Scan::Scan(const std::vector<std::filesystem::path>& paths, const std::vector<Mo
   }
 }
 
-std::size_t Scan::size() const { return files_->files.size(); }
-
 void Scan::run(const std::function<void(const Track&)>& take) const {
   std::vector<const FeatureSet*> sets;
   std::vector<std::size_t> set_of_model;

@@ -34,6 +34,7 @@ std::string_view Database::Rows::bytes(int column) const {
 Database::Database(const std::filesystem::path& path, const Schema& schema)
     : path_(std::filesystem::absolute(path)), connection_(nullptr, sqlite3_close_v2) {
   std::error_code failure;
+  if (std::filesystem::is_other(path_, failure)) throw Error(path_.native() + ": not a regular file");
   std::filesystem::create_directories(path_.parent_path(), failure);
   if (failure) throw Error(fmt::format("{}: {}", path_.native(), failure.message()));
 

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <atomic>
+#include <cstdlib>
 #include <future>
 
 #include "earmark/error.hpp"
@@ -17,6 +18,14 @@ struct Cancelled {};
 /// The flag of the run_in_parallel that this thread is working for.
 thread_local const std::atomic<bool>* cancelled = nullptr;
 
+/// Learning makes and frees large matrices all the time, and reusing their memory saves a third of its time.
+/// Having freed one large block, glibc keeps blocks up to that size. Unlike mallopt, this leaves a host
+/// program's own settings in force.
+void keep_freed_memory() {
+  void* volatile block = std::malloc(31 << 20);
+  std::free(block);
+}
+
 }  // namespace
 
 int job_count(int jobs) {
@@ -26,6 +35,7 @@ int job_count(int jobs) {
 
 void run_in_parallel(const Settings& settings, const std::function<Progress()>& progress,
                      const std::function<void()>& work) {
+  keep_freed_memory();
   std::atomic<bool> flag = false;
   tbb::task_arena arena(std::min(job_count(settings.jobs), job_count(0)));
   auto done = std::async(std::launch::async, [&] { arena.execute([&] { cancelled = &flag, work(); }); });

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -38,10 +37,6 @@ int main(int argc, char** argv) {
   using namespace earmark::cli;
   fill_closed_streams();
   std::signal(SIGXFSZ, SIG_IGN);  // so that passing a limit on file size is an error like a full disk
-
-  // Learning makes and frees large matrices all the time. Reusing their memory saves a third of its time.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
 
   Context context;
   auto& [app, console, settings] = context;

@@ -1,12 +1,9 @@
 #include "learn/solve.hpp"
 
 #include <Eigen/Cholesky>
-#include <Eigen/Eigenvalues>
-#include <Eigen/QR>
 #include <deque>
 #include <optional>
 
-#include "base/random.hpp"
 #include "earmark/error.hpp"
 
 namespace earmark::learn {
@@ -45,20 +42,6 @@ Matrix inverse_root(Matrix a) {
 Matrix solve(Matrix a, const Matrix& b) {
   const Matrix root = inverse_root(std::move(a));
   return product(root, product(Matrix(b.transpose()), root).transpose());
-}
-
-Matrix leading_eigenvectors(const Matrix& covariance, Index count) {
-  // Subspace iteration. The spare columns speed it up, and make it exact for a small matrix.
-  const Index size = covariance.rows(), width = std::min(size, count + 20);
-  Random random(0);
-  Matrix basis = random.uniform_matrix(size, width);
-  for (int step = 0; step < (width < size ? 12 : 1); ++step) {
-    basis = Eigen::HouseholderQR<Eigen::MatrixXf>(product(covariance, basis)).householderQ() *
-            Eigen::MatrixXf::Identity(size, width);
-  }
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> small(
-      column_products(basis, product(covariance, basis)));
-  return product(basis, small.eigenvectors().rowwise().reverse().leftCols(count));
 }
 
 Vector minimise(const Objective& objective, Vector point, int most_steps, double tolerance) {

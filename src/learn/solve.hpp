@@ -13,9 +13,6 @@ Matrix inverse_root(Matrix a);
 /// a⁻¹ b, for such a matrix.
 Matrix solve(Matrix a, const Matrix& b);
 
-/// The eigenvectors of a covariance with the largest eigenvalues, as columns, largest first.
-Matrix leading_eigenvectors(const Matrix& covariance, Index count);
-
 /// Gives a function's value at a point, and writes its gradient there.
 using Objective = std::function<double(const Vector& point, Vector& gradient)>;
 

@@ -1,5 +1,6 @@
 #include "learn/space.hpp"
 
+#include "base/eigenvectors.hpp"
 #include "base/random.hpp"
 #include "earmark/error.hpp"
 #include "learn/solve.hpp"

@@ -78,12 +78,13 @@ std::vector<Fold> make_folds(const Truth& truth, const Indices& examples, int co
 
 Vector balanced_weights(const Truth& truth, const Indices& examples) {
   const auto counts = label_counts(truth, examples);
-  Matrix shares = truth.targets(examples, Eigen::all);
+  // A copy, since Eigen's view would copy all of its indices for each row that is summed.
+  const Matrix targets = truth.targets(examples, Eigen::all);
+  Matrix shares = targets;
   for (Index i = 0; i < shares.rows(); ++i)
     shares.row(i).array() /= counts.at(truth.groups[examples[i]]).array().max(1).sqrt();
   shares.array().rowwise() /= shares.colwise().sum().array().max(1e-6f).eval();
-  const Vector weights =
-      shares.rowwise().sum().cwiseQuotient(truth.targets(examples, Eigen::all).rowwise().sum()).transpose();
+  const Vector weights = shares.rowwise().sum().cwiseQuotient(targets.rowwise().sum()).transpose();
   return weights / weights.mean();
 }
 

@@ -108,6 +108,7 @@ void analyse(std::span<const File> files, Library::Sets sets, Library& library, 
 void analyse_paths(const std::vector<std::string>& paths, Library::Sets sets, const Settings& settings,
                    const std::function<void(Result&)>& take) {
   std::vector<File> files;
+  Describer describe;
   for (const auto& path : paths) {
     auto& file = files.emplace_back(describe(path));
     if (file.problem.empty() && file.medium != sets[0]->medium()) {

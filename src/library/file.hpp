@@ -14,6 +14,8 @@ namespace earmark::library {
 struct Stamp {
   std::int64_t size = 0, modified = 0, changed = 0, inode = 0, device = 0;
 
+  bool operator==(const Stamp&) const = default;
+
   static Stamp of(const struct stat& info);
   static std::optional<Stamp> of(const std::string& path);
 };

@@ -238,7 +238,7 @@ void Library::forget_missing(const Walk& walk) {
 void Library::for_each(const FeatureSet& set, const std::function<void(const Entry&)>& visit) {
   auto row = database_.query(
       "SELECT status, message, seconds, data, path, artist, title, album, genre, "
-      "size, modified, changed, inode, device, fingerprint FROM files JOIN analyses "
+      "size, modified, changed, inode, device, fingerprint, features FROM files JOIN analyses "
       "ON analyses.rowid = coalesce((SELECT rowid FROM analyses WHERE file = id AND features = ?), "
       "                             (SELECT rowid FROM analyses WHERE file = id AND features = ?)) "
       "WHERE +path IS NOT NULL ORDER BY id",
@@ -256,7 +256,8 @@ void Library::for_each(const FeatureSet& set, const std::function<void(const Ent
            analysis->seconds,
            analysis->dense,
            {row.integer(9), row.integer(10), row.integer(11), row.integer(12), row.integer(13)},
-           row.integer(14)});
+           row.integer(14),
+           row.bytes(15).ends_with("/whole")});
   }
 }
 

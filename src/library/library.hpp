@@ -26,6 +26,7 @@ class Library {
     std::span<const float> values;
     Stamp stamp;
     std::int64_t fingerprint;
+    bool whole;
   };
 
   struct Found {

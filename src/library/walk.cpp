@@ -58,7 +58,7 @@ class Walker {
       folders.push_back(fs::canonical(path, ignored));
       enter(path, std::string(folders.back()));
     } else if (named || (medium_of(path) && !fs::is_other(path, ignored))) {
-      auto file = describe(path);
+      auto file = describe_(path);
       const auto folder = file.real_path.substr(0, file.real_path.rfind('/') + 1);
       if (!folder.empty() && !divided_.contains(folder))
         divided_[folder] = divided_in(folder, list(folder).value_or(Listing()));
@@ -126,6 +126,7 @@ class Walker {
   std::size_t count_ = 0;
   std::vector<std::string> links_;
   Seen seen_folders_;
+  Describer describe_;
   std::map<std::string, Listing> divided_;  ///< for the folders of files that are named or linked
 };
 
@@ -136,15 +137,22 @@ bool is_left_out(const std::string& path, const Settings& settings) {
          std::ranges::any_of(settings.excludes, [&](const auto& pattern) { return matches(pattern, path); });
 }
 
-File describe(const std::string& path) {
+File Describer::operator()(const std::string& path) {
   struct stat info {};
-  if (stat(path.c_str(), &info) != 0) return {.path = path, .problem = cause()};
+  const bool is_plain = lstat(path.c_str(), &info) == 0 && !S_ISLNK(info.st_mode);
+  if (!is_plain && stat(path.c_str(), &info) != 0) return {.path = path, .problem = cause()};
   if (S_ISDIR(info.st_mode)) {  // among examples, it stands for a folder that could not be listed
     return {.path = path, .problem = eaccess(path.c_str(), R_OK) != 0 ? cause() : "a folder, not a file"};
   }
   if (!S_ISREG(info.st_mode)) return {.path = path, .problem = "not a regular file"};
   std::error_code failure;
-  const auto real_path = fs::canonical(path, failure);
+  const auto name_at = path.rfind('/') + 1;
+  if (const auto folder = path.substr(0, name_at) + '.'; folder != folder_) {
+    real_folder_ = fs::canonical(folder, failure);
+    folder_ = failure ? "" : folder;
+  }
+  const auto real_path =
+      is_plain ? below(real_folder_, path.substr(name_at)) : fs::canonical(path, failure).string();
   if (failure) return {.path = path, .problem = failure.message()};
   return {path, real_path, Stamp::of(info), medium_of(path).value_or(features::Medium::audio)};
 }

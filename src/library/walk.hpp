@@ -25,7 +25,13 @@ void walk(const std::filesystem::path& path, const Settings& settings, const std
 /// Whether a walk passes over this: it is clutter, or matches one of the excludes.
 bool is_left_out(const std::string& path, const Settings& settings);
 
-/// One file, by name.
-File describe(const std::string& path);
+/// Describes files by name. It resolves a folder's links once for a run of files in it.
+class Describer {
+ public:
+  File operator()(const std::string& path);
+
+ private:
+  std::string folder_, real_folder_;
+};
 
 }  // namespace earmark::library

@@ -7,10 +7,10 @@
 #include <array>
 #include <complex>
 
+#include "base/eigenvectors.hpp"
 #include "base/indices.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
-#include "learn/solve.hpp"
 
 namespace earmark::playlist {
 namespace {
@@ -90,7 +90,7 @@ Matrix map_of(const MatrixView& rows) {
   const Vector mean = centred.colwise().mean();
   centred.rowwise() -= mean;
   const Matrix axes =
-      learn::leading_eigenvectors(column_products(centred, centred), std::min(components, rows.cols()));
+      leading_eigenvectors(column_products(centred, centred), std::min(components, rows.cols()));
   Matrix reduced = product(rows, axes);
   reduced.rowwise() -= mean.lazyProduct(axes).eval();
   for (auto row : reduced.rowwise()) row.normalize();

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <memory>
 
@@ -107,8 +106,7 @@ void Draft::sync() const {
 void Draft::replace(const std::filesystem::path& original) const {
   struct stat now {};
   if (lstat(original.c_str(), &now) != 0) throw_errno();
-  const auto stamp = library::Stamp::of(now);
-  if (std::memcmp(&stamp, &original_, sizeof stamp) != 0) throw Error("another program changed it meanwhile");
+  if (library::Stamp::of(now) != original_) throw Error("another program changed it meanwhile");
   if (rename(name_.path.c_str(), original.c_str()) != 0) throw_errno();
 }
 

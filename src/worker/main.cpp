@@ -1,28 +1,23 @@
 // Analyses the files that a scan asks for. It is a process of its own, so that a decoder's crash ends only
 // this.
 
+#include <dlfcn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cmath>
 #include <csignal>
 #include <ctime>
 
-#include "audio/recording.hpp"
-#include "library/messages.hpp"
+#include "base/files.hpp"
+#include "worker/decoder.hpp"
 
 namespace earmark {
 namespace {
 
-using features::Analysis;
 using features::FeatureSet;
 using library::Reply;
 using library::Request;
-
-constexpr std::size_t largest_allocation = 256 << 20;  // by FFmpeg; a damaged header can ask for gigabytes
-constexpr std::size_t longest_name = 1000;             // bytes
 
 /// Tells the scan, at most once a second, that this file is still getting somewhere.
 void say_alive() {
@@ -31,19 +26,12 @@ void say_alive() {
   if (std::exchange(last, now) != now && !send(STDIN_FILENO, Reply{})) _exit(0);
 }
 
+/// Loading FFmpeg's decoders takes 50 ms, which a scan of MIDI files is spared.
 void hear(const Request& request, Reply& reply) {
-  audio::Recording recording(request.path, say_alive);
-  const auto tag = [&](const char* name) { return recording.tag(name).substr(0, longest_name); };
-  reply.names = {tag("artist").empty() ? tag("album_artist") : tag("artist"), tag("title"), tag("album"),
-                 tag("genre")};
-  for (const auto& name : request.feature_sets) {
-    auto analysis = std::get<FeatureSet::Hear>(features::feature_set(name).extract)(recording, request.whole);
-    if (!std::ranges::all_of(analysis.dense, [](float value) { return std::isfinite(value); })) {
-      throw Error("its samples are too large to measure");
-    }
-    analysis.message = recording.damage();
-    reply.analyses.push_back(std::move(analysis));
-  }
+  static void* const decoder = dlopen((resource_folder() / "earmark-decoder.so").c_str(), RTLD_LAZY);
+  static const std::string failure = decoder == nullptr ? dlerror() : "";
+  if (decoder == nullptr) throw SystemError("no decoder could be loaded: " + failure);
+  reinterpret_cast<decltype(&earmark_hear)>(dlsym(decoder, "earmark_hear"))(request, reply, say_alive);
 }
 
 void read(const Request& request, Reply& reply) {
@@ -80,8 +68,6 @@ int main() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
-  av_log_set_level(AV_LOG_QUIET);
-  av_max_alloc(largest_allocation);
 
   send(STDIN_FILENO, library::Reply{});  // from here on, a crash is the fault of a file
   while (const auto request = library::receive<library::Request>(STDIN_FILENO)) {
