@@ -18,13 +18,19 @@ from pyAudioAnalysis import audioTrainTest
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, LinearSVC
+from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 LIBRARY = WORK / "learn.db"
+GTZAN = [DATA / "gtzan/labels.csv", "--label", "genre", "--library", WORK / "accuracy.db"]
 
 
 def timed(work: Callable[[], object]) -> tuple[float, float]:
@@ -32,6 +38,13 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
     wall, cpu = time.perf_counter(), time.process_time()
     work()
     return time.perf_counter() - wall, time.process_time() - cpu
+
+
+def at_best(work: Callable[[], object]) -> tuple[float, float]:
+    """With one BLAS thread or with all, whichever is quicker."""
+    with threadpool_limits(1):
+        single = timed(work)
+    return min(single, timed(work))
 
 
 def stored(*args: object) -> pd.DataFrame:
@@ -95,17 +108,47 @@ def nested_folds(x: Any, y: Any, groups: Any) -> None:
         model.fit(x[train], targets[train]).predict(x[test])
 
 
+def gtzan() -> tuple[Any, Any, Any]:
+    """Features, labels and artists."""
+    features, clips = stored(*GTZAN), pd.read_csv(DATA / "gtzan/labels.csv")
+    artists = clips.artist.fillna(clips.path)
+    return features.iloc[:, 1:].to_numpy("f4"), pd.factorize(clips.genre)[0], pd.factorize(artists)[0]
+
+
+def learners() -> None:
+    """Five folds and a last fit, with one setting. Earmark's columns have variances that sum to 1."""
+    x, y, artists = gtzan()
+    columns = x.shape[1]
+    peers = {
+        "logistic": (10, LogisticRegression(C=10 / columns)),
+        "ridge": (0.2, RidgeClassifier(0.2 * columns)),
+        "bayes": (1, GaussianNB()),
+        "svm-linear": (1, LinearSVC(C=1 / columns)),
+        "svm-poly": (1, SVC(kernel="poly", gamma=1 / columns, coef0=1)),
+        "svm-rbf": (3, SVC(C=3, gamma=1 / columns)),
+        "knn": (9, KNeighborsClassifier(9)),
+        "tree": (0.003, DecisionTreeClassifier(ccp_alpha=0.003)),
+        "mlp": (10, MLPClassifier([64])),
+        "centroid": (1, NearestCentroid()),
+    }
+    folds = list(StratifiedGroupKFold(5).split(x, y, artists))
+    heading("GTZAN, stored features", "`earmark train`, s", "scikit-learn in memory, s", "÷ Earmark")
+    for name, (setting, learner) in peers.items():
+        ours = run(
+            [EARMARK, "train", *GTZAN, "--learner", name, "--setting", setting, "-o", WORK / "l.model"]
+        )
+        peer = make_pipeline(StandardScaler(), learner)
+        seconds = (
+            at_best(partial(cross_val_predict, peer, x, y, cv=folds))[0] + at_best(partial(peer.fit, x, y))[0]
+        )
+        row(name, ours.wall, seconds, seconds / ours.wall)
+
+
 def folds() -> None:
-    source = [DATA / "gtzan/labels.csv", "--label", "genre", "--library", WORK / "accuracy.db"]
-    features, clips = stored(*source), pd.read_csv(DATA / "gtzan/labels.csv")
-    arrays = (
-        features.iloc[:, 1:].to_numpy("f4"),
-        pd.factorize(clips.genre)[0],
-        pd.factorize(clips.artist.fillna(clips.path))[0],
-    )
+    arrays = gtzan()
     ours, peer = (
-        run([EARMARK, "evaluate", *source], repeats=5),
-        min(timed(lambda: nested_folds(*arrays)) for _ in range(3)),
+        run([EARMARK, "evaluate", *GTZAN], repeats=5),
+        min(at_best(lambda: nested_folds(*arrays)) for _ in range(3)),
     )
     heading("10 folds of GTZAN, stored features", "seconds", "CPU seconds", "÷ Earmark's seconds")
     row("Earmark, the whole command", ours.wall, ours.cpu, "")
@@ -122,9 +165,9 @@ def large() -> None:
         x, y = features.iloc[:, 1:].to_numpy("f4"), features.label.to_numpy(str)
         ours = run([EARMARK, "train", *source, "-o", WORK / "large.model"])
         peer = make_pipeline(StandardScaler(), LogisticRegression(C=10 / x.shape[1], max_iter=1000))
-        fit, tested = timed(partial(peer.fit, x, y)), timed(partial(cross_val_predict, peer, x, y, cv=3))
+        fit, tested = at_best(partial(peer.fit, x, y)), at_best(partial(cross_val_predict, peer, x, y, cv=3))
         row(f"{count:,}", ours.wall, ours.megabytes, fit[0], tested[0])
 
 
 if __name__ == "__main__":
-    main(mfcc, folder, folds, large)
+    main(mfcc, folder, folds, learners, large)

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "learn/learners.hpp"
+#include "learn/splits.hpp"
 #include "learn/table.hpp"
 
 namespace earmark::learn {
@@ -9,62 +10,15 @@ namespace {
 
 constexpr int deepest = 40;
 
-struct Split {
-  Index column = -1;
-  float threshold = 0;
-  double gain = 0;  ///< in weighted Gini impurity
-};
-
-Vector label_weights(const Problem& problem, const Indices& rows) {
-  Vector sums = Vector::Zero(problem.y.cols());
-  for (const Index row : rows) sums += problem.weights[row] * problem.y.row(row);
-  return sums;
-}
-
-/// The best threshold of each column that has one with `fewest` rows on either side.
-std::vector<Split> best_splits(const Problem& problem, const Indices& rows, std::size_t fewest) {
-  const Eigen::RowVectorXd all = label_weights(problem, rows).cast<double>();
-  const double total = problem.weights(rows).cast<double>().sum(), unsplit = all.squaredNorm() / total;
-  std::vector<Split> splits;
-  std::vector<std::pair<float, Index>> sorted(rows.size());
-  for (Index column = 0; column < problem.x.cols(); ++column) {
-    std::ranges::transform(rows, sorted.begin(),
-                           [&](Index row) { return std::pair(problem.x(row, column), row); });
-    std::ranges::sort(sorted);
-    Split best{.gain = 1e-6 * total};
-    Eigen::RowVectorXd left = Eigen::RowVectorXd::Zero(all.size());
-    double weight = 0;
-    for (std::size_t i = 0; i + fewest < sorted.size(); ++i) {
-      const auto [value, row] = sorted[i];
-      const float next = sorted[i + 1].first;
-      left += (problem.weights[row] * problem.y.row(row)).cast<double>();
-      weight += problem.weights[row];
-      if (i + 1 < fewest || value == next) continue;
-      const double gain =
-          left.squaredNorm() / weight + (all - left).squaredNorm() / (total - weight) - unsplit;
-      if (const float middle = (value + next) / 2; gain > best.gain)
-        best = {column, middle < next ? middle : value, gain};
-    }
-    if (best.column >= 0) splits.push_back(best);
-  }
-  std::ranges::stable_sort(splits, std::greater(), &Split::gain);
-  return splits;
-}
-
-std::array<Indices, 2> divided(const Problem& problem, const Indices& rows, const Split& split) {
-  std::array<Indices, 2> sides;
-  for (const Index row : rows) sides[problem.x(row, split.column) > split.threshold].push_back(row);
-  return sides;
-}
-
 void add_node(Tree& tree, Index column, float threshold) {
   tree.columns.push_back(column), tree.thresholds.push_back(threshold),
       tree.links.push_back(std::ssize(tree.leaves));
 }
 
 /// CART, pruned by cost and complexity. Returns the cost of the branch: its impurity, and `leaf_cost` a leaf.
-double grow(const Problem& problem, const Indices& rows, const Vector& parent_shares, double leaf_cost,
-            int depth, Tree& tree) {
+double grow(const Problem& problem, Splitter& splitter, const Splitter::Node& branch,
+            const Vector& parent_shares, double leaf_cost, int depth, Tree& tree) {
+  const Indices& rows = branch.rows;
   const Vector sums = label_weights(problem, rows);
   const float total = problem.weights(rows).sum();
   const Vector shares = (sums + parent_shares) / (total + 1);  // so that no label is impossible
@@ -72,13 +26,13 @@ double grow(const Problem& problem, const Indices& rows, const Vector& parent_sh
   const std::size_t node = tree.columns.size(), leaves = tree.leaves.size();
 
   const auto splits =
-      impurity > leaf_cost && depth < deepest ? best_splits(problem, rows, 1) : std::vector<Split>();
+      impurity > leaf_cost && depth < deepest ? splitter.best_splits(branch, 1) : std::vector<Split>();
   if (!splits.empty()) {
-    const auto [left, right] = divided(problem, rows, splits[0]);
+    const auto [left, right] = splitter.divide(branch, splits[0]);
     add_node(tree, splits[0].column, splits[0].threshold);
-    double cost = grow(problem, left, shares, leaf_cost, depth + 1, tree);
+    double cost = grow(problem, splitter, left, shares, leaf_cost, depth + 1, tree);
     tree.links[node] = std::ssize(tree.columns);
-    cost += grow(problem, right, shares, leaf_cost, depth + 1, tree);
+    cost += grow(problem, splitter, right, shares, leaf_cost, depth + 1, tree);
     if (cost < impurity + leaf_cost) return cost;
     tree.columns.resize(node), tree.links.resize(node), tree.thresholds.resize(node),
         tree.leaves.resize(leaves);
@@ -107,10 +61,12 @@ double bayes_errors(const Problem& problem, const Indices& rows, const Bayes& pa
 }
 
 /// Kohavi's NBTree: a split must have 30 rows a side, and cut naive Bayes's errors by a twentieth.
-void grow_bayes(const Problem& problem, const Indices& rows, const Bayes& parent, int depth, Tree& tree) {
+void grow_bayes(const Problem& problem, Splitter& splitter, const Splitter::Node& branch, const Bayes& parent,
+                int depth, Tree& tree) {
   constexpr std::size_t fewest_rows = 30, most_tried = 12;
+  const Indices& rows = branch.rows;
   const Bayes own = fit_bayes(problem, rows, &parent);
-  auto splits = depth < deepest ? best_splits(problem, rows, fewest_rows) : std::vector<Split>();
+  auto splits = depth < deepest ? splitter.best_splits(branch, fewest_rows) : std::vector<Split>();
   splits.resize(std::min(splits.size(), most_tried));
 
   Split best;
@@ -123,26 +79,28 @@ void grow_bayes(const Problem& problem, const Indices& rows, const Bayes& parent
   const std::size_t node = tree.columns.size();
   add_node(tree, best.column, best.threshold);
   if (best.column < 0) return tree.leaves.push_back(own);
-  const auto [left, right] = divided(problem, rows, best);
-  grow_bayes(problem, left, own, depth + 1, tree);
+  const auto [left, right] = splitter.divide(branch, best);
+  grow_bayes(problem, splitter, left, own, depth + 1, tree);
   tree.links[node] = std::ssize(tree.columns);
-  grow_bayes(problem, right, own, depth + 1, tree);
+  grow_bayes(problem, splitter, right, own, depth + 1, tree);
 }
 
 }  // namespace
 
 Stages fit_tree(const Problem& problem, float alpha) {
   Tree tree;
-  const Indices rows = first_indices(problem.x.rows());
+  Splitter splitter(problem);
+  const auto root = splitter.root();
   const float total = problem.weights.sum();
-  grow(problem, rows, label_weights(problem, rows) / total, alpha * total, 0, tree);
+  grow(problem, splitter, root, label_weights(problem, root.rows) / total, alpha * total, 0, tree);
   return {tree};
 }
 
 Stages fit_nbtree(const Problem& problem, float) {
   Tree tree;
-  const Indices rows = first_indices(problem.x.rows());
-  grow_bayes(problem, rows, fit_bayes(problem, rows), 0, tree);
+  Splitter splitter(problem);
+  const auto root = splitter.root();
+  grow_bayes(problem, splitter, root, fit_bayes(problem, root.rows), 0, tree);
   return {tree};
 }
 
