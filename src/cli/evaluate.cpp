@@ -84,6 +84,7 @@ void add_evaluate(Context& context) {
     protocols[i]->group("Protocol");
     for (std::size_t j = 0; j < i; ++j) protocols[i]->excludes(protocols[j]);
   }
+  model->excludes(protocols[0]);
   add_format(verb, options->format, {"table", "json"});
   verb.add_option("--answers", options->answers, "Also write each tested example's scores")
       ->option_text("FILE.csv");

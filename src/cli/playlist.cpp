@@ -73,8 +73,7 @@ void add_playlist(Context& context) {
   auto& verb = context.add_listening_verb(
       "playlist", "Write a playlist of tracks from the library, in an order that flows",
       "--genre Jazz --mood Relaxing --duration 1h -o evening.m3u8");
-  auto* output =
-      verb.add_option("-o,--output", options->output, "The playlist to write")->option_text("FILE.m3u8");
+  auto* output = add_output(verb, options->output, "playlist")->option_text("FILE.m3u8");
   auto* folder =
       verb.add_option("--auto", options->folder, "Write one for each genre and mood into this folder")
           ->excludes(output)

@@ -23,7 +23,7 @@ void run(const std::filesystem::path& output, Context& context) {
 void add_report(Context& context) {
   const auto output = std::make_shared<std::filesystem::path>();
   auto& verb = context.add_verb("report", "Draw the whole library on one page", "-o library.html");
-  verb.add_option("-o,--output", *output, "The page to write")->required()->option_text("FILE.html");
+  add_output(verb, *output, "page")->required()->option_text("FILE.html");
   add_excludes(verb, context.settings);
   verb.callback([output, &context] { run(*output, context); });
 }

@@ -29,6 +29,11 @@ CLI::App& Context::add_listening_verb(const std::string& name, const std::string
   return verb;
 }
 
+CLI::Option* add_output(CLI::App& verb, std::filesystem::path& path, const std::string& what) {
+  return verb.add_option("-o,--output", path, fmt::format("The {} to write, or - for stdout", what))
+      ->transform([](const std::string& name) { return name == "-" ? "/dev/stdout" : name; });
+}
+
 void add_excludes(CLI::App& verb, Settings& settings) {
   add_repeatable(verb, "--exclude", settings.excludes,
                  "Leave out matching files and folders, such as 'Podcasts' or '*.wav'")

@@ -53,6 +53,9 @@ void add_format(CLI::App& verb, std::string& format, const std::vector<std::stri
 /// --model, which may be repeated. It opens them.
 CLI::Option* add_models(CLI::App& verb, std::vector<Model>& models);
 
+/// -o, for a verb that prints nothing else on stdout. A dash stands for that.
+CLI::Option* add_output(CLI::App& verb, std::filesystem::path& path, const std::string& what);
+
 void add_excludes(CLI::App& verb, Settings& settings);
 
 /// EXAMPLES, with the options that say how to read them.

@@ -1,5 +1,6 @@
 """Help, and mistakes on the command line."""
 
+import os
 import shlex
 import shutil
 
@@ -46,6 +47,7 @@ def test_every_option_is_in_the_manual(earmark):
         ("train a b c -o m", '"b" is one argument too many'),
         ("train a", "--output is required"),
         ("evaluate a --holdout 30", '"30" is not a number from 0.001 to 0.999'),
+        ("evaluate a --model genre --folds 5", "--folds"),
         ("undo last", '"last" is not a whole number'),
         ("playlist", "-o or --auto is required"),
     ],
@@ -56,12 +58,24 @@ def test_a_mistake_is_named_and_nothing_is_done(earmark, command, words):
     assert list(earmark.folder.iterdir()) == []
 
 
+def test_a_dash_for_the_output_is_stdout(earmark, crates):
+    playlist = earmark("playlist", "--like", crates / "dance/0.wav", "-o", "-").stdout.splitlines()
+    assert (playlist[0], playlist[-1]) == ("#EXTM3U", str(crates / "dance/0.wav"))
+    assert earmark("report", "-o", "-").stdout.startswith("<!doctype html>")
+    assert not (earmark.folder / "-").exists()
+
+
 def test_a_table_has_the_columns_of_each_kind_of_file(earmark, song):
     shutil.copy("/usr/share/games/openttd/baseset/openmsx/tttheme2.mid", earmark.folder / "a.mid")
     lines = earmark("scan", song / "a.mp3", song / "a.flac", "a.mid").stdout.splitlines()
     assert [lines[0].split(), lines[3].split()] == [["genre", "mood", "path"], ["composer", "era", "path"]]
     assert (len(lines), lines[4].index("a.mid")) == (5, lines[3].index("path"))
     assert earmark("scan", "gone.mp3", status=1).stdout == ""
+
+
+def test_a_library_that_is_a_pipe_is_refused(earmark, song):
+    os.mkfifo(earmark.folder / "pipe")
+    assert "pipe: not a regular file" in earmark("scan", song, "--library", "pipe", status=2).stderr
 
 
 def test_a_model_for_the_other_kind_of_file_is_pointed_out(earmark, song):
