@@ -27,7 +27,8 @@ target_link_libraries(earmark PRIVATE $<BUILD_INTERFACE:internals>)
 set_target_properties(earmark PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib)
 
 # Only the worker loads FFmpeg's decoders: a crash in one stays there, and other commands start quickly.
-add_library(audio OBJECT src/audio/container.cpp src/audio/oddities.cpp src/audio/recording.cpp src/audio/seeker.cpp)
+add_library(audio OBJECT src/audio/container.cpp src/audio/grid.cpp src/audio/oddities.cpp src/audio/recording.cpp
+            src/audio/seeker.cpp)
 target_link_libraries(audio PUBLIC earmark internals PkgConfig::decoders)
 
 add_library(earmark-decoder MODULE src/worker/decoder.cpp)

@@ -102,11 +102,11 @@ def tracks(codec: str, copies: int = 4) -> list[Path]:
 
 
 def mix(codec: str, hours: int) -> Path:
-    source = tracks(codec)[0]
+    """One track again and again. More than an hour is copied, since encoding it would take minutes."""
+    source, options = tracks(codec)[0], CODECS[codec][1] if hours == 1 else "-c copy"
     path = WORK / f"{hours} hours{source.suffix}"
     if not path.exists():
-        encoder = "flac" if codec == "FLAC" else "copy"  # copied FLAC frames would keep their numbers
-        ffmpeg("-stream_loop", -1, "-i", source, "-t", hours * 3600, "-c", encoder, path)
+        ffmpeg("-stream_loop", -1, "-i", source, "-t", hours * 3600, *options.split(), path)
     return path
 
 

@@ -98,7 +98,7 @@ double Container::end_of(const AVPacket& packet) const {
   return time_of(packet.pts) + static_cast<double>(packet.duration) * av_q2d(stream_->time_base);
 }
 
-AVPacket* Container::next() {
+const AVPacket* Container::next() {
   for (int failures = 0; failures < most_failures_in_a_row;) {
     av_packet_unref(packet_.get());
     const int result = av_read_frame(format_.get(), packet_.get());
@@ -117,7 +117,11 @@ bool Container::seek(std::int64_t timestamp) {
   return av_seek_frame(format_.get(), stream_->index, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
-AVPacket* Container::next_from(std::int64_t position) {
+void Container::note_packet(std::int64_t position, std::int64_t timestamp) {
+  av_add_index_entry(stream_, position, timestamp, 0, 0, AVINDEX_KEYFRAME);
+}
+
+const AVPacket* Container::next_from(std::int64_t position) {
   return av_seek_frame(format_.get(), stream_->index, position, AVSEEK_FLAG_BYTE) >= 0 ? next() : nullptr;
 }
 

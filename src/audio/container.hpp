@@ -27,13 +27,17 @@ class Container {
   double end_of(const AVPacket& packet) const;
 
   /// The next packet, or null at the end. It lasts until the next call.
-  AVPacket* next();
+  const AVPacket* next();
 
-  /// The same after a jump to a byte. Only packets that carry their own time have one from then on.
-  AVPacket* next_from(std::int64_t position);
+  /// The same after a jump to a byte. It is only for formats whose packets carry their own time.
+  const AVPacket* next_from(std::int64_t position);
 
   /// FFmpeg's own search for a packet at or before this.
   bool seek(std::int64_t timestamp);
+
+  /// Tells that search where a packet is, so that it need not read up to there.
+  void note_packet(std::int64_t position, std::int64_t timestamp);
+
   void rewind();
 
   /// The length in the header, unless it is only FFmpeg's guess.

@@ -1,44 +1,35 @@
 #pragma once
 
-#include <cmath>
+#include <optional>
 
-#include "audio/ffmpeg.hpp"
+#include "audio/container.hpp"
 
 namespace earmark::audio {
 
-/// Where the packets of a stream of constant bit rate lie, and when they play.
+/// Where the frames of an MP3 of constant bit rate lie, and when they play.
 class Grid {
  public:
-  Grid(const AVPacket& packet, const AVStream& stream)
-      : position_(packet.pos),
-        timestamp_(packet.pts),
-        ticks_(packet.duration),
-        bytes_(static_cast<double>(stream.codecpar->bit_rate) / 8 * static_cast<double>(ticks_) *
-               av_q2d(stream.time_base)) {}
+  struct Frame {
+    std::int64_t position, timestamp;
+  };
 
-  bool holds(const AVPacket& packet) const {
-    return packet.duration == ticks_ && bytes_ > 2 * slack && std::abs(packet.size - bytes_) <= slack &&
-           std::abs(packet.pos - position_of(timestamp_at(packet.pos))) <= slack;
-  }
+  /// The grid of the container's next frame, if frames all through the file lie on it.
+  static std::optional<Grid> find(Container& container);
 
-  /// Of the packet that starts nearest to this byte.
-  std::int64_t timestamp_at(std::int64_t position) const {
-    return timestamp_ + std::llround(static_cast<double>(position - position_) / bytes_) * ticks_;
-  }
+  /// The frame that plays then, if the file has one there.
+  std::optional<Frame> frame_at(std::int64_t timestamp) const;
 
-  /// Of the packet that plays then.
-  std::int64_t position_of(std::int64_t timestamp) const {
-    const auto packets = (timestamp - timestamp_) / ticks_;
-    return position_ + std::llround(static_cast<double>(packets) * bytes_);
-  }
-
-  std::int64_t ticks() const { return ticks_; }
-
-  static constexpr int slack = 2;  ///< bytes: encoders pad some packets to keep the rate exact
+  /// If the frames go on to the file's last byte.
+  std::int64_t last_timestamp() const;
 
  private:
-  std::int64_t position_, timestamp_, ticks_;  ///< of one packet
-  double bytes_;                               ///< in each, on average
+  Grid(const Container& container, const AVPacket& packet);
+
+  const Container* container_;
+  Frame first_;
+  std::int64_t ticks_;  ///< in a frame
+  double bytes_;        ///< in a frame, on average
+  std::uint32_t header_;
 };
 
 }  // namespace earmark::audio

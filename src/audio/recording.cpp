@@ -121,7 +121,7 @@ bool Recording::decode_frame(double needed_from) {
     if (received == AVERROR_EOF || flushed) return false;
     if (received != AVERROR(EAGAIN)) ++bad_packets_;
 
-    const auto* packet = seeker_.next();
+    const auto* packet = container_.next();
     flushed = packet == nullptr;
     if (packet == nullptr) {
       bad_packets_ -= std::exchange(last_packet_bad_, false);  // tags and padding often follow the last sound

@@ -1,5 +1,6 @@
 #include "audio/seeker.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "audio/oddities.hpp"
@@ -10,18 +11,18 @@ std::optional<double> Seeker::timed_seconds() {
   if (container_.is_format("ogg") && is_chained_ogg(container_.file())) return {};
   if (container_.is_format("flac") && starts_again()) return {};
   // An MP3 has no exact index, so FFmpeg seeks by reading all the way. A constant bit rate spares that.
-  if (container_.is_format("mp3")) grid_ = find_grid();
+  if (container_.is_format("mp3")) grid_ = Grid::find(container_);
 
   // Without a length to go by, every packet is read. That is quick, and leaves FFmpeg an exact index.
   const double claimed = container_.claimed_seconds().value_or(0);
-  const double from = (grid_ ? container_.time_of(grid_->timestamp_at(container_.size())) : claimed) - 1;
+  const double from = (grid_ ? container_.time_of(grid_->last_timestamp()) : claimed) - 1;
   if (from <= 0) {
     container_.rewind();
   } else if (!seek(from)) {
     return {};
   }
   std::optional<double> end;
-  while (const auto* packet = next()) {
+  while (const auto* packet = container_.next()) {
     if (packet->pts == AV_NOPTS_VALUE) return {};
     if (end && std::abs(container_.time_of(packet->pts) - *end) > 1) return {};
     end = container_.end_of(*packet);
@@ -32,51 +33,15 @@ std::optional<double> Seeker::timed_seconds() {
 bool Seeker::seek(double time) {
   const double timestamp = (time - container_.time_of(0)) / av_q2d(container_.stream().time_base);
   if (!(std::abs(timestamp) < 1e18)) return false;
-  if (grid_) return seek_on(*grid_, std::llround(timestamp));
+  if (const auto frame = grid_ ? grid_->frame_at(std::llround(timestamp)) : std::nullopt)
+    container_.note_packet(frame->position, frame->timestamp);
   const bool packets_carry_time = container_.is_format("flac") || container_.is_format("ogg");
   return (packets_carry_time && seek_near(time)) || container_.seek(std::llround(timestamp));
 }
 
-const AVPacket* Seeker::next() {
-  auto* packet = container_.next();
-  if (packet != nullptr && grid_) packet->pts = packet->dts = grid_->timestamp_at(packet->pos);
-  return packet;
-}
-
-/// The grid of the next packet, if runs of packets from there to the end all lie on it.
-std::optional<Grid> Seeker::find_grid() {
-  constexpr int places = 5, run = 12;
-  const auto* first = next();
-  if (first == nullptr || first->pts == AV_NOPTS_VALUE || first->duration <= 0) return {};
-  const Grid grid(*first, container_.stream());
-  const auto start = first->pts;
-  const auto goes_on = [&] {
-    for (int i = 0; i < run; ++i) {
-      if (const auto* packet = next(); packet == nullptr || !grid.holds(*packet)) return false;
-    }
-    return true;
-  };
-  if (!goes_on()) return {};
-  const auto span = grid.timestamp_at(container_.size()) - grid.ticks() * 2 * run - start;
-  for (int place = 1; place <= places; ++place) {
-    if (seek_on(grid, start + span / places * place) && goes_on()) continue;
-    container_.rewind();  // for FFmpeg's own timestamps
-    return {};
-  }
-  return grid;
-}
-
-bool Seeker::seek_on(const Grid& grid, std::int64_t timestamp) {
-  constexpr int run_up = 4;  // packets, in which FFmpeg's parser finds its feet
-  const AVPacket* packet =
-      container_.next_from(grid.position_of(timestamp - run_up * grid.ticks()) - Grid::slack);
-  for (int i = 1; i < run_up && packet != nullptr && !grid.holds(*packet); ++i) packet = next();
-  return packet != nullptr;
-}
-
 /// Goes to the first whole packet after a byte, and gives the time at its end.
 std::optional<double> Seeker::land_at(std::int64_t position) {
-  const auto* packet = container_.next_from(position) ? next() : nullptr;
+  const auto* packet = container_.next_from(position) ? container_.next() : nullptr;
   if (packet == nullptr || packet->pts == AV_NOPTS_VALUE) return {};
   return container_.end_of(*packet);
 }

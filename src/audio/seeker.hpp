@@ -16,12 +16,7 @@ class Seeker {
   /// Goes to a packet at most a few seconds before `time`. After a failure, rewind the container.
   bool seek(double time);
 
-  /// The container's next packet, with its time.
-  const AVPacket* next();
-
  private:
-  std::optional<Grid> find_grid();
-  bool seek_on(const Grid& grid, std::int64_t timestamp);
   std::optional<double> land_at(std::int64_t position);
   bool seek_near(double time);
   bool starts_again();

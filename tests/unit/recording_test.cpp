@@ -41,6 +41,7 @@ TEST_P(Jumps, GiveTheSamplesOfDecodingThrough) {
     EXPECT_LT((part - all.segment(start, part.size())).cwiseAbs().maxCoeff(), 0.01)
         << "from sample " << start;
   }
+  EXPECT_EQ(recording.read(rate, static_cast<Index>(length) - 100, {part.data(), 1000}), 100);
   EXPECT_EQ(recording.damage(), "");
 }
 
