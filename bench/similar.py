@@ -68,7 +68,7 @@ def grown(size: int) -> Path:
 
 def speed() -> None:
     scan_gtzan()
-    songs = tracks("MP3 192k", count=3, copies=1)
+    songs = tracks("MP3 192k", copies=1)[:3]
     peer = cpu_seconds(lambda: [bliss_audio.Song(str(song)) for song in songs]) / len(songs)
     print(f"bliss-audio analyses an MP3 of 3 to 4 minutes in {peer:.2f} s of CPU time.")
 

@@ -60,8 +60,9 @@ std::array<Splitter::Node, 2> Splitter::divide(const Node& node, const Split& sp
   std::vector<char> goes_left(problem_.x.rows());
   for (const Index row : left) goes_left[row] = 1;
   for (auto& column : columns_) {
-    std::ranges::stable_partition(std::span(column).subspan(node.first, node.rows.size()),
-                                  [&](const auto& entry) { return goes_left[entry.second] != 0; });
+    const auto first = column.begin() + node.first;
+    std::stable_partition(first, first + std::ssize(node.rows),
+                          [&](const auto& entry) { return goes_left[entry.second] != 0; });
   }
   const Index middle = node.first + std::ssize(left);
   return {Node{std::move(left), node.first}, Node{std::move(right), middle}};

@@ -55,13 +55,15 @@ def test_spoilt_music_costs_a_line_each(earmark, song, tmp_path_factory):
     originals = tmp_path_factory.mktemp("originals")
     for kind in "mp3 flac m4a aac ogg opus wav aiff au wma wv tta mka ac3".split():  # noqa: SIM905
         ffmpeg("-i", song / "a.wav", "-t", 4, "-metadata", "artist=A", originals / f"a.{kind}")
+    for kind in ("mp3", "flac", "ogg", "opus"):  # long enough to be heard by seeking
+        ffmpeg("-stream_loop", 1, "-i", song / "a.wav", "-ac", 1, "-ar", 16000, originals / f"long-a.{kind}")
     shutil.copy("/usr/share/games/openttd/baseset/openmsx/tttheme2.mid", originals)
     for original in originals.iterdir():
         copies_of(earmark, original)
     for options in ([], ["--whole"]):
         done = capped(earmark, "scan", ".", "--format", "jsonl", *options)
         tracks = [json.loads(line, parse_constant=pytest.fail) for line in done.stdout.splitlines()]
-        assert len(tracks) == 15 * COPIES
+        assert len(tracks) == 19 * COPIES
         errors = [track for track in tracks if track["status"] == "error"]
         assert errors and all(f"{track['path']}: {track['message']}" in done.stderr for track in errors)
         assert [

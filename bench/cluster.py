@@ -1,4 +1,4 @@
-"""Times the Python module beside the command, and the cluster scan beside one process."""
+"""Times the cluster scan beside one process."""
 
 import os
 import shutil
@@ -14,23 +14,6 @@ from harness import BUILD, EARMARK, WORK, heading, main, remove_library, row, ru
 
 LIBRARY, OUTPUT = WORK / "python.db", WORK / "parquet"
 os.environ["PYTHONPATH"] = str(BUILD / "python")
-
-
-def module() -> None:
-    heading("Seconds, with start-up", "command", "Python", "Python ÷ command")
-    tracks = inputs.tracks("MP3 320k", copies=12)[0].parent
-    jobs = {
-        "a first scan of one MP3": (inputs.tracks("MP3 192k")[0], LIBRARY),
-        "a first scan of 144 MP3s": (tracks, LIBRARY),
-        "a rescan of 100,000 files": (inputs.collection(100_000), WORK / "collection-100000.db"),
-    }
-    for name, (path, library) in jobs.items():
-        commands: list[list[object]] = [
-            [EARMARK, "scan", path, "--library", library, "--format", "jsonl"],
-            [sys.executable, "-c", f"import earmark; earmark.scan({str(path)!r}, library={str(library)!r})"],
-        ]
-        command, python = (run(command, partial(remove_library, LIBRARY)).wall for command in commands)
-        row(name, command, python, python / command)
 
 
 @contextmanager
@@ -123,4 +106,4 @@ def driver() -> None:
 
 
 if __name__ == "__main__":
-    main(module, efficiency, driver)
+    main(efficiency, driver)
