@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+import timeit
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -20,19 +21,17 @@ LIBRARY = WORK / "scan.db"
 PUBLISHED, PRUNED = map(onnx_network.session, (onnx_network.PUBLISHED, onnx_network.PRUNED))
 
 
-def scan(paths: list[Path], *options: object, repeats: int = 3) -> Cost:
+def scan(paths: list[Path], *options: object) -> Cost:
     """A first scan, with start-up, the library and the output."""
-    return run(
-        [EARMARK, "scan", *paths, "--library", LIBRARY, *options], partial(remove_library, LIBRARY), repeats
-    )
+    return run([EARMARK, "scan", *paths, "--library", LIBRARY, *options], partial(remove_library, LIBRARY))
 
 
 def bliss_ms(paths: list[Path]) -> float:
-    Song(str(inputs.tracks("MP3 192k")[0]))  # so that loading its code is not counted
-    start = time.process_time()
-    for path in paths:
-        Song(str(path))
-    return 1000 * (time.process_time() - start) / len(paths)
+    """The least of three runs."""
+    seconds = timeit.repeat(
+        lambda: [Song(str(path)) for path in paths], timer=time.process_time, repeat=3, number=1
+    )
+    return 1000 * min(seconds) / len(paths)
 
 
 def librosa_ms(paths: list[Path], graph: Any) -> float:
@@ -50,14 +49,14 @@ def librosa_ms(paths: list[Path], graph: Any) -> float:
         return 1000 * cpu_seconds(lambda: [tags(path) for path in paths], repeats=1) / len(paths)
 
 
-def beside_bliss(groups: dict[str, list[Path]], distinct: int) -> None:
-    """The first `distinct` files of each group differ, and the rest are copies."""
+def beside_bliss(groups: dict[str, list[Path]], distinct: int | None = None) -> None:
+    """If only the first `distinct` files of each group differ, the slower jobs skip most of the copies."""
     heading("CPU ms a track", "scan", "`--whole`", "bliss-audio", "÷ scan", "÷ `--whole`")
     for name, paths in groups.items():
-        some = paths[: max(distinct, 6)]
+        some = paths[: distinct and max(distinct, 6)]
         quick, whole = (
             1000 * scan(paths).cpu / len(paths),
-            1000 * scan(some, "--whole", repeats=1).cpu / len(some),
+            1000 * scan(some, "--whole").cpu / len(some),
         )
         bliss = bliss_ms(paths[:distinct])
         row(name, quick, whole, bliss, bliss / quick, bliss / whole)
@@ -75,7 +74,7 @@ def rarer() -> None:
 
 def long() -> None:
     codecs = ("MP3 192k", "FLAC", "AAC 256k", "Opus 128k")
-    beside_bliss({f"An hour of {codec}": [inputs.mix(codec, hours=1)] for codec in codecs}, 1)
+    beside_bliss({f"An hour of {codec}": [inputs.mix(codec, hours=1)] for codec in codecs})
 
 
 def games() -> None:
@@ -84,8 +83,7 @@ def games() -> None:
         "Warzone 2100, Opus": sorted((inputs.GAMES / "warzone2100/music").rglob("*.opus")),
         "Singularity, Vorbis": sorted((inputs.GAMES / "singularity/music").rglob("*.ogg")),
     }
-    for name, paths in found.items():
-        beside_bliss({name: paths}, len(paths))
+    beside_bliss(found)
 
 
 def avx2() -> None:

@@ -1,5 +1,6 @@
 #include "earmark/features.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -18,6 +19,13 @@ struct Options {
 };
 
 std::string label_of(const Example& example) { return fmt::format("{}", fmt::join(example.labels, "; ")); }
+
+/// With commas. This is most of an export's time, and a compiled format is quicker than fmt::join.
+std::string numbers(std::span<const float> row) {
+  fmt::memory_buffer text;
+  for (const float value : row) fmt::format_to(fmt::appender(text), FMT_COMPILE("{},"), value);
+  return {text.data(), text.size() - 1};
+}
 
 std::string arff_string(std::string_view text) {
   std::string quoted = "'";
@@ -41,7 +49,7 @@ std::string arff_header(const std::string& set, const std::vector<std::string>& 
 std::string arff_line(const Example& example, const FileFeatures& file, std::span<const float> row,
                       std::size_t width) {
   const auto label = example.labels.empty() ? "?" : arff_string(label_of(example));
-  if (file.columns.empty()) return fmt::format("{},{}\n", fmt::join(row, ","), label);
+  if (file.columns.empty()) return fmt::format("{},{}\n", numbers(row), label);
   std::string line = "{";
   for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("{} {},", file.columns[i], row[i]);
   return line + fmt::format("{} {}}}\n", width, label);
@@ -51,7 +59,7 @@ std::string csv_line(const Example& example, const FileFeatures& file, std::span
                      std::size_t width) {
   auto line = csv_row(std::array{example.path, label_of(example)});
   line.back() = ',';
-  if (file.columns.empty()) return line + fmt::format("{}\n", fmt::join(row, ","));
+  if (file.columns.empty()) return line + fmt::format("{}\n", numbers(row));
   for (std::size_t column = 0, i = 0; column < width; ++column) {
     line += i < row.size() && file.columns[i] == column ? fmt::format("{},", row[i++]) : "0,";
   }
