@@ -3,7 +3,7 @@
 #include <csv.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <iconv.h>
+#include <taglib/tstring.h>
 
 #include <algorithm>
 
@@ -66,14 +66,9 @@ auto find_header(std::vector<Csv::Row>& rows, std::string_view key) {
 /// Excel's "Unicode text" is UTF-16, and says so in its first two bytes.
 std::string in_utf8(std::string bytes) {
   if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return bytes;
-  std::string text(bytes.size() / 2 * 3, '\0');
-  char *from = bytes.data(), *to = text.data();
-  std::size_t left = bytes.size(), room = text.size();
-  const iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return bytes;
-  iconv(converter, &from, &left, &to, &room);
-  iconv_close(converter);
-  return left == 0 ? text.substr(0, text.size() - room) : bytes;
+  const TagLib::String wide(TagLib::ByteVector(bytes.data(), bytes.size()), TagLib::String::UTF16);
+  const auto text = wide.to8Bit(true);  // it stops at a null, and is empty if a character is invalid
+  return text.size() >= wide.size() && wide.size() + 1 == bytes.size() / 2 ? text : bytes;
 }
 
 Csv parse(std::string_view text, std::string_view key) {
