@@ -3,7 +3,7 @@
 #include <csv.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <taglib/tstring.h>
+#include <tstring.h>
 
 #include <algorithm>
 
@@ -68,7 +68,7 @@ std::string in_utf8(std::string bytes) {
   if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return bytes;
   const TagLib::String wide(TagLib::ByteVector(bytes.data(), bytes.size()), TagLib::String::UTF16);
   const auto text = wide.to8Bit(true);  // it stops at a null, and is empty if a character is invalid
-  return text.size() >= wide.size() && wide.size() + 1 == bytes.size() / 2 ? text : bytes;
+  return text.size() >= wide.size() && 2 * (wide.size() + 1UL) == bytes.size() ? text : bytes;
 }
 
 Csv parse(std::string_view text, std::string_view key) {
