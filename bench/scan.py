@@ -1,6 +1,5 @@
 """Times the scan beside bliss-audio, librosa and ONNX Runtime. Name parts to run just those."""
 
-import ctypes
 import os
 import subprocess
 import time
@@ -28,10 +27,7 @@ def scan(paths: list[Path], *options: object) -> Cost:
 
 
 def bliss_ms(paths: list[Path]) -> float:
-    """The least of three runs, with malloc set to keep freed memory: that saves it up to a fifth."""
-    trim_threshold, mmap_threshold, mallopt = -1, -3, ctypes.CDLL(None).mallopt
-    mallopt(trim_threshold, 1 << 30)
-    mallopt(mmap_threshold, 32 << 20)
+    """The least of three runs."""
     seconds = timeit.repeat(
         lambda: [Song(str(path)) for path in paths], timer=time.process_time, repeat=3, number=1
     )
