@@ -35,4 +35,10 @@ std::int64_t fingerprint(const std::string& path) {
   return static_cast<std::int64_t>(hash);
 }
 
+std::optional<std::int64_t> fingerprint_if_readable(const std::string& path) try {
+  return fingerprint(path);
+} catch (const SystemError&) {
+  return {};
+}
+
 }  // namespace earmark::library

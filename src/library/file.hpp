@@ -37,5 +37,6 @@ struct Names {
 
 /// A hash of samples of the file's bytes, by which it is known again after a move.
 std::int64_t fingerprint(const std::string& path);
+std::optional<std::int64_t> fingerprint_if_readable(const std::string& path);
 
 }  // namespace earmark::library

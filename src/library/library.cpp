@@ -89,12 +89,6 @@ bool was_removed(fs::path path, std::int64_t device) {
   return false;
 }
 
-std::optional<std::int64_t> fingerprint_if_readable(const std::string& path) try {
-  return fingerprint(path);
-} catch (const SystemError&) {
-  return {};
-}
-
 }  // namespace
 
 fs::path library_path(const Settings& settings) {
@@ -201,15 +195,15 @@ void Library::store(const File& file, Sets sets, const Reply& reply) {
   });
 }
 
-void Library::keep_after_retag(const std::string& real_path, const Stamp& before, std::string_view genre) {
+void Library::keep_after_retag(const std::string& real_path, const Stamp& before,
+                               std::int64_t new_fingerprint, std::string_view genre) {
   const auto after = Stamp::of(real_path);
-  const auto print = fingerprint_if_readable(real_path);
-  if (!after || !print) return;
+  if (!after) return;
   database_.run(
       "UPDATE files SET size = ?, modified = ?, changed = ?, inode = ?, fingerprint = ?, genre = ? "
       "WHERE path = ? AND size = ? AND modified = ? AND changed = ?",
-      after->size, after->modified, after->changed, after->inode, *print, genre, Blob{real_path}, before.size,
-      before.modified, before.changed);
+      after->size, after->modified, after->changed, after->inode, new_fingerprint, genre, Blob{real_path},
+      before.size, before.modified, before.changed);
 }
 
 void Library::forget_missing(const Walk& walk) {

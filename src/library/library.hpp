@@ -43,7 +43,8 @@ class Library {
   void store(const File& file, Sets sets, const Reply& reply);
 
   /// Keeps the analyses of a file whose tags Earmark has just rewritten. `before` is its stamp before that.
-  void keep_after_retag(const std::string& real_path, const Stamp& before, std::string_view genre);
+  void keep_after_retag(const std::string& real_path, const Stamp& before, std::int64_t new_fingerprint,
+                        std::string_view genre);
 
   /// Takes out the files that have left the walked folders, but not those on a drive that is unplugged.
   void forget_missing(const Walk& walk);

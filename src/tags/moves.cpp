@@ -15,16 +15,10 @@ struct Search {
   std::vector<std::string> places;
 };
 
-std::optional<std::int64_t> fingerprint_at(const std::string& path) {
-  std::optional<std::int64_t> fingerprint;
-  failure_of([&] { fingerprint = library::fingerprint(path); });
-  return fingerprint;
-}
-
 /// A file that no run wrote is taken for this one, edited since.
 bool has_left(const Record& record, const WrittenPaths& written) {
   std::error_code failure;
-  const auto now = fingerprint_at(record.path);
+  const auto now = library::fingerprint_if_readable(record.path);
   if (!now) return !std::filesystem::exists(record.path, failure) && !failure;
   return *now != record.fingerprint && written.contains(*now) && !written.at(*now).contains(record.path);
 }
@@ -36,7 +30,9 @@ bool is_clear(const Search& search, std::int64_t fingerprint) {
                               [](auto& a, auto& b) { return a.field == b.field && a.before == b.before; });
   };
   return search.places.size() == search.jobs.size() && std::ranges::all_of(search.jobs, undone_alike) &&
-         std::ranges::all_of(search.places, [&](auto& path) { return fingerprint_at(path) == fingerprint; });
+         std::ranges::all_of(search.places, [&](auto& path) {
+           return library::fingerprint_if_readable(path) == fingerprint;
+         });
 }
 
 }  // namespace

@@ -85,7 +85,10 @@ void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, c
       const auto& path = batch[i].record.path;
       if (folders.insert(path.parent_path()).second) sync_folder(path.parent_path());
       // If this fails, the file is merely analysed again.
-      failure_of([&] { library.keep_after_retag(path, next[i].draft->original_stamp(), next[i].genre); });
+      failure_of([&] {
+        library.keep_after_retag(path, next[i].draft->original_stamp(), batch[i].record.fingerprint,
+                                 next[i].genre);
+      });
     }
     steps.finished(batch);
     done += batch.size();
