@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <future>
+#include <mutex>
 
 #include "earmark/error.hpp"
 
@@ -35,7 +36,8 @@ int job_count(int jobs) {
 
 void run_in_parallel(const Settings& settings, const std::function<Progress()>& progress,
                      const std::function<void()>& work) {
-  keep_freed_memory();
+  static std::once_flag first_run;
+  std::call_once(first_run, keep_freed_memory);
   std::atomic<bool> flag = false;
   tbb::task_arena arena(std::min(job_count(settings.jobs), job_count(0)));
   auto done = std::async(std::launch::async, [&] { arena.execute([&] { cancelled = &flag, work(); }); });
