@@ -6,7 +6,7 @@
 
 #include <ctime>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 int main(int argc, char** argv) {
   using namespace earmark;

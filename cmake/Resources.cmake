@@ -25,7 +25,7 @@ if(NOT EXISTS ${CHECKPOINT})
 endif()
 
 add_executable(prune tools/prune.cpp)
-target_link_libraries(prune PRIVATE earmark internals)
+target_link_libraries(prune PRIVATE core)
 file(MAKE_DIRECTORY ${RESOURCE_DIR})
 add_custom_command(OUTPUT ${RESOURCE_DIR}/musicnn.weights COMMAND prune ${CHECKPOINT} ${RESOURCE_DIR}/musicnn.weights
                    DEPENDS prune COMMENT "Pruning musicnn")

@@ -6,12 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/status.hpp"
 
 /// For spreading a scan over machines: finding files without listening, and moving analyses between
 /// libraries.
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 /// Gives the absolute path of each file that a scan would take, holding no list of them.
 void find_music(const std::filesystem::path& path, const Settings& settings,

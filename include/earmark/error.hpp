@@ -2,7 +2,9 @@
 
 #include <stdexcept>
 
-namespace earmark {
+#include "earmark/public.hpp"
+
+namespace EARMARK_PUBLIC earmark {
 
 /// A failure that the user can act on. The message names the file, where there is one, and the cause.
 class Error : public std::runtime_error {

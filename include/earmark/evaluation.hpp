@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
-namespace earmark {
+#include "earmark/public.hpp"
+
+namespace EARMARK_PUBLIC earmark {
 
 /// What a model said of one example that it had not learnt from.
 struct Answer {

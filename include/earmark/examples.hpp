@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 struct Example {
   std::string path;

@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "earmark/model.hpp"
+#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 /// Some seconds of a track. Silent ones are left out.
 struct Stretch {

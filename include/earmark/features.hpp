@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/status.hpp"
 
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 /// One file's features. The spans last until the next file.
 struct FileFeatures {

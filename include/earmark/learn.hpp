@@ -6,8 +6,9 @@
 #include "earmark/evaluation.hpp"
 #include "earmark/examples.hpp"
 #include "earmark/model.hpp"
+#include "earmark/public.hpp"
 
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 /// How to make a model. What is left empty or 0, Earmark chooses.
 struct Recipe {

@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
-namespace earmark {
+#include "earmark/public.hpp"
+
+namespace EARMARK_PUBLIC earmark {
 
 namespace model {
 struct Definition;

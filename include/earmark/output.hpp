@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <string_view>
 
-namespace earmark {
+#include "earmark/public.hpp"
+
+namespace EARMARK_PUBLIC earmark {
 
 /// Before long work: throws an Error if the output cannot be written, or if that would replace a file that
 /// is read-only or of another kind, as its first bytes tell. So a slip of the hand never overwrites a song or

@@ -4,11 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/song.hpp"
 #include "earmark/status.hpp"
 
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 /// The audio of a library, seen whole.
 struct Overview {

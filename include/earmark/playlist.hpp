@@ -7,10 +7,11 @@
 #include <vector>
 
 #include "earmark/model.hpp"
+#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/song.hpp"
 
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 /// Which tracks are wanted. A track needs one of the genres, one of the moods and one of the labels, of those
 /// lists that are not empty. A family includes its members. Paths are excluded through the settings.

@@ -7,9 +7,10 @@
 #include "earmark/evaluation.hpp"
 #include "earmark/explain.hpp"
 #include "earmark/overview.hpp"
+#include "earmark/public.hpp"
 
 /// Results as HTML pages that need no other file and no network. They play tracks where those lie.
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 /// What every page starts with, for check_output.
 inline constexpr std::string_view page_start = "<!doctype html>\n<!-- Made by Earmark -->";

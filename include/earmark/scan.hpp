@@ -9,10 +9,11 @@
 #include <vector>
 
 #include "earmark/model.hpp"
+#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/status.hpp"
 
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 struct Track {
   std::string path;  ///< spelt as it was given, with a folder's files below it

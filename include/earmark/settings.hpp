@@ -7,7 +7,9 @@
 #include <string_view>
 #include <vector>
 
-namespace earmark {
+#include "earmark/public.hpp"
+
+namespace EARMARK_PUBLIC earmark {
 
 struct Progress {
   std::string_view task;  ///< such as "Listening"

@@ -4,10 +4,11 @@
 #include <vector>
 
 #include "earmark/model.hpp"
+#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/song.hpp"
 
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 struct Neighbour {
   Song song;

@@ -2,7 +2,9 @@
 
 #include <string>
 
-namespace earmark {
+#include "earmark/public.hpp"
+
+namespace EARMARK_PUBLIC earmark {
 
 /// A track of the library, with the tags that it had when it was analysed.
 struct Song {

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
-namespace earmark {
+#include "earmark/public.hpp"
+
+namespace EARMARK_PUBLIC earmark {
 
 /// What came of reading a file. Libraries store these numbers.
 enum class Status : std::uint8_t { ok = 0, silent = 1, too_short = 2, error = 3 };

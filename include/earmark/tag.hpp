@@ -8,10 +8,11 @@
 #include <vector>
 
 #include "earmark/model.hpp"
+#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 
 /// Writing labels into files' tags, and taking them out again.
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 struct FieldChange {
   std::string field;  ///< its Vorbis name, such as GENRE or MOOD, whatever the kind of file

@@ -5,8 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "earmark/public.hpp"
+
 /// Writing names and tags, which may hold any bytes, so that they stay text wherever they land.
-namespace earmark {
+namespace EARMARK_PUBLIC earmark {
 
 /// A quoted JSON string. Bytes that are not UTF-8 become \udc80 to \udcff, as in Python's os.fsdecode.
 std::string json_string(std::string_view text);

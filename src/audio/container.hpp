@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "audio/ffmpeg.hpp"
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 namespace earmark::audio {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 /// Files whose length FFmpeg gets wrong, and how to know them.
 namespace earmark::audio {

@@ -7,8 +7,8 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "earmark/text.hpp"
+#include "os/files.hpp"
 
 namespace earmark {
 namespace {

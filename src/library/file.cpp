@@ -3,7 +3,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 namespace earmark::library {
 

@@ -6,8 +6,8 @@
 #include <iomanip>
 #include <sstream>
 
-#include "base/files.hpp"
 #include "earmark/text.hpp"
+#include "os/files.hpp"
 
 namespace earmark::library {
 namespace {

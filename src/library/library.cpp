@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <unordered_set>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 namespace earmark::library {
 namespace {

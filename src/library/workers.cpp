@@ -12,7 +12,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 namespace earmark::library {
 namespace {

@@ -3,8 +3,8 @@
 #include <limits>
 #include <numbers>
 
-#include "base/files.hpp"
 #include "base/kernel.hpp"
+#include "os/files.hpp"
 
 namespace earmark::net {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 namespace earmark::net {
 namespace {

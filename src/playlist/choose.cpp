@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "playlist/duplicates.hpp"
+#include "neighbours/duplicates.hpp"
 
 namespace earmark::playlist {
 namespace {
@@ -46,7 +46,7 @@ Indices distinct(std::span<const Track> tracks, const Indices& some, float dupli
   if (some.empty()) return {};
   std::vector<double> seconds;
   for (const Index track : some) seconds.push_back(tracks[track].seconds);
-  const Indices copies = first_copies(signatures_of(tracks, some), seconds, duplicate_distance);
+  const Indices copies = neighbours::first_copies(signatures_of(tracks, some), seconds, duplicate_distance);
   Indices firsts;
   for (Index i = 0; i < std::ssize(some); ++i) {
     if (copies[i] == i) firsts.push_back(some[i]);

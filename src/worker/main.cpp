@@ -9,7 +9,7 @@
 #include <csignal>
 #include <ctime>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 #include "worker/decoder.hpp"
 
 namespace earmark {

@@ -7,8 +7,8 @@
 #include <random>
 #include <regex>
 
-#include "base/files.hpp"
 #include "midi/parse.hpp"
+#include "os/files.hpp"
 
 namespace earmark::midi {
 namespace {

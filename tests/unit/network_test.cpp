@@ -6,7 +6,7 @@
 #include <fstream>
 #include <random>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 namespace earmark::net {
 namespace {

@@ -1,14 +1,16 @@
 #include <gtest/gtest.h>
 
-#include "api/m3u.hpp"
 #include "base/indices.hpp"
 #include "base/random.hpp"
 #include "earmark/error.hpp"
+#include "neighbours/map.hpp"
 #include "playlist/choose.hpp"
-#include "playlist/map.hpp"
+#include "playlist/m3u.hpp"
 
 namespace earmark::playlist {
 namespace {
+
+using neighbours::map_of;
 
 std::vector<Track> random_tracks(Index count, int artists, Random& random) {
   std::vector<Track> tracks;

@@ -2,11 +2,13 @@
 
 #include <functional>
 
-#include "tags/album.hpp"
-#include "tags/fields.hpp"
+#include "tagfile/fields.hpp"
+#include "tagging/album.hpp"
 
-namespace earmark::tags {
+namespace earmark::tagging {
 namespace {
+
+using tagfile::Values;
 
 using Tweak = std::function<void(AlbumTrack&, int index)>;
 
@@ -68,4 +70,4 @@ TEST(Album, IsNeitherACompilationNorANamesakeNorLooseFiles) {
   EXPECT_EQ(agreed(mixed, [](auto& track, int) { track.album = ""; }), mixed);
 }
 
-}  // namespace earmark::tags
+}  // namespace earmark::tagging

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <random>
 
-#include "tags/change.hpp"
-#include "tags/draft.hpp"
+#include "tagging/change.hpp"
+#include "tagging/draft.hpp"
 
-namespace earmark::tags {
+namespace earmark::tagging {
 namespace {
 
 namespace fs = std::filesystem;
@@ -229,4 +229,4 @@ TEST(Tags, DamagedFilesAreTaggedOrRefused) {
   EXPECT_GT(refused, 0);
 }
 
-}  // namespace earmark::tags
+}  // namespace earmark::tagging

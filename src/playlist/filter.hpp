@@ -1,0 +1,29 @@
+#pragma once
+
+#include "collection/label.hpp"
+#include "earmark/playlist.hpp"
+
+namespace earmark::collection {
+
+/// What a request for a playlist asks of a track's labels.
+class Filter {
+ public:
+  /// `models` are the audio_models of the request's. Throws if they lack one of its labels.
+  Filter(const PlaylistRequest& request, const std::vector<Model>& models);
+
+  bool wants_labels() const { return !wanted_.empty(); }
+  bool is_empty() const { return wanted_.empty() && unwanted_.empty(); }
+
+  /// The probability of the label, if the track counts as having it.
+  std::optional<float> score(const Label& label, std::span<const Prediction> predictions) const;
+
+  /// The probability that the track is what was asked for, if it passes.
+  std::optional<float> score(std::span<const Prediction> predictions) const;
+
+ private:
+  std::optional<float> min_score_;
+  std::vector<std::vector<Label>> wanted_;  ///< one of each
+  std::vector<Label> unwanted_;
+};
+
+}  // namespace earmark::collection

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "tagfile/layout.hpp"
+
+namespace earmark::tagfile {
+
+/// An ID3v2.2, v2.3 or v2.4 tag, taken apart.
+class Id3 {
+ public:
+  /// With no bytes, a missing v2.3 tag: the version that most players read.
+  explicit Id3(std::string_view bytes);
+
+  const Tag& tag() const { return tag_; }
+  /// What is neither a frame, a size nor padding.
+  std::string frame() const { return header_ + junk_; }
+  /// Without `length`, the padding stays as it is.
+  std::string render(const Tag& tag, std::optional<Offset> length = {}) const;
+
+ private:
+  int version() const { return header_[3]; }
+  bool has_flag(int flag) const { return (header_[5] & flag) != 0; }
+  std::string extended_header(const std::string& frames, const std::string& padding) const;
+
+  Tag tag_;
+  std::string header_;    ///< up to the size
+  std::string extended_;  ///< the extended header
+  std::string junk_;      ///< what follows the last frame that makes sense
+  Offset padding_ = 0;
+};
+
+}  // namespace earmark::tagfile

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "tagfile/fields.hpp"
+#include "tagfile/source.hpp"
+
+namespace earmark::tagfile {
+
+/// A file's tags as UTF-8 text. Where it has several kinds of tag, a field comes from the best that has it.
+struct Tags {
+  std::string artist, album_artist, album;
+  bool compilation = false;
+  std::map<std::string, Values, std::less<>> fields;  ///< every field of text, not split
+
+  /// The values of a field such as "GENRE", split at semicolons.
+  Values values(std::string_view field) const;
+  /// The same, less those that Earmark wrote: what may serve as truth.
+  Values given_values(std::string_view field) const;
+};
+
+/// Empty for a file with no tags or of an unknown kind. Throws SystemError, with no name, if it cannot be
+/// opened.
+Tags read(const std::filesystem::path& path);
+Tags read(const Source& file);
+
+}  // namespace earmark::tagfile

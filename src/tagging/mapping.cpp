@@ -1,0 +1,67 @@
+#include "tagging/mapping.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "earmark/examples.hpp"
+#include "earmark/text.hpp"
+#include "os/files.hpp"
+
+namespace earmark::tagging {
+namespace {
+
+constexpr std::size_t longest_label = 1000;  // bytes
+
+}  // namespace
+
+Mapping::Mapping(const std::filesystem::path& file) : file_(file) {
+  if (file.empty()) return;
+  const auto csv = read_csv(file, "from");
+  naming(file, [&] {
+    const auto from = csv.required_column("from"), to = csv.required_column("to");
+    for (const auto& row : csv.rows) {
+      const Rule rule{row.number, row.cells[from], labels_in(row, to)};
+      if (rule.from.empty()) throw Error(fmt::format("row {} has no label under \"from\"", row.number));
+      if (rules_.emplace(label_key(rule.from), rule).first->second.to != rule.to) {
+        throw Error(fmt::format("row {} gives \"{}\" a second meaning", row.number, rule.from));
+      }
+    }
+  });
+}
+
+Values Mapping::apply(const Values& labels) const {
+  Values mapped;
+  for (const auto& label : labels) {
+    const auto rule = rules_.empty() ? rules_.end() : rules_.find(label_key(label));
+    mapped.push_back(rule == rules_.end() ? label : joined(rule->second.to));
+  }
+  return split_values(mapped);
+}
+
+void Mapping::check(const std::vector<Model>& models) const {
+  auto strangers = rules_;
+  for (const auto& model : models) {
+    for (const auto& label : model.labels()) strangers.erase(label_key(label));
+  }
+  if (strangers.empty()) return;
+  const auto& rule = strangers.begin()->second;
+  throw Error(fmt::format("{}: row {}: no model has the label \"{}\"", file_.native(), rule.row, rule.from));
+}
+
+Values labels_in(const Csv::Row& row, std::size_t column, const Values& known) {
+  auto labels = split_values({&row.cells[column], 1});
+  for (const auto& label : labels) {
+    if (std::ranges::count(known, label) > 0) continue;
+    if (label.size() > longest_label) {
+      throw Error(fmt::format("row {} has a label over the limit of {} bytes", row.number, longest_label));
+    }
+    if (printable(label) != label) {
+      throw Error(fmt::format("row {}: \"{}\" is not one line of UTF-8 text; save the file as \"CSV UTF-8\"",
+                              row.number, label));
+    }
+  }
+  return labels;
+}
+
+}  // namespace earmark::tagging
