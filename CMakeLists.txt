@@ -47,7 +47,8 @@ set_target_properties(earmark-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RESOU
 
 sources_in(sources src/cli)
 add_executable(command ${sources})
-target_link_libraries(command PRIVATE earmark internals CLI11::CLI11)
+# The shared library comes first, so that only what it does not export, src/os, is taken from `core`.
+target_link_libraries(command PRIVATE earmark core CLI11::CLI11)
 target_compile_definitions(command PRIVATE EARMARK_VERSION="${PROJECT_VERSION}")
 set_target_properties(command PROPERTIES OUTPUT_NAME earmark)
 

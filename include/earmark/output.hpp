@@ -12,6 +12,10 @@ namespace EARMARK_PUBLIC earmark {
 /// a table.
 void check_output(const std::filesystem::path& path, std::string_view first_bytes);
 
+/// Keeps a file that is about to be replaced by `new_bytes`, under the first free name such as plan.csv.1,
+/// and returns that name. It is empty if nothing would be lost: there is no file, or it is empty or the same.
+std::filesystem::path keep_copy(const std::filesystem::path& path, std::string_view new_bytes);
+
 /// The file ends up wholly old or wholly new.
 void write_output(const std::filesystem::path& path, std::string_view bytes);
 

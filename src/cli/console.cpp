@@ -1,7 +1,6 @@
 #include "cli/console.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +10,7 @@
 
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
+#include "os/terminal.hpp"
 
 namespace earmark::cli {
 namespace {
@@ -26,8 +26,7 @@ void to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(),
 
 }  // namespace
 
-Console::Console()
-    : has_terminal_(isatty(STDERR_FILENO) != 0), shares_terminal_(isatty(STDOUT_FILENO) != 0) {}
+Console::Console() : has_terminal_(os::is_terminal(stderr)), shares_terminal_(os::is_terminal(stdout)) {}
 
 void Console::print(std::string_view text) {
   std::string shown;

@@ -1,22 +1,11 @@
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <span>
 
 #include "cli/help.hpp"
 #include "cli/verbs.hpp"
 #include "earmark/error.hpp"
+#include "os/terminal.hpp"
 
 namespace {
-
-/// A closed standard stream is given a file that cannot be written, or the next file opened would get the
-/// output.
-void fill_closed_streams() {
-  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
-  }
-}
 
 /// The words after the program's name, last first as CLI11 takes them. `help VERB` is `VERB --help`.
 std::vector<std::string> arguments(const CLI::App& app, std::span<char*> given) {
@@ -35,8 +24,7 @@ std::vector<std::string> arguments(const CLI::App& app, std::span<char*> given) 
 
 int main(int argc, char** argv) {
   using namespace earmark::cli;
-  fill_closed_streams();
-  std::signal(SIGXFSZ, SIG_IGN);  // so that passing a limit on file size is an error like a full disk
+  earmark::os::prepare_standard_streams();
 
   Context context;
   auto& [app, console, settings] = context;

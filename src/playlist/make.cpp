@@ -13,7 +13,7 @@
 #include "features/signature.hpp"
 #include "playlist/choose.hpp"
 #include "playlist/filter.hpp"
-#include "playlist/m3u.hpp"
+#include "playlist/naming.hpp"
 
 namespace earmark {
 namespace {
@@ -69,7 +69,7 @@ class Pool {
   Indices choose(std::vector<Candidate> candidates, playlist::Limits limits) {
     return playlist::choose(tracks_, std::move(candidates), limits,
                             features::duplicate_distance(features::Medium::audio),
-                            [&](Index track) { return is_playable(songs_[track].path); });
+                            [&](Index track) { return is_playable(songs_[track]); });
   }
 
   Playlist draw(std::vector<Candidate> candidates, std::size_t usual) {
@@ -78,8 +78,8 @@ class Pool {
     Playlist list;
     for (const Index track : playlist::in_flowing_order(tracks_, choose(std::move(candidates), limits))) {
       list.songs.push_back(songs_[track]);
-      if (const auto doubt = m3u::doubt_about(songs_[track].path); !doubt.empty())
-        note(songs_[track].path, doubt);
+      const auto naming = playlist::naming_of(songs_[track], request_);
+      if (!naming.note.empty()) note(songs_[track].path, naming.note);
     }
     return list;
   }
@@ -111,11 +111,11 @@ class Pool {
     return {track, request_.seed ? distance * (1 + cost) : distance, nearest};
   }
 
-  bool is_playable(const std::string& path) {
-    if (excludes_.match(path) || !collection::is_there(path)) return false;
-    if (!m3u::can_list(path))
-      note(path, "left out, as a playlist cannot hold a name with a line break or a final space");
-    return m3u::can_list(path);
+  bool is_playable(const Song& song) {
+    if (excludes_.match(song.path) || !collection::is_there(song.path)) return false;
+    const auto naming = playlist::naming_of(song, request_);
+    if (!naming.possible) note(song.path, naming.note);
+    return naming.possible;
   }
 
   void note(const std::string& path, std::string_view what) {

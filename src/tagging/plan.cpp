@@ -21,19 +21,6 @@ bool lies_within(fs::path path, const std::set<std::string>& folders) {
   return folders.contains(path / "");
 }
 
-/// Keeps a file that is about to be overwritten with other text, under the first free name such as
-/// plan.csv.1.
-fs::path set_aside(const fs::path& file, const std::string& text) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(file, ignored)) return {};
-  const auto old = naming(file, [&] { return read_file(file, tagging::largest_tag); });
-  if (old == text || old.empty()) return {};
-  for (int number = 1;; ++number) {
-    const fs::path copy = fmt::format("{}.{}", file.native(), number);
-    if (!fs::exists(copy, ignored)) return write_file(copy, old), copy;
-  }
-}
-
 }  // namespace
 
 void check_plan_file(const fs::path& file) {
@@ -53,7 +40,7 @@ fs::path save_plan(const Plan& plan, const fs::path& file) {
   }
   // Excel takes a file for UTF-8 only if it has this mark.
   if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) text.insert(0, "\ufeff");
-  auto copy = set_aside(file, text);
+  auto copy = keep_copy(file, text);
   write_file(file, text);
   return copy;
 }

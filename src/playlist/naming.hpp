@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "earmark/playlist.hpp"
+
+namespace earmark::playlist {
+
+/// Whether a playlist can name a track so that players find it.
+struct Naming {
+  bool possible = true;
+  std::string note;  ///< for the user: why it is left out, or which player will miss it; else empty
+};
+
+/// For the format that the request asks for.
+Naming naming_of(const Song& track, const PlaylistRequest& request);
+
+}  // namespace earmark::playlist
