@@ -13,6 +13,9 @@ target_include_directories(internals INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJE
 target_link_libraries(internals INTERFACE PkgConfig::libraries Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json
                       TBB::tbb ${CMAKE_DL_LIBS})
 
+find_library(uchardet_LIBRARY uchardet REQUIRED)
+target_link_libraries(internals INTERFACE ${uchardet_LIBRARY})
+
 # These three ship neither a CMake nor a pkg-config file.
 foreach(name csv linear svm)
   find_library(${name}_LIBRARY ${name} REQUIRED)

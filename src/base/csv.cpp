@@ -3,10 +3,10 @@
 #include <csv.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <tstring.h>
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "earmark/text.hpp"
 #include "os/files.hpp"
 
@@ -63,12 +63,10 @@ auto find_header(std::vector<Csv::Row>& rows, std::string_view key) {
       rows, [&](const Csv::Row& row) { return std::ranges::count(row.cells, folded(key), folded) > 0; });
 }
 
-/// Excel's "Unicode text" is UTF-16, and says so in its first two bytes.
+/// Excel's "Unicode text" is UTF-16. Other bytes stay as they are, since a path need not be text.
 std::string in_utf8(std::string bytes) {
-  if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return bytes;
-  const TagLib::String wide(TagLib::ByteVector(bytes.data(), bytes.size()), TagLib::String::UTF16);
-  const auto text = wide.to8Bit(true);  // it stops at a null, and is empty if a character is invalid
-  return text.size() >= wide.size() && 2 * (wide.size() + 1UL) == bytes.size() ? text : bytes;
+  const bool cut_short = bytes.size() % 2 != 0;
+  return is_utf16(bytes) && !cut_short ? to_utf8(bytes) : bytes;
 }
 
 Csv parse(std::string_view text, std::string_view key) {
