@@ -26,6 +26,7 @@
 
 #include "earmark/text.hpp"
 #include "tagfile/container.hpp"
+#include "tagfile/placeholders.hpp"
 
 namespace earmark::tagfile {
 namespace {
@@ -152,7 +153,7 @@ Values Tags::values(std::string_view field) const {
 }
 
 Values Tags::given_values(std::string_view field) const {
-  auto given = values(field);
+  auto given = without_placeholders(field, values(field));
   for (const auto& own : values(provenance_of(field))) {
     std::erase_if(given, [&](const auto& value) { return folded(value) == folded(own); });
   }
