@@ -2,7 +2,7 @@
 
 #include <uchardet/uchardet.h>
 
-#include <algorithm>
+#include <bitset>
 #include <memory>
 
 #include "earmark/text.hpp"
@@ -22,14 +22,17 @@ constexpr ByteOrderMark byte_order_marks[] = {
 /// What ID3 and RIFF say that their text is, as Windows extends it.
 constexpr const char* default_charset = "WINDOWS-1252";
 
-/// uchardet works by statistics, and gives no confidence. From fewer bytes beyond ASCII than this, it reads
-/// "Mañana" as Nordic and "Noël" as Czech.
-constexpr int least_evidence = 4;
+/// uchardet works by statistics, and gives no confidence. From fewer different bytes beyond ASCII than this,
+/// it reads "Mañana" as Nordic and "Noël" as Czech.
+constexpr std::size_t least_evidence = 4;
 
 /// Empty if it cannot be told.
 std::string detected_charset(std::string_view bytes) {
-  if (std::ranges::count_if(bytes, [](unsigned char byte) { return byte >= 0x80; }) < least_evidence)
-    return "";
+  std::bitset<128> beyond_ascii;
+  for (const unsigned char byte : bytes) {
+    if (byte >= 0x80) beyond_ascii.set(byte - 0x80);
+  }
+  if (beyond_ascii.count() < least_evidence) return "";
   const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), &uchardet_delete);
   uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
   uchardet_data_end(detector.get());

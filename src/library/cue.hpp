@@ -17,7 +17,7 @@ struct CueEntry {
   /// is the first entry in time and has the last number, so that the others keep the numbers on the sleeve.
   int number = 0;
   double start = 0;  ///< in seconds
-  double end = 0;    ///< 0 for the last, which runs to the file's end
+  double end = 0;    ///< 0 for the last, unless a data track follows it: it runs to the file's end
   std::string artist;
   std::string title;
 };

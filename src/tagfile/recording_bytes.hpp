@@ -36,6 +36,9 @@ struct OggSamples {
   std::vector<std::string> segments;
 };
 
+/// Where the pages of headers end.
+Offset ogg_audio_start(const Source& file, Range content);
+
 /// Evenly spaced segments of the audio. Nothing unless the file is one sound stream of pages.
 std::optional<OggSamples> ogg_samples(const Source& file, Range content, int count);
 

@@ -99,13 +99,20 @@ class Stream {
 
 }  // namespace
 
+Offset ogg_audio_start(const Source& file, Range content) {
+  auto at = content.at;
+  for (auto page = page_at(file, at); page && may_hold_headers(*page); page = page_at(file, at)) {
+    at = page->whole.end();
+  }
+  return at;
+}
+
 std::optional<OggSamples> ogg_samples(const Source& file, Range content, int count) {
   const auto opening = page_at(file, content.at);
-  auto first = opening;
-  while (first && may_hold_headers(*first)) {
-    first = page_at(file, first->whole.end());
-    if (first && first->serial() != opening->serial()) return {};
-  }
+  if (!opening) return {};
+  const auto second = page_at(file, opening->whole.end());
+  if (!second || second->serial() != opening->serial()) return {};  // streams that are interleaved
+  const auto first = page_at(file, ogg_audio_start(file, content));
   if (!first) return {};
   const Stream stream(file, *first);
   const auto last = stream.page_before(content.end());
