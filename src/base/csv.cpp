@@ -16,14 +16,22 @@ namespace {
 constexpr std::size_t size_limit = 256 << 20;
 constexpr std::size_t most_cells = 20'000'000;
 constexpr std::size_t head_size = 64 << 10;  // bytes in which the header must be
+constexpr std::size_t buffer_step =
+    1 << 20;  // bytes by which libcsv's buffer grows, so that a long cell is quick
 
+/// What libcsv's callbacks gather.
 struct Records {
-  std::vector<Csv::Row> rows{{1, {}}};
+  std::vector<Csv::Row> rows{{.number = 1}};  ///< the last is the one being read
   std::size_t cells = 0;
-  int last_end = 0;
+  int last_terminator = 0;  ///< the character that ended the row before
   bool open_quote = false;
 };
 
+void check_cells(std::size_t cells) {
+  if (cells > most_cells) throw Error("more than the limit of 20 million cells");
+}
+
+/// Trimmed, and without the apostrophe that guards a formula.
 std::string cleaned(std::string_view cell) {
   cell = trimmed(cell);
   if (cell.starts_with('\'') && cell.find_first_of("=+-@\t\r") == 1) cell.remove_prefix(1);
@@ -36,22 +44,24 @@ Records records_in(std::string_view text, char separator) {
     if (++records.cells > most_cells) return;
     records.rows.back().cells.push_back(cleaned({static_cast<const char*>(bytes), size}));
   };
-  const auto on_row = [](int end, void* state) {
+  const auto on_row = [](int terminator, void* state) {
     auto& records = *static_cast<Records*>(state);
     auto& row = records.rows.back();
-    if (std::exchange(records.last_end, end) == '\r' && end == '\n' && row.cells.empty()) return;
+    const bool follows_cr = std::exchange(records.last_terminator, terminator) == '\r';
+    if (follows_cr && terminator == '\n' && row.cells.empty()) return;  // CRLF is one line end
     if (std::ranges::all_of(row.cells, &std::string::empty)) {
-      row = {row.number + 1, {}};
+      row = {.number = row.number + 1};
     } else {
-      records.rows.push_back({row.number + 1, {}});
+      records.rows.push_back({.number = row.number + 1});
     }
   };
   Records records;
   csv_parser parser{};
   csv_init(&parser, CSV_REPALL_NL | CSV_STRICT_FINI);
   csv_set_delim(&parser, separator);
-  csv_set_blk_size(&parser, 1 << 20);
+  csv_set_blk_size(&parser, buffer_step);
   csv_parse(&parser, text.data(), text.size(), on_cell, on_row, &records);
+  // Stray quotation marks pass while reading, but one that is still open at the end must be noticed.
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
   records.open_quote = csv_fini(&parser, on_cell, on_row, &records) != 0;
   csv_free(&parser);
@@ -69,35 +79,46 @@ std::string in_utf8(std::string bytes) {
   return is_utf16(bytes) && !cut_short ? to_utf8(bytes) : bytes;
 }
 
-Csv parse(std::string_view text, std::string_view key) {
-  if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as \"CSV UTF-8\"");
-  if (text.starts_with("\ufeff")) text.remove_prefix(3);
-  for (const char separator : {',', ';', '\t', '|'}) {
-    if (auto head = records_in(text.substr(0, head_size), separator).rows;
-        find_header(head, key) == head.end())
-      continue;
-
-    auto [rows, cells, last_end, open_quote] = records_in(text, separator);
-    if (cells > most_cells) throw Error("more than the limit of 20 million cells");
-    if (open_quote)
-      throw Error(fmt::format("row {} has a quotation mark that is never closed", rows.back().number));
-    rows.pop_back();
-    const auto header = find_header(rows, key);
-    if (header == rows.end()) continue;
-    Csv csv{header->cells, {std::move_iterator(header + 1), std::move_iterator(rows.end())}};
-    std::erase_if(csv.rows,
-                  [&](const Csv::Row& row) { return row.cells == csv.header; });  // from joined exports
-    if (csv.rows.size() * csv.header.size() > most_cells)
-      throw Error("more than the limit of 20 million cells");
-    for (auto& row : csv.rows) {
-      while (row.cells.back().empty()) row.cells.pop_back();
-      if (row.cells.size() > csv.header.size()) {
-        throw Error(fmt::format("row {} has more cells than the header; is a '{}' not in quotes?", row.number,
-                                separator));
-      }
-      row.cells.resize(csv.header.size());
+/// Gives each row one cell for each column.
+void square_off(Csv& csv, char separator) {
+  check_cells(csv.rows.size() * csv.header.size());
+  for (auto& row : csv.rows) {
+    while (row.cells.back().empty()) row.cells.pop_back();
+    if (row.cells.size() > csv.header.size()) {
+      throw Error(fmt::format("row {} has more cells than the header; is a '{}' not in quotes?", row.number,
+                              separator));
     }
-    return csv;
+    row.cells.resize(csv.header.size());
+  }
+}
+
+/// Nothing if this separator gives no column named `key`.
+std::optional<Csv> parse_with(char separator, std::string_view text, std::string_view key) {
+  auto first_rows = records_in(text.substr(0, head_size), separator).rows;
+  if (find_header(first_rows, key) == first_rows.end()) return {};
+
+  auto records = records_in(text, separator);
+  auto& rows = records.rows;
+  check_cells(records.cells);
+  if (records.open_quote) {
+    throw Error(fmt::format("row {} has a quotation mark that is never closed", rows.back().number));
+  }
+  rows.pop_back();
+  const auto header = find_header(rows, key);
+  if (header == rows.end()) return {};
+  Csv csv{.header = header->cells, .rows = {std::move_iterator(header + 1), std::move_iterator(rows.end())}};
+  // Exports that were joined repeat the header.
+  std::erase_if(csv.rows, [&](const Csv::Row& row) { return row.cells == csv.header; });
+  square_off(csv, separator);
+  return csv;
+}
+
+Csv parse(std::string_view text, std::string_view key) {
+  constexpr std::string_view byte_order_mark = "\ufeff";
+  if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as \"CSV UTF-8\"");
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  for (const char separator : {',', ';', '\t', '|'}) {
+    if (auto csv = parse_with(separator, text, key)) return std::move(*csv);
   }
   throw Error(fmt::format("no column is named \"{}\"", key));
 }

@@ -22,7 +22,10 @@ void for_each_character(std::string_view text, Visit visit) {
     const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
     utf8proc_int32_t code = bytes[0];
     auto size = code < 0x80 ? 1 : utf8proc_iterate(bytes, std::ssize(text), &code);
-    if (size < 1) size = 1, code = first_stray + bytes[0];
+    if (size < 1) {
+      size = 1;
+      code = first_stray + bytes[0];
+    }
     visit(code, text.substr(0, size));
     text.remove_prefix(size);
   }
@@ -30,10 +33,13 @@ void for_each_character(std::string_view text, Visit visit) {
 
 /// Whether a terminal would act on the character: controls, line separators and changes of direction.
 bool is_control(int code) {
-  return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-         (code >= 0x2066 && code <= 0x2069);
+  const bool c0_or_c1 = code < 0x20 || (code >= 0x7f && code < 0xa0);
+  const bool separator_or_embedding = code >= 0x2028 && code <= 0x202e;
+  const bool isolate = code >= 0x2066 && code <= 0x2069;
+  return c0_or_c1 || separator_or_embedding || isolate;
 }
 
+/// Applies utf8proc's options. Text that is not UTF-8 stays as it is.
 std::string mapped(std::string_view text, int options) {
   utf8proc_uint8_t* bytes = nullptr;
   const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
@@ -42,6 +48,7 @@ std::string mapped(std::string_view text, int options) {
   return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
 }
 
+/// Whether a spreadsheet would run the cell. A negative number is no formula.
 bool is_formula(std::string_view cell) {
   if (cell.empty() || std::string_view("=+-@\t\r").find(cell[0]) == std::string_view::npos) return false;
   double number = 0;
@@ -83,7 +90,7 @@ std::string csv_row(std::span<const std::string> cells) {
     if (text.find_first_of(",;\t\"\r\n") == std::string::npos) {
       out += text;
     } else {
-      std::string quoted(2 * text.size() + 2, '\0');
+      std::string quoted(2 * text.size() + 2, '\0');  // room for doubling every character
       out.append(quoted, 0, csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
     }
   }
@@ -114,7 +121,13 @@ std::string_view trimmed(std::string_view text) {
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);
-  for (const char c : text) c == separator ? void(parts.emplace_back()) : parts.back().push_back(c);
+  for (const char c : text) {
+    if (c == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back().push_back(c);
+    }
+  }
   return parts;
 }
 
@@ -138,9 +151,12 @@ std::string artist_key(std::string_view name) {
   for (const auto* guests : {" feat. ", " feat ", " ft. ", " featuring ", " (feat", " (ft.", ";"}) {
     lower.resize(std::min(lower.size(), lower.find(guests)));
   }
-  if (lower.starts_with("the ")) lower.erase(0, 4);
-  if (lower.ends_with(", the")) lower.resize(lower.size() - 5);
-  if (const auto at = lower.find(" and "); at != std::string::npos) lower.erase(at, 4);  // as "&" is dropped
+  constexpr std::string_view leading_the = "the ";
+  constexpr std::string_view trailing_the = ", the";
+  if (lower.starts_with(leading_the)) lower.erase(0, leading_the.size());
+  if (lower.ends_with(trailing_the)) lower.resize(lower.size() - trailing_the.size());
+  constexpr std::string_view conjunction = " and ";  // dropped, since folding drops "&"
+  if (const auto at = lower.find(conjunction); at != std::string::npos) lower.erase(at, conjunction.size());
   const auto key = folded(lower);
   const bool nobody = key == "variousartists" || key == "various" || key == "va" || key == "unknown" ||
                       key == "unknownartist";

@@ -10,32 +10,46 @@ namespace {
 
 using Pairs = std::vector<std::pair<Index, Index>>;
 
-constexpr Index most_exact = 2048, leaf_size = 128;
-constexpr int trees = 6, directions = 64;
+/// Up to this many rows, every pair is compared. Beyond, only those in one leaf of a random projection tree.
+constexpr Index most_exact = 2048;
+constexpr Index leaf_size = 128;
+constexpr int trees = 6;
+constexpr int directions = 64;  // to project on, shared by the trees
 
-// Copies differ in length by their silences and fades: this many seconds, or this share.
-constexpr double length_slack = 5, length_share = 0.05;
+/// A row is paired with no more than this, since there may be any number of copies.
+constexpr int most_links = 8;
 
-/// Compares all of these rows. Each is paired with a few at most, as there may be any number of copies.
+/// Copies differ in length by their silences and fades: by this many seconds, or this share.
+constexpr double length_slack = 5;
+constexpr double length_share = 0.05;
+
+/// Compares each of these rows with those before it, as |a - b|² = |a|² + |b|² - 2 a·b.
 void compare(const MatrixView& rows, std::span<const Index> some, float distance, Pairs& pairs) {
   Matrix part(some.size(), rows.cols());
   for (Index i = 0; i < part.rows(); ++i) part.row(i) = rows.row(some[i]);
   const Matrix products = row_products(part, part);
-  const Vector norms = products.diagonal();
+  const Vector norms = products.diagonal();  // squared
   for (Index i = 1; i < part.rows(); ++i) {
-    const Vector squares = norms.head(i) - 2 * products.row(i).head(i);
+    const Vector squares = norms.head(i) - 2 * products.row(i).head(i);  // lacking norms[i]
     if (squares.minCoeff() + norms[i] > distance * distance) continue;
     int links = 0;
-    for (Index j = i - 1; j >= 0 && links < 8; --j) {
-      if (squares[j] + norms[i] <= distance * distance) pairs.emplace_back(some[j], some[i]), ++links;
+    for (Index j = i - 1; j >= 0 && links < most_links; --j) {
+      if (squares[j] + norms[i] <= distance * distance) {
+        pairs.emplace_back(some[j], some[i]);
+        ++links;
+      }
     }
   }
 }
 
-/// Halves the rows along random directions. Near copies seldom fall on different sides.
+/// One random projection tree: it splits the rows at the median along random directions. Near copies seldom
+/// fall on different sides.
 void search(const MatrixView& rows, const Matrix& projections, std::span<Index> some, float distance,
             Random& random, Pairs& pairs) {
-  if (std::ssize(some) <= leaf_size) return compare(rows, some, distance, pairs);
+  if (std::ssize(some) <= leaf_size) {
+    compare(rows, some, distance, pairs);
+    return;
+  }
   const auto along = projections.row(static_cast<Index>(random.uniform() * directions));
   const auto half = some.size() / 2;
   std::ranges::nth_element(some, some.begin() + half, {},
@@ -48,18 +62,21 @@ void search(const MatrixView& rows, const Matrix& projections, std::span<Index> 
 
 Pairs near_pairs(const MatrixView& rows, float distance) {
   const Indices all = first_indices(rows.rows());
-  std::vector<Pairs> found(trees);
-  if (rows.rows() <= most_exact) return compare(rows, all, distance, found[0]), found[0];
+  Pairs pairs;
+  if (rows.rows() <= most_exact) {
+    compare(rows, all, distance, pairs);
+    return pairs;
+  }
 
+  std::vector<Pairs> found(trees);
   const Matrix projections = product(rows, Random(0).uniform_matrix(rows.cols(), directions)).transpose();
   parallel_for(trees, [&](std::size_t tree) {
     Indices order = all;
     Random random(tree + 1);
     search(rows, projections, order, distance, random, found[tree]);
   });
-  for (int tree = 1; tree < trees; ++tree)
-    found[0].insert(found[0].end(), found[tree].begin(), found[tree].end());
-  return found[0];
+  for (const auto& of_tree : found) pairs.insert(pairs.end(), of_tree.begin(), of_tree.end());
+  return pairs;
 }
 
 Indices first_copies(const MatrixView& rows, std::span<const double> seconds, float distance) {
@@ -74,14 +91,18 @@ Indices first_copies(const MatrixView& rows, std::span<const double> seconds, fl
 }
 
 Index Partition::first_of(Index item) {
-  while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
+  while (parents_[item] != item) {
+    parents_[item] = parents_[parents_[item]];  // path halving
+    item = parents_[item];
+  }
   return item;
 }
 
 bool Partition::join(Index a, Index b) {
-  a = first_of(a), b = first_of(b);
-  parents_[std::max(a, b)] = std::min(a, b);
-  return a != b;
+  const Index first_a = first_of(a);
+  const Index first_b = first_of(b);
+  parents_[std::max(first_a, first_b)] = std::min(first_a, first_b);
+  return first_a != first_b;
 }
 
 }  // namespace earmark::neighbours

@@ -8,15 +8,15 @@
 namespace earmark::neighbours {
 
 /// Pairs of rows within `distance` of each other: enough of them to link each set of near copies.
-/// Up to 2,048 rows, it is exact. Beyond, it takes time in step with the rows and may miss a pair near the
-/// limit.
+/// It is exact up to 2,048 rows. Beyond that, its time grows nearly in proportion to the rows, and it may
+/// miss a pair that is almost `distance` apart.
 std::vector<std::pair<Index, Index>> near_pairs(const MatrixView& rows, float distance);
 
 /// For each track, the first that is the same recording: its row is within `distance`, and it is about as
 /// long.
 Indices first_copies(const MatrixView& rows, std::span<const double> seconds, float distance);
 
-/// Sets of numbers that can be joined.
+/// Sets of numbers that can be joined: a union-find structure.
 class Partition {
  public:
   explicit Partition(Index size) : parents_(first_indices(size)) {}

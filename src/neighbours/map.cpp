@@ -1,5 +1,5 @@
-// Some landmarks are laid out by forces, as in LargeVis and UMAP: neighbours attract, and random pairs repel.
-// The other rows settle among their nearest landmarks.
+// The rows are reduced by PCA. A random sample of them, the landmarks, is laid out by forces, as in LargeVis
+// and UMAP: neighbours attract, and random pairs repel. The other rows settle among their nearest landmarks.
 
 #include "neighbours/map.hpp"
 
@@ -17,13 +17,28 @@ namespace {
 
 using Point = std::complex<float>;
 
-constexpr Index most_landmarks = 3000, components = 32, rows_at_once = 256;
-constexpr int neighbours = 8, landmark_rounds = 150, other_rounds = 4;
+constexpr Index most_landmarks = 3000;
+constexpr Index components = 32;     // that PCA keeps
+constexpr Index rows_at_once = 256;  // in one thread's matrix product
+constexpr int neighbours = 8;        // of each row, among the landmarks
+
+// Lengths are in the unit of the similarity kernel, 1 / (1 + distance²).
+
+/// The landmarks start at their first two principal components, times this.
+constexpr float initial_scale = 10;
+constexpr int landmark_rounds = 150;
+constexpr float initial_rate = 0.5f;  // the learning rate, which falls evenly to 0
+constexpr int negative_samples = 4;   // random landmarks that repel, for each neighbour that attracts
+constexpr float softening = 0.05f;    // keeps repulsion finite between points that coincide
+
+constexpr int settling_rounds = 4;
+constexpr float settling_rate = 0.04f;
+constexpr float settling_jitter = 0.5f;  // keeps rows with the same landmarks apart
 
 using Nearest = std::array<Index, neighbours>;
 
-/// For each row, the landmarks with the largest dot products, largest first. Too few are made up by the
-/// first.
+/// For each row, the landmarks with the largest dot products, largest first. If there are fewer landmarks
+/// than places, landmark 0 fills the rest.
 std::vector<Nearest> nearest_landmarks(const Matrix& rows, const Matrix& landmarks) {
   std::vector<Nearest> found(rows.rows());
   parallel_for((rows.rows() + rows_at_once - 1) / rows_at_once, [&](std::size_t block) {
@@ -37,47 +52,57 @@ std::vector<Nearest> nearest_landmarks(const Matrix& rows, const Matrix& landmar
       for (Index j = 0; j < products.cols(); ++j) {
         const float value = products(i, j);
         if (!(value > values.back())) continue;
-        int at = neighbours - 1;
-        for (; at > 0 && values[at - 1] < value; --at) values[at] = values[at - 1], best[at] = best[at - 1];
-        values[at] = value, best[at] = j;
+        int at = neighbours - 1;  // an insertion sort
+        for (; at > 0 && values[at - 1] < value; --at) {
+          values[at] = values[at - 1];
+          best[at] = best[at - 1];
+        }
+        values[at] = value;
+        best[at] = j;
       }
     }
   });
   return found;
 }
 
-Point pull(const Point& towards) { return 2.f * towards / (1 + std::norm(towards)); }
+/// The gradient of the logarithm of the similarity.
+Point attraction(const Point& towards) { return 2.f * towards / (1 + std::norm(towards)); }
 
-Point push(const Point& away) {
+/// The gradient of the logarithm of one less the similarity.
+Point repulsion(const Point& away) {
   const float square = std::norm(away);
-  return 2.f * away / ((0.05f + square) * (1 + square));
+  return 2.f * away / ((softening + square) * (1 + square));
 }
 
 Point jitter(Random& random) { return {random.uniform() - 0.5f, random.uniform() - 0.5f}; }
 
+/// Stochastic gradient ascent with negative sampling.
 void lay_out(std::vector<Point>& points, const std::vector<Nearest>& nearest, Random& random) {
-  const auto any = [&] {
+  const auto random_landmark = [&] {
     return static_cast<std::size_t>(random.uniform() * static_cast<float>(points.size()));
   };
   for (int round = 0; round < landmark_rounds; ++round) {
-    const float rate = 0.5f * (1 - static_cast<float>(round) / landmark_rounds);
+    const float rate = initial_rate * (1 - static_cast<float>(round) / landmark_rounds);
     for (std::size_t i = 0; i < points.size(); ++i) {
       for (const Index j : nearest[i]) {
-        const Point step = rate * pull(points[j] - points[i]) / 2.f;
-        points[i] += step, points[j] -= step;
-        for (int k = 0; k < 4; ++k) points[i] += rate * push(points[i] - points[any()]);
+        const Point step = rate * attraction(points[j] - points[i]) / 2.f;
+        points[i] += step;
+        points[j] -= step;
+        for (int k = 0; k < negative_samples; ++k)
+          points[i] += rate * repulsion(points[i] - points[random_landmark()]);
       }
     }
   }
 }
 
-/// Between the nearest landmark and those of the next that lie near it, and a little apart from its like.
+/// Places a row at its nearest landmark, then draws it towards the others. Those far off on the map barely
+/// pull.
 Point settle(const std::vector<Point>& landmarks, const Nearest& nearest, Random& random) {
   Point point = landmarks[nearest[0]];
-  for (int round = 0; round < other_rounds; ++round) {
-    for (const Index j : nearest) point += 0.04f * pull(landmarks[j] - point);
+  for (int round = 0; round < settling_rounds; ++round) {
+    for (const Index j : nearest) point += settling_rate * attraction(landmarks[j] - point);
   }
-  return point + 0.5f * (jitter(random) + jitter(random));
+  return point + settling_jitter * (jitter(random) + jitter(random));
 }
 
 }  // namespace
@@ -99,20 +124,22 @@ Matrix map_of(const MatrixView& rows) {
   std::vector<Point> landmarks;
   std::vector<Nearest> graph;
   for (const Index row : chosen) {
-    landmarks.emplace_back(10.f * Point(reduced(row, 0), reduced(row, 1)) + jitter(random));
+    landmarks.emplace_back(initial_scale * Point(reduced(row, 0), reduced(row, 1)) + jitter(random));
     graph.push_back(nearest[row]);
   }
   lay_out(landmarks, graph, random);
 
   Matrix points(rows.rows(), 2);
   const auto put = [&](Index row, Point point) {
-    points(row, 0) = point.real(), points(row, 1) = point.imag();
+    points(row, 0) = point.real();
+    points(row, 1) = point.imag();
   };
   for (Index row = 0; row < rows.rows(); ++row) put(row, settle(landmarks, nearest[row], random));
   for (std::size_t i = 0; i < chosen.size(); ++i) put(chosen[i], landmarks[i]);
+  constexpr float least_extent = 1e-6f;  // for rows that are all the same
   for (auto axis : points.colwise()) {
     axis.array() -= axis.minCoeff();
-    axis /= std::max(axis.maxCoeff(), 1e-6f);
+    axis /= std::max(axis.maxCoeff(), least_extent);
   }
   return points;
 }
