@@ -5,7 +5,10 @@
 #include <algorithm>
 
 #include "earmark/error.hpp"
-#include "midi/tracks.hpp"
+#include "midi/clock.hpp"
+#include "midi/drums.hpp"
+#include "midi/notes.hpp"
+#include "midi/track.hpp"
 
 namespace earmark::midi {
 namespace {
@@ -48,40 +51,16 @@ Chunk take_chunk(std::string_view& rest) {
   const bool is_right = stated == rest.size() || begins_chunk(from(rest, stated));
   const auto body = rest.substr(0, is_right ? stated : rest.find(track_mark));
   rest.remove_prefix(body.size());
-  return {body, is_track, rest.empty() && body.size() < stated};
+  return {.body = body, .is_track = is_track, .is_short = rest.empty() && body.size() < stated};
 }
 
-/// Turns ticks into seconds.
-class Clock {
- public:
-  Clock(std::size_t division, std::vector<Tempo> tempos) {
-    const bool is_smpte = division >= 0x8000;
-    const auto ticks = static_cast<double>(is_smpte ? division & 0xff : division);  // in a frame or a beat
-    if (ticks == 0) throw Error("the MIDI header gives a time division of zero");
-    if (is_smpte) {
-      const auto frames = static_cast<double>(256 - (division >> 8));
-      spans_.push_back({0, 0, 1 / (ticks * (frames == 29 ? 30 / 1.001 : frames))});
-      return;
-    }
-    std::ranges::stable_sort(tempos, {}, &Tempo::tick);
-    spans_.push_back({0, 0, Tempo{}.beat_seconds / ticks});
-    for (const Tempo& tempo : tempos) {
-      spans_.push_back({tempo.tick, spans_.back().seconds_at(tempo.tick), tempo.beat_seconds / ticks});
-    }
-  }
-
-  double seconds_at(double tick) const {
-    return std::prev(std::ranges::upper_bound(spans_, tick, {}, &Span::tick))->seconds_at(tick);
-  }
-
- private:
-  /// A stretch at one tempo.
-  struct Span {
-    double tick, seconds, tick_seconds;
-    double seconds_at(double later_tick) const { return seconds + (later_tick - tick) * tick_seconds; }
-  };
-  std::vector<Span> spans_;
-};
+/// Takes out the note-ons whose key picks a drum, and gives their count.
+std::size_t remove_drum_hits(Events& events) {
+  const DrumChannels drums(std::move(events.settings));
+  return std::erase_if(events.keys, [&](const KeyEvent& event) {
+    return event.kind == KeyEvent::Kind::note_on && drums.plays_drums(event.channel, event.tick);
+  });
+}
 
 }  // namespace
 
@@ -92,36 +71,40 @@ Piece parse(std::string_view bytes) {
   // Searching for the header also unwraps RIFF RMID and MacBinary.
   auto rest = from(bytes, bytes.find(header_mark));
   if (rest.empty()) throw Error("not a MIDI file: it has no MThd header");
-  if (rest.size() < chunk_head + 6) throw Error("the MIDI header is cut short");
+  constexpr std::size_t header_fields = 6;  // bytes: the type, the count of tracks and the division
+  if (rest.size() < chunk_head + header_fields) throw Error("the MIDI header is cut short");
   const bool tracks_follow_each_other = big_endian(rest.substr(8, 2)) == 2;
   const std::size_t stated_tracks = big_endian(rest.substr(10, 2));
-  const std::size_t division = big_endian(rest.substr(12, 2));
+  const auto division = static_cast<unsigned>(big_endian(rest.substr(12, 2)));
   take_chunk(rest);
 
   Piece piece;
   const auto warn = [&](std::string text) {
     if (piece.warning.empty()) piece.warning = std::move(text);
   };
-  Tracks tracks;
+  Events events;
+  events.keys.reserve(rest.size() / 3);  // a note event is at least three bytes
   std::size_t count = 0;
   double last_tick = 0;
   while (rest.size() >= chunk_head && !rest.starts_with(header_mark)) {
     const Chunk chunk = take_chunk(rest);
     if (!chunk.is_track) continue;
     ++count;
-    if (tracks_follow_each_other) tracks.tempos.push_back({.tick = last_tick});
-    last_tick = std::max(last_tick, tracks.read(chunk.body, tracks_follow_each_other ? last_tick : 0));
-    if (!tracks.damage.empty()) warn(fmt::format("MIDI track {} {}", count, tracks.damage));
-    if (chunk.is_short && !tracks.saw_end) warn(fmt::format("MIDI track {} is cut short", count));
+    if (tracks_follow_each_other) events.tempos.push_back({.tick = last_tick});
+    const TrackEnd end = read_track(chunk.body, tracks_follow_each_other ? last_tick : 0, events);
+    last_tick = std::max(last_tick, end.tick);
+    if (!end.damage.empty()) warn(fmt::format("MIDI track {} {}", count, end.damage));
+    if (chunk.is_short && !end.is_marked) warn(fmt::format("MIDI track {} is cut short", count));
   }
   if (count < stated_tracks) warn(fmt::format("only {} of {} MIDI tracks are there", count, stated_tracks));
   if (rest.starts_with(header_mark)) warn("a second MIDI file follows the first and was not read");
-  if (!piece.warning.empty() && tracks.notes.empty() && tracks.drum_hits == 0) throw Error(piece.warning);
 
-  const Clock clock(division, std::move(tracks.tempos));
+  piece.drum_hits = remove_drum_hits(events);
+  piece.notes = pair_notes(events.keys);
+  if (!piece.warning.empty() && piece.notes.empty() && piece.drum_hits == 0) throw Error(piece.warning);
+
+  const Clock clock(division, std::move(events.tempos));
   piece.seconds = clock.seconds_at(last_tick);
-  piece.drum_hits = tracks.drum_hits;
-  piece.notes = std::move(tracks.notes);
   if (!std::ranges::is_sorted(piece.notes, {}, &Note::start))
     std::ranges::stable_sort(piece.notes, {}, &Note::start);
   for (Note& note : piece.notes) {

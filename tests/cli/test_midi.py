@@ -12,11 +12,13 @@ import pytest
 STEPS = {"steps": [-2, -1, 1, 2], "leaps": [-7, -5, 5, 7]}
 
 
-def write_midi(path, pitches, channel=0):
-    events = (
-        b"".join(bytes([0, 0x90 | channel, pitch, 64, 48, 0x80 | channel, pitch, 0]) for pitch in pitches)
-        + b"\0\xff\x2f\0"
-    )
+def write_midi(path, pitches, channel=0, opening=b"", doubled=()):
+    """`opening` is events before the notes. The notes at the indices `doubled` get a second note-on."""
+    events = opening
+    for index, pitch in enumerate(pitches):
+        events += bytes([0, 0x90 | channel, pitch, 64]) * (2 if index in doubled else 1)
+        events += bytes([48, 0x80 | channel, pitch, 0])
+    events += b"\0\xff\x2f\0"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(
         b"MThd" + struct.pack(">IHHH", 6, 0, 1, 96) + b"MTrk" + struct.pack(">I", len(events)) + events
@@ -56,6 +58,20 @@ def test_a_folder_may_mix_midi_and_audio(earmark, song):
         tune["composer"]["scores"].values()
     ) == pytest.approx(1, abs=1e-3)
     assert earmark.analysed(".", status=1) == 0
+
+
+@pytest.mark.parametrize("features", ["score", "melody"])
+def test_files_that_sound_alike_have_the_same_features(earmark, features):
+    xg_piano_on_10 = bytes.fromhex("00f008 43104c00007e00f7 00b90000 00c900")
+    overlong_text = b"\0\xff\1\6Piano"
+    notes = melody("steps", 0)
+    write_midi(earmark.folder / "plain.mid", notes)
+    write_midi(earmark.folder / "doubled.mid", notes, doubled=range(0, 200, 50))
+    write_midi(earmark.folder / "xg.mid", notes, channel=9, opening=xg_piano_on_10)
+    write_midi(earmark.folder / "text.mid", notes, opening=overlong_text)
+    table = earmark("features", ".", "--features", features).stdout
+    rows = [row[1:] for row in csv.reader(table.splitlines()[1:])]
+    assert rows == 4 * rows[:1]
 
 
 @pytest.mark.parametrize(

@@ -82,13 +82,60 @@ TEST(Midi, StrayNoteOffIsIgnored) {
 
 TEST(Midi, UnendedNoteLastsUntilAllNotesOffOrItsTrackEnds) {
   EXPECT_EQ(heard(file({"00903c40 60b07b00 60b00700"})), one_note);
-  EXPECT_EQ(heard(file({"00903c40 60b00700", "30903c40 60803c00"})), (Texts{"60 0-0.5", "60 0.25-0.75"}));
+  EXPECT_EQ(heard(file({"00903c40 60b00700", "30904040 60804000"})), (Texts{"60 0-0.5", "64 0.25-0.75"}));
+}
+
+TEST(Midi, DoubledNoteOnEndsWithItsKeyAndDelaysNoOtherNote) {
+  EXPECT_EQ(heard(file({"00903c40" + c4 + c4 + "60b00700"})), (Texts{"60 0-0.5", "60 0-0.5", "60 0.5-1"}));
+  // Notes that overlap, and each have a note-off, stay as they are.
+  EXPECT_EQ(heard(file({"00903c40" + c4 + "00903c40 30903c40 30803c00 30803c00 00b07b00"})),
+            (Texts{"60 0-0.5", "60 0-0.5", "60 0.5-1", "60 0.75-1.25"}));
+}
+
+TEST(Midi, AnotherTrackMayEndANote) {
+  EXPECT_EQ(heard(file({"00903c40", "60803c00"})), one_note);
+  EXPECT_EQ(heard(file({"60b07b00", "00903c40 8300b00700"})), one_note);
+}
+
+const std::string gm_on = "00f005 7e7f0901 f7";
+const std::string gs_reset = "00f00a 41104212 40007f 00 41f7";
+const std::string xg_on = "00f008 43104c 00007e 00 f7";
+const std::string c4_on_10 = "00993c40 60893c00";
+
+TEST(Midi, Channel10MayPlayPitches) {
+  for (const auto& setting : Texts{xg_on + "00b90000 00c900", xg_on + "00f008 43104c 080907 00 f7",
+                                   gs_reset + "00f00a 41104212 401015 00 1bf7"}) {
+    EXPECT_EQ(heard(file({setting + c4_on_10})), one_note) << setting;
+    EXPECT_EQ(heard(file({c4_on_10, setting})), one_note) << setting;
+    for (const auto& reset : {gm_on, gs_reset, xg_on}) {
+      EXPECT_EQ(heard(file({setting + reset + c4_on_10})), Texts{}) << setting << reset;
+    }
+  }
+  EXPECT_EQ(heard(file({gs_reset + "00b90000 00c900" + c4_on_10})), Texts{});  // only XG reads a bank so
+}
+
+TEST(Midi, DrumSettingsHoldFromTheirTimeInEveryTrack) {
+  const auto settings = xg_on + "60b0007f 60b00000";
+  EXPECT_EQ(heard(file({settings, c4 + c4 + c4})), (Texts{"60 0-0.5", "60 1-1.5"}));
+  EXPECT_EQ(heard(file({c4 + c4 + c4, settings})), (Texts{"60 0-0.5", "60 1-1.5"}));
+}
+
+TEST(Midi, TextThatIsShorterThanItsLengthCostsNoNote) {
+  for (const auto* length : {"03", "04", "05"}) {
+    const auto text = "00ff01" + std::string(length) + "4142";
+    EXPECT_EQ(heard(file({text + "00b05b5c 00c000" + c4})), one_note) << length;
+  }
+}
+
+TEST(Midi, NotesAfterAnEarlyEndOfTrackAreHeard) {
+  EXPECT_EQ(heard(file({"00b0077f 00ff2f00" + c4})), one_note);
+  EXPECT_EQ(heard(header(1) + chunk("MTrk", unhex(c4 + "00ff2f00") + std::string(99, '\x40'))), one_note);
 }
 
 TEST(Midi, DrumsAreCountedAndLeftOut) {
-  const std::string xg_on = "00f00843104c00007e00f7";
-  for (const auto& drums : Texts{"00992440 60892400", "00b00078" + c4, xg_on + "00b0007f" + c4,
-                                 "00f00a 41104212 401115 02 18f7" + c4}) {
+  for (const auto& drums :
+       Texts{"00992440 60892400", "00b00078" + c4, xg_on + "00b0007f" + c4,
+             "00f00a 41104212 401115 02 18f7" + c4, xg_on + "00f008 43104c 080007 02 f7" + c4}) {
     const Piece piece = parse(file({drums}));
     EXPECT_TRUE(piece.notes.empty()) << drums;
     EXPECT_EQ(piece.drum_hits, 1) << drums;
