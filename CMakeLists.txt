@@ -32,8 +32,9 @@ target_link_libraries(earmark PRIVATE $<BUILD_INTERFACE:internals>)
 set_target_properties(earmark PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib)
 
 # Only the worker loads FFmpeg's decoders: a crash in one stays there, and other commands start quickly.
-add_library(audio OBJECT src/audio/container.cpp src/audio/grid.cpp src/audio/oddities.cpp src/audio/recording.cpp
-            src/audio/seeker.cpp)
+sources_in(sources src/audio)
+list(FILTER sources EXCLUDE REGEX "/(converter|samples)\\.cpp$")
+add_library(audio OBJECT ${sources})
 target_link_libraries(audio PUBLIC core PkgConfig::decoders)
 
 add_library(earmark-decoder MODULE src/worker/decoder.cpp)

@@ -1,26 +1,24 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include <optional>
 
-#include "audio/ffmpeg.hpp"
-#include "os/files.hpp"
+#include "audio/demuxer.hpp"
+#include "audio/framing.hpp"
 
 namespace earmark::audio {
 
-/// The packets of a file's main audio stream. It reads this one local file, whatever the content refers to.
+/// The packets of the main audio stream that some bytes begin with, up to any file that is joined to it.
 /// Times are in seconds from the stream's first sample.
 class Container {
  public:
-  /// `alive` is called whenever more of the file has been read.
-  Container(const std::filesystem::path& path, std::function<void()> alive);
-  Container(const Container&) = delete;
+  explicit Container(const Extent& bytes);
 
-  const Descriptor& file() const { return file_; }
+  /// The stream's own bytes. They leave out a joined file once the last packet has been read.
+  const Extent& bytes() const { return bytes_; }
   std::int64_t first_byte() const { return first_byte_; }  ///< where the packets begin
-  std::int64_t size() const { return size_; }
-  bool is_format(std::string_view name) const { return format_->iformat->name == name; }
+  const AVInputFormat* format() const { return options_.format; }
+  bool is_format(std::string_view name) const { return format()->name == name; }
+  const Demuxer& demuxer() const { return *demuxer_; }
 
   const AVStream& stream() const { return *stream_; }
   double time_of(std::int64_t timestamp) const;
@@ -41,26 +39,40 @@ class Container {
   void rewind();
 
   /// The length in the header, unless it is only FFmpeg's guess.
-  std::optional<double> claimed_seconds() const;
+  std::optional<double> claimed_seconds() const { return claimed_seconds_; }
 
-  /// The first value of a tag, under FFmpeg's name for it.
-  std::string tag(const char* name) const;
+  /// Ogg states no length, so this is how a cut shows in it.
+  bool ends_inside_page() const { return link_ && link_->is_cut; }
 
  private:
-  static int read_bytes(void* self, std::uint8_t* bytes, int size);
-  static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
-  void throw_read_failure() const;
+  /// What is kept of the packet before.
+  struct Previous {
+    std::int64_t position;
+    std::int64_t size;
+    std::int64_t timestamp;
+    std::string opening;  ///< its first bytes
+  };
 
-  Descriptor file_;
-  std::string hint_;  ///< the extension, which settles a doubt about the content
-  std::function<void()> alive_;
-  std::int64_t size_, position_ = 0, first_byte_ = 0;
-  int read_errno_ = 0;
-  bool ignore_length_ = false;
-  Owned<AVIOContext> bytes_;
-  Owned<AVFormatContext> format_;
-  Owned<AVPacket> packet_{av_packet_alloc()};
+  void choose_stream();
+  std::int64_t find_first_timestamp();
+  bool is_timed_by_page() const;
+  std::int64_t skip_page();
+  const AVPacket* read_packet();
+  std::optional<std::int64_t> join_before(const AVPacket* packet) const;
+  std::optional<double> header_seconds() const;
+
+  std::optional<OggLink> link_;
+  Extent bytes_;
+  Demuxer::Options options_;
+  std::optional<Demuxer> demuxer_;
   AVStream* stream_ = nullptr;
+  std::int64_t first_byte_ = 0;
+  std::int64_t first_timestamp_ = 0;
+
+  Owned<AVPacket> packet_{av_packet_alloc()};
+  std::optional<Previous> previous_;  ///< none just after a jump
+  bool has_met_end_ = false;
+  std::optional<double> claimed_seconds_;
 };
 
 }  // namespace earmark::audio

@@ -3,23 +3,32 @@
 namespace earmark::audio {
 namespace {
 
-constexpr int lowest_rate = 1000, highest_rate = 12'288'000;  // Hz; DSD1024 decodes to 5.6 MHz
+constexpr int lowest_rate = 1000;              // Hz
+constexpr int highest_rate = 12'288'000;       // Hz; DSD1024 decodes to 5.6 MHz
+constexpr float largest_energy = 1e30f;        // of a frame; more would overflow later sums
 constexpr double inverted_correlation = -0.3;  // below this, one channel of a pair was wired backwards
 
 template <class Sample>
 void to_floats(const AVFrame& frame, bool planar, Matrix& channels) {
   constexpr float full_scale = std::is_integral_v<Sample> ? 1ULL << (8 * sizeof(Sample) - 1) : 1;
   constexpr float zero = std::is_unsigned_v<Sample> ? 1 : 0;
-  const Index count = channels.cols(), step = planar ? 1 : channels.rows();
+  const Index count = channels.cols();
+  const Index step = planar ? 1 : channels.rows();
   for (Index channel = 0; channel < channels.rows(); ++channel) {
-    const auto* in =
-        reinterpret_cast<const Sample*>(frame.extended_data[planar ? channel : 0]) + (planar ? 0 : channel);
+    const auto* plane = reinterpret_cast<const Sample*>(frame.extended_data[planar ? channel : 0]);
+    const auto* in = planar ? plane : plane + channel;
     float* out = &channels(channel, 0);
     const auto convert = [&](auto stride) {
       for (Index i = 0; i < count; ++i) out[i] = static_cast<float>(in[i * stride]) / full_scale - zero;
     };
     // A constant stride lets the compiler vectorise.
-    step == 1 ? convert(Eigen::fix<1>) : step == 2 ? convert(Eigen::fix<2>) : convert(step);
+    if (step == 1) {
+      convert(Eigen::fix<1>);
+    } else if (step == 2) {
+      convert(Eigen::fix<2>);
+    } else {
+      convert(step);
+    }
   }
 }
 
@@ -47,10 +56,11 @@ void to_floats(const AVFrame& frame, Matrix& channels) {
 
 }  // namespace
 
+/// Mixes the frame down into mono_. False if its samples are not finite.
 bool Converter::mix(const AVFrame& frame) {
   to_floats(frame, channels_);
   const float energy = channels_.squaredNorm();
-  if (!(energy < 1e30f)) {
+  if (std::isnan(energy) || energy >= largest_energy) {
     mono_.setZero(channels_.cols());
     return false;
   }
@@ -65,21 +75,25 @@ bool Converter::mix(const AVFrame& frame) {
   return true;
 }
 
+void Converter::set_rates(int in_rate, int out_rate) {
+  if (in_rate < lowest_rate || in_rate > highest_rate) {
+    throw Error("its sample rate of " + std::to_string(in_rate) + " Hz is outside 1 kHz to 12 MHz");
+  }
+  auto* resampler = resampler_.get();
+  AVChannelLayout mono;
+  av_channel_layout_default(&mono, 1);
+  swr_alloc_set_opts2(&resampler, &mono, AV_SAMPLE_FMT_FLTP, out_rate, &mono, AV_SAMPLE_FMT_FLTP, in_rate, 0,
+                      nullptr);
+  check(swr_init(resampler), "it cannot be resampled");
+  in_rate_ = in_rate;
+  out_rate_ = out_rate;
+}
+
 bool Converter::append(const AVFrame& frame, int rate, std::vector<float>& out) {
   if (frame.nb_samples <= 0 || frame.ch_layout.nb_channels <= 0) return true;
   if (frame.sample_rate != in_rate_ || rate != out_rate_) {
-    if (frame.sample_rate < lowest_rate || frame.sample_rate > highest_rate) {
-      throw Error("its sample rate of " + std::to_string(frame.sample_rate) +
-                  " Hz is outside 1 kHz to 12 MHz");
-    }
     drain(out);
-    auto* resampler = resampler_.get();
-    AVChannelLayout mono;
-    av_channel_layout_default(&mono, 1);
-    swr_alloc_set_opts2(&resampler, &mono, AV_SAMPLE_FMT_FLTP, rate, &mono, AV_SAMPLE_FMT_FLTP,
-                        frame.sample_rate, 0, nullptr);
-    check(swr_init(resampler), "it cannot be resampled");
-    in_rate_ = frame.sample_rate, out_rate_ = rate;
+    set_rates(frame.sample_rate, rate);
   }
   const bool finite = mix(frame);
   const int dropped = std::min(skipped_, frame.nb_samples);
@@ -99,8 +113,8 @@ void Converter::resample(const float* samples, int count, std::vector<float>& ou
   out.resize(used + room);
   auto* to = reinterpret_cast<std::uint8_t*>(out.data() + used);
   const auto* from = reinterpret_cast<const std::uint8_t*>(samples);
-  out.resize(used + check(swr_convert(resampler_.get(), &to, room, samples ? &from : nullptr, count),
-                          "it cannot be resampled"));
+  const int made = swr_convert(resampler_.get(), &to, room, samples != nullptr ? &from : nullptr, count);
+  out.resize(used + check(made, "it cannot be resampled"));
 }
 
 }  // namespace earmark::audio

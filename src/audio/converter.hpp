@@ -17,17 +17,24 @@ class Converter {
   void drain(std::vector<float>& out);
 
   /// Forgets the frames so far, before a jump. The next `skipped` samples that come in are dropped.
-  void reset(int skipped = 0) { in_rate_ = 0, skipped_ = skipped; }
+  void reset(int skipped = 0) {
+    in_rate_ = 0;
+    skipped_ = skipped;
+  }
 
  private:
+  void set_rates(int in_rate, int out_rate);
   bool mix(const AVFrame& frame);
   void resample(const float* samples, int count, std::vector<float>& out);
 
   Owned<SwrContext> resampler_{swr_alloc()};
-  int in_rate_ = 0, out_rate_ = 0, skipped_ = 0;
+  int in_rate_ = 0;  ///< in Hz; 0 until the resampler is set up
+  int out_rate_ = 0;
+  int skipped_ = 0;
   Matrix channels_;
   Vector mono_;
-  double stereo_agreement_ = 0, stereo_energy_ = 0;  ///< sums of left × right, and of their mean square
+  double stereo_agreement_ = 0;  ///< the sum of left × right
+  double stereo_energy_ = 0;     ///< the sum of their mean square
 };
 
 }  // namespace earmark::audio

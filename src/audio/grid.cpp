@@ -1,6 +1,8 @@
 #include "audio/grid.hpp"
 
-#include <unistd.h>
+extern "C" {
+#include <libavutil/intreadwrite.h>
+}
 
 #include <cmath>
 
@@ -8,51 +10,56 @@ namespace earmark::audio {
 namespace {
 
 constexpr int header_size = 3;
-constexpr int slack = 2;  // bytes: encoders pad some frames to keep the rate exact
+constexpr int smallest_frame = 20;  // bytes
+constexpr int slack = 2;            // bytes: encoders pad some frames to keep the rate exact
 
 /// The bits that all frames share: the sync word, the version, the bit rate and the sample rate.
-std::uint32_t header_at(const std::uint8_t* bytes) {
-  return bytes[0] << 16 | bytes[1] << 8 | (bytes[2] & 0xfc);
+std::uint32_t shared_bits(std::string_view frame) {
+  constexpr std::uint32_t padding_and_private_bits = 3;
+  return AV_RB24(frame.data()) & ~padding_and_private_bits;
 }
 
 }  // namespace
 
 Grid::Grid(const Container& container, const AVPacket& packet)
-    : container_(&container),
-      first_{packet.pos, packet.pts},
-      ticks_(packet.duration),
-      bytes_(static_cast<double>(container.stream().codecpar->bit_rate) / 8 * static_cast<double>(ticks_) *
-             av_q2d(container.stream().time_base)),
-      header_(header_at(packet.data)) {}
+    : bytes_(container.bytes()),
+      first_{.position = packet.pos, .timestamp = packet.pts},
+      frame_ticks_(packet.duration),
+      frame_bytes_(static_cast<double>(container.stream().codecpar->bit_rate) / 8 *
+                   static_cast<double>(frame_ticks_) * av_q2d(container.stream().time_base)),
+      header_(shared_bits(bytes_of(packet))) {}
 
 std::optional<Grid> Grid::find(Container& container) {
-  constexpr int parts = 9;
   const auto* packet = container.next();
-  if (packet == nullptr || packet->size < 10 * slack || packet->pts == AV_NOPTS_VALUE ||
-      packet->duration <= 0)
-    return {};
+  if (packet == nullptr || packet->size < smallest_frame) return {};
+  if (packet->pts == AV_NOPTS_VALUE || packet->duration <= 0) return {};
   const Grid grid(container, *packet);
-  if (std::abs(grid.bytes_ - packet->size) > slack) return {};
+  if (std::abs(grid.frame_bytes_ - packet->size) > slack) return {};
+
+  constexpr int parts = 9;
+  const auto last = grid.last_timestamp();
   for (int i = 1; i < parts; ++i) {
-    if (!grid.frame_at(packet->pts + (grid.last_timestamp() - packet->pts) / parts * i)) return {};
+    if (!grid.frame_at(packet->pts + (last - packet->pts) / parts * i)) return {};
   }
+  const auto second = std::llround(1 / av_q2d(container.stream().time_base));
+  if (!grid.frame_at(last - second)) return {};
   return grid;
 }
 
 std::optional<Grid::Frame> Grid::frame_at(std::int64_t timestamp) const {
-  const auto frames = (timestamp - first_.timestamp) / ticks_;
-  const auto from = first_.position + std::llround(static_cast<double>(frames) * bytes_) - slack;
-  std::uint8_t bytes[2 * slack + header_size];
-  if (pread(container_->file().get(), bytes, sizeof bytes, from) < std::ssize(bytes)) return {};
-  for (int i = 0; i <= 2 * slack; ++i) {
-    if (header_at(bytes + i) == header_) return Frame{from + i, first_.timestamp + frames * ticks_};
+  const auto frames = (timestamp - first_.timestamp) / frame_ticks_;
+  const auto from = first_.position + std::llround(static_cast<double>(frames) * frame_bytes_) - slack;
+  const auto around = bytes_.bytes_at(from, 2 * slack + header_size);
+  for (int i = 0; i + header_size <= std::ssize(around); ++i) {
+    if (shared_bits(std::string_view(around).substr(i)) != header_) continue;
+    return Frame{.position = from + i, .timestamp = first_.timestamp + frames * frame_ticks_};
   }
   return {};
 }
 
 std::int64_t Grid::last_timestamp() const {
-  return first_.timestamp +
-         std::llround(static_cast<double>(container_->size() - first_.position) / bytes_) * ticks_;
+  const auto frames = std::llround(static_cast<double>(bytes_.size() - first_.position) / frame_bytes_);
+  return first_.timestamp + frames * frame_ticks_;
 }
 
 }  // namespace earmark::audio

@@ -10,7 +10,8 @@ namespace earmark::audio {
 class Grid {
  public:
   struct Frame {
-    std::int64_t position, timestamp;
+    std::int64_t position;  ///< in bytes
+    std::int64_t timestamp;
   };
 
   /// The grid of the container's next frame, if frames all through the file lie on it.
@@ -19,16 +20,16 @@ class Grid {
   /// The frame that plays then, if the file has one there.
   std::optional<Frame> frame_at(std::int64_t timestamp) const;
 
-  /// If the frames go on to the file's last byte.
+  /// When the last frame ends, if the frames go on to the last byte.
   std::int64_t last_timestamp() const;
 
  private:
   Grid(const Container& container, const AVPacket& packet);
 
-  const Container* container_;
+  Extent bytes_;
   Frame first_;
-  std::int64_t ticks_;  ///< in a frame
-  double bytes_;        ///< in a frame, on average
+  std::int64_t frame_ticks_;
+  double frame_bytes_;  ///< on average
   std::uint32_t header_;
 };
 

@@ -3,163 +3,154 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
+
+#include "audio/outer_tags.hpp"
 
 namespace earmark::audio {
 namespace {
 
-constexpr double run_in_seconds = 0.12;  // for an MP3's bit reservoir, and for Opus to settle
-constexpr double shortest_jump_seconds = 0.5;
-constexpr double longest_seconds = 100 * 3600;
-constexpr int counting_rate = 8000;  // Hz
-
-/// A tag or a header between two joined files, which is no damage.
-bool is_tag(const AVPacket& packet) {
-  const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
-  return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX") ||
-         bytes.starts_with("Opus");
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace
 
-Recording::Recording(const std::filesystem::path& path, const std::function<void()>& alive)
-    : container_(path, alive), alive_(alive) {
-  open_decoder();
+Recording::Recording(const std::filesystem::path& path, const std::function<void()>& alive) {
+  const Extent file(path, alive);
+  parts_.push_back({.bytes = without_tags(file)});
+  const Container& container = open(0).container();
+
+  if (parts_[0].bytes.size() < file.size()) {
+    try {
+      copy_tags(Demuxer(file, {.format = container.format()})->metadata);
+    } catch (const SystemError&) {
+      throw;
+    } catch (const Error&) {  // FFmpeg does not expect tags around this format, so it has none to give
+    }
+  }
+  copy_tags(container.demuxer()->metadata);
+  copy_tags(container.stream().metadata);
 }
 
-void Recording::open_decoder() {
-  const auto& stream = container_.stream();
-  const auto* codec = avcodec_find_decoder(stream.codecpar->codec_id);
-  if (codec == nullptr)
-    throw Error(fmt::format("no decoder for its codec, {}", avcodec_get_name(stream.codecpar->codec_id)));
-  decoder_.reset(avcodec_alloc_context3(codec));
-  check(avcodec_parameters_to_context(decoder_.get(), stream.codecpar), "its audio cannot be decoded");
-  decoder_->pkt_timebase = stream.time_base;
-  check(avcodec_open2(decoder_.get(), codec, nullptr), "its audio cannot be decoded");
+void Recording::copy_tags(const AVDictionary* tags) {
+  auto* all = tags_.release();
+  av_dict_copy(&all, tags, AV_DICT_DONT_OVERWRITE);
+  tags_.reset(all);
 }
 
-void Recording::rewind() {
-  container_.rewind();
-  open_decoder();
-  converter_.reset();
-  buffer_.clear();
-  buffer_start_ = 0, bad_packets_ = 0;
-  from_start_ = true, ended_ = false;
+std::string Recording::tag(const char* name) const {
+  const auto* entry = av_dict_get(tags_.get(), name, nullptr, 0);
+  return entry != nullptr ? entry->value : "";
+}
+
+Part& Recording::open(std::size_t index) {
+  if (open_ == nullptr || open_index_ != index) {
+    open_ = std::make_unique<Part>(parts_[index].bytes);
+    open_index_ = index;
+  }
+  return *open_;
+}
+
+/// Does `work` on a part, and notes its damage. Only the first part's failure is that of the file.
+void Recording::use(std::size_t index, const std::function<void(Part&)>& work) {
+  try {
+    Part& part = open(index);
+    work(part);
+    parts_[index].damage.add(part.damage());
+  } catch (const SystemError&) {
+    throw;
+  } catch (const Error&) {
+    if (index == 0) throw;
+    open_.reset();
+    parts_[index].seconds = parts_[index].seconds.value_or(0);
+    // What follows other formats may be mere junk, but an Ogg link is known for what it is.
+    const Extent bytes = parts_[index].bytes;
+    const auto link = first_ogg_link(bytes);
+    if (!link) return;
+    parts_[index].is_unreadable_link = true;
+    parts_[index].bytes = bytes.before(link->size);
+    if (link->size < bytes.size()) parts_.push_back({.bytes = bytes.from(link->size)});
+  }
+}
+
+/// Finds the length of a part, and so where the next begins.
+void Recording::measure(std::size_t index) {
+  const Extent bytes = parts_[index].bytes;
+  Extent own = bytes;
+  use(index, [&](Part& part) {
+    parts_[index].seconds = part.seconds();
+    own = part.container().bytes();
+  });
+  if (index > 0 && parts_[index].seconds == 0) parts_[index].damage = {};  // it only looked like a file
+  if (own.size() == bytes.size()) return;
+
+  parts_[index].bytes = own;
+  open_.reset();  // FFmpeg may have indexed packets of the next part as this one's
+  const Extent rest = without_tags(bytes.from(own.size()));
+  if (rest.size() > 0) parts_.push_back({.bytes = rest});
 }
 
 double Recording::seconds() {
-  if (!seconds_) {
-    seconds_ = seeker_.timed_seconds();
-    seekable_ = seconds_ > 0 && seconds_ < longest_seconds;
-    buffer_.clear();
-    buffer_start_ = INT64_MAX;  // so that the next read jumps back or rewinds
-    if (!seekable_) {
-      float none = 0;
-      read(rate_ > 0 ? rate_ : counting_rate, INT64_MAX - 1, {&none, 1});
-    }
+  double total = 0;
+  for (std::size_t index = 0; index < parts_.size(); ++index) {
+    // A length becomes exact when all has been decoded. Those of several parts stay, since they place them.
+    const bool may_have_changed = parts_.size() == 1 && open_ != nullptr;
+    if (!parts_[index].seconds || may_have_changed) measure(index);
+    total += parts_[index].seconds.value();
+    check_length(total);
   }
-  return seconds_.value();
+  return total;
+}
+
+/// A part that others follow is cut or padded to its measured length, which may be a few samples out.
+std::size_t Recording::read_part(std::size_t index, int rate, std::int64_t start, std::span<float> out) {
+  const auto wanted = [&] {
+    if (is_last(index)) return out.size();
+    const std::int64_t left = std::llround(parts_[index].seconds.value() * rate) - start;
+    return static_cast<std::size_t>(std::clamp<std::int64_t>(left, 0, std::ssize(out)));
+  };
+  if (wanted() == 0 || parts_[index].seconds == 0) return 0;
+
+  std::size_t count = 0;
+  use(index, [&](Part& part) { count = part.read(rate, start, out.first(wanted())); });
+  if (count < wanted() && !parts_[index].seconds) measure(index);
+  if (is_last(index)) return count;
+  if (count < wanted()) std::ranges::fill(out.first(wanted()).subspan(count), 0.0F);
+  return wanted();
 }
 
 std::size_t Recording::read(int rate, std::int64_t start, std::span<float> out) {
-  const double time = static_cast<double>(start) / rate;
-  const bool behind =
-      start < buffer_start_ || (rate != rate_ && (rate_ != 0 || !from_start_ || buffer_start_ != 0));
-  const bool far_ahead = !behind && static_cast<double>(start - buffer_end()) > shortest_jump_seconds * rate;
-  rate_ = rate;
-  if (seekable_ && (behind || far_ahead) && time > shortest_jump_seconds) {
-    seekable_ = jump(time);
-    if (!seekable_) rewind();
-  } else if (behind) {
-    rewind();
+  std::size_t filled = 0;
+  for (std::size_t index = 0; index < parts_.size(); ++index) {
+    const auto count = read_part(index, rate, start, out.subspan(filled));
+    filled += count;
+    if (filled == out.size() || is_last(index)) break;
+    start += static_cast<std::int64_t>(count) - std::llround(parts_[index].seconds.value() * rate);
   }
-
-  const auto drop_before_start = [&] {
-    const auto count = std::clamp<std::int64_t>(start - buffer_start_, 0, std::ssize(buffer_));
-    if (count > 0) buffer_.erase(buffer_.begin(), buffer_.begin() + count);
-    buffer_start_ += count;
-  };
-  do {
-    drop_before_start();
-  } while (buffer_.size() < out.size() && decode_more());
-  drop_before_start();
-  const auto count = std::min(buffer_.size(), out.size());
-  std::copy_n(buffer_.begin(), count, out.begin());
-  return count;
-}
-
-bool Recording::jump(double time) {
-  // Some formats land late, or need a packet or two before they give sound. Those get a longer run-in.
-  for (const double run_in : {run_in_seconds, 10 * run_in_seconds}) {
-    if (!seeker_.seek(std::max(0.0, time - run_in))) return false;
-    avcodec_flush_buffers(decoder_.get());
-    const auto bad_before = bad_packets_;
-    const bool decoded = decode_frame(time - run_in);
-    bad_packets_ = bad_before;
-    if (!decoded || frame_->pts == AV_NOPTS_VALUE) return false;
-    const double landed = container_.time_of(frame_->pts);
-    if (landed > time - 0.02 || landed < -1) continue;
-
-    // Starting where the two rates' samples coincide gives the same values as decoding from the beginning.
-    const int in_rate = std::max(frame_->sample_rate, 1), period = in_rate / std::gcd(in_rate, rate_);
-    const auto first = std::llround(landed * in_rate);
-    const int skipped = period * 50 <= in_rate ? static_cast<int>((period - first % period) % period) : 0;
-    converter_.reset(skipped);
-    buffer_.clear();
-    converter_.append(*frame_, rate_, buffer_);
-    buffer_start_ = (first + skipped) * rate_ / in_rate;
-    from_start_ = ended_ = false;
-    return true;
-  }
-  return false;
-}
-
-bool Recording::decode_frame(double needed_from) {
-  for (bool flushed = false;;) {
-    const int received = avcodec_receive_frame(decoder_.get(), frame_.get());
-    if (received >= 0) return true;
-    if (received == AVERROR_EOF || flushed) return false;
-    if (received != AVERROR(EAGAIN)) ++bad_packets_;
-
-    const auto* packet = container_.next();
-    flushed = packet == nullptr;
-    if (packet == nullptr) {
-      bad_packets_ -= std::exchange(last_packet_bad_, false);  // tags and padding often follow the last sound
-    } else if (needed_from > 0 && packet->pts != AV_NOPTS_VALUE && packet->duration > 0 &&
-               (packet->flags & AV_PKT_FLAG_KEY) && container_.end_of(*packet) < needed_from) {
-      continue;
-    }
-    last_packet_bad_ =
-        avcodec_send_packet(decoder_.get(), packet) < 0 && packet != nullptr && !is_tag(*packet);
-    bad_packets_ += last_packet_bad_;
-  }
-}
-
-bool Recording::decode_more() {
-  if (ended_) return false;
-  alive_();
-  const double heard_seconds = static_cast<double>(buffer_end()) / rate_;
-  if (heard_seconds > longest_seconds) throw Error("longer than the limit of 100 hours");
-  if (decode_frame()) {
-    ++(converter_.append(*frame_, rate_, buffer_) ? good_frames_ : bad_packets_);
-    return true;
-  }
-  if (good_frames_ == 0 && bad_packets_ > 0) throw Error("none of its audio is valid");
-  converter_.drain(buffer_);
-  if (from_start_) seconds_ = static_cast<double>(buffer_end()) / rate_;
-  ended_ = true;
-  return false;
+  return filled;
 }
 
 std::string Recording::damage() const {
-  const auto claimed = container_.claimed_seconds();
-  if (seconds_ && claimed && *claimed > *seconds_ * 1.02 + 1) {
-    return fmt::format("partly readable: it ends after {:.1f} of the {:.1f} s in its header", *seconds_,
-                       *claimed);
+  double seconds = 0;
+  double missing_seconds = 0;
+  std::int64_t packets = 0;
+  for (const auto& part : parts_) {
+    seconds += part.seconds.value_or(0);
+    missing_seconds += part.damage.missing_seconds.value_or(0);
+    packets += part.damage.packets;
   }
-  if (bad_packets_ <= 0) return {};
-  return fmt::format("partly readable: skipped {} damaged packet{}", bad_packets_,
-                     bad_packets_ == 1 ? "" : "s");
+  if (missing_seconds > 0) {
+    return fmt::format("partly readable: it ends after {:.1f} of the {:.1f} s in its header", seconds,
+                       seconds + missing_seconds);
+  }
+  if (parts_.back().seconds && parts_.back().damage.ends_inside_page) {
+    return fmt::format("partly readable: it ends after {:.1f} s, in the middle of an Ogg page", seconds);
+  }
+  const auto links = std::ranges::count(parts_, true, &Entry::is_unreadable_link);
+  if (links > 0) return "partly readable: skipped " + counted(links, "Ogg stream");
+  if (packets > 0) return "partly readable: skipped " + counted(packets, "damaged packet");
+  return {};
 }
 
 }  // namespace earmark::audio

@@ -1,16 +1,16 @@
 #pragma once
 
+#include <filesystem>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "audio/converter.hpp"
-#include "audio/seeker.hpp"
-#include "audio/sound.hpp"
+#include "audio/part.hpp"
 
 namespace earmark::audio {
 
-/// The sound of a file, decoded by FFmpeg. It seeks where timestamps can be trusted, and else decodes
-/// through.
+/// The sound of a file, decoded by FFmpeg. Files that were joined end to end, and the links of a chained Ogg
+/// file, are its parts. Each is decoded by itself, so they may differ in codec, rate and channels.
 class Recording final : public Sound {
  public:
   /// `alive` is called whenever reading or decoding gets further.
@@ -20,36 +20,32 @@ class Recording final : public Sound {
   double seconds() override;
   std::size_t read(int rate, std::int64_t start, std::span<float> out) override;
 
-  /// What was wrong with the parts read so far, or nothing.
+  /// What was wrong with the stretches read so far, or nothing.
   std::string damage() const;
 
-  std::string tag(const char* name) const { return container_.tag(name); }
+  /// The first value of a tag, under FFmpeg's name for it.
+  std::string tag(const char* name) const;
 
  private:
-  void open_decoder();
-  void rewind();
-  bool jump(double time);
-  bool decode_frame(double needed_from = 0);
-  bool decode_more();
-  std::int64_t buffer_end() const { return buffer_start_ + std::ssize(buffer_); }
+  /// What is known of a part, open or not.
+  struct Entry {
+    Extent bytes;  ///< with all the later parts, until it has been measured
+    std::optional<double> seconds;
+    Damage damage;
+    bool is_unreadable_link = false;  ///< of a chained Ogg file
+  };
 
-  Container container_;
-  Seeker seeker_{container_};
-  std::function<void()> alive_;
-  Owned<AVCodecContext> decoder_;
-  Owned<AVFrame> frame_{av_frame_alloc()};
-  Converter converter_;
+  void copy_tags(const AVDictionary* tags);
+  Part& open(std::size_t index);
+  void use(std::size_t index, const std::function<void(Part&)>& work);
+  void measure(std::size_t index);
+  std::size_t read_part(std::size_t index, int rate, std::int64_t start, std::span<float> out);
+  bool is_last(std::size_t index) const { return index + 1 == parts_.size(); }
 
-  int rate_ = 0;
-  std::vector<float> buffer_;
-  std::int64_t buffer_start_ = 0;  ///< in samples at rate_
-  bool from_start_ = true;         ///< nothing was jumped over on the way here
-  bool ended_ = false;
-
-  std::optional<double> seconds_;
-  bool seekable_ = false;
-  std::int64_t good_frames_ = 0, bad_packets_ = 0;
-  bool last_packet_bad_ = false;
+  std::vector<Entry> parts_;    ///< as far as they have been found
+  std::unique_ptr<Part> open_;  ///< one at a time, since a recording of the radio may have thousands
+  std::size_t open_index_ = 0;
+  Owned<AVDictionary> tags_;
 };
 
 }  // namespace earmark::audio

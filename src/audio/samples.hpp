@@ -14,7 +14,8 @@ class Samples final : public Sound {
 
  private:
   std::span<const float> samples_;
-  int channels_, rate_;
+  int channels_;
+  int rate_;  ///< in Hz
 };
 
 }  // namespace earmark::audio
