@@ -7,6 +7,7 @@ import sys
 
 import earmark as module
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from conftest import BUILD
 from distributed import Client
@@ -123,3 +124,30 @@ def test_a_list_is_scanned_locally_and_loaded_into_a_library(earmark, crates):
     )
     earmark("playlist", "--like", crates / "dance/0.wav", "--count", 5, "-o", "list.m3u8")
     assert (earmark.folder / "list.m3u8").read_text().count("#EXTINF") == 5
+
+
+@pytest.mark.parametrize("says_its_models", [True, False])  # Earmark 0.1 did not
+def test_a_rerun_needs_the_same_model(earmark, crates, says_its_models):
+    out, model = earmark.folder / "out", earmark.folder / "crates.model"
+    files = [crates / f"{style}/0.wav" for style in ("dance", "fuzz", "piano")]
+    earmark("train", crates, "--features", "mfcc", "--learner", "ridge", "-o", model)
+    cluster.scan(files[:2], out, models=[model])
+    if not says_its_models:
+        [part] = out.glob("part-*")
+        pq.write_table(pq.read_table(part).replace_schema_metadata({"earmark": "1 whole=False"}), part)
+
+    first = model.read_bytes()
+    earmark("train", crates, "--features", "mfcc", "--learner", "bayes", "-o", model)
+    with pytest.raises(module.Error, match="other models or options"):
+        cluster.scan(files, out, models=[model])
+    model.write_bytes(first)
+    summary = cluster.scan(files, out, models=[model])
+    assert (summary.scanned, summary.skipped) == (1, 2)
+
+
+def test_what_cannot_be_obeyed_is_refused(tmp_path, crates):
+    with pytest.raises(module.Error, match="only a folder's files can be excluded"):
+        cluster.scan([crates / "dance/0.wav"], tmp_path / "out", exclude=["dance"])
+    with pytest.raises(module.Error, match=r"Parquet files, not \.csv"):
+        cluster.scan(crates, tmp_path / "out.csv")
+    assert list(tmp_path.iterdir()) == []

@@ -12,15 +12,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from dask.system import CPU_COUNT
 from distributed import Client, Future, LocalCluster, as_completed
 
 import earmark
 from earmark import _core
-from earmark.cluster import parts
+from earmark.cluster import parts, resume
 
 FIRST_BATCH = 8  # files; batches grow from this, so that a small job still reaches every core
+BATCHES_A_THREAD = 3  # handed out at once, so that no worker waits for the driver
+RECOUNT_SECONDS = 5  # between counts of the workers, which may come and go
+OTHER_FORMATS = {".arff", ".arrow", ".csv", ".db", ".feather", ".json", ".jsonl", ".sqlite", ".tsv", ".xlsx"}
 
 
 @dataclass
@@ -34,18 +36,18 @@ class Driver:
     def __init__(
         self, client: Client, job: parts.Job, folder: Path, batch_size: int, report: Callable[[Summary], None]
     ) -> None:
-        self.client, self.job, self.folder, self.batch_size, self.report = (
-            client,
-            job,
-            folder,
-            batch_size,
-            report,
-        )
-        self.summary, self.submitted = Summary(), 0
+        self.client = client
+        self.job = job
+        self.folder = folder
+        self.batch_size = batch_size
+        self.report = report
+        self.summary = Summary()
+        self.submitted = 0
         self.batch: list[str] = []
         self.running: dict[Future[int], tuple[Path, int]] = {}
         self.finished = as_completed(loop=client.loop)
-        self.threads, self.counted_at = 1, 0.0
+        self.threads = 1
+        self.counted_at = 0.0
 
     def add(self, path: str) -> None:
         self.batch.append(path)
@@ -53,9 +55,10 @@ class Driver:
             self.submit()
 
     def submit(self) -> None:
-        if time.monotonic() > self.counted_at + 5:  # workers may come and go
-            self.threads, self.counted_at = max(1, sum(self.client.nthreads().values())), time.monotonic()
-        while len(self.running) >= 3 * self.threads:
+        if time.monotonic() > self.counted_at + RECOUNT_SECONDS:
+            self.threads = max(1, sum(self.client.nthreads().values()))
+            self.counted_at = time.monotonic()
+        while len(self.running) >= BATCHES_A_THREAD * self.threads:
             self.commit_next()
         draft = self.folder / "_drafts" / f"part-{uuid.uuid4().hex}.parquet"
         future = self.client.submit(parts.scan_batch, self.job, self.batch, draft, pure=False, retries=2)
@@ -79,12 +82,9 @@ class Driver:
             self.commit_next()
 
 
-def note_finished(folder: Path, job: parts.Job, retry_errors: bool, seen: sqlite3.Connection) -> None:
-    schema = job.schema()
+def note_finished(folder: Path, retry_errors: bool, seen: sqlite3.Connection) -> None:
     for part in list(parts.parts_in(folder)):
         table = parts.read(part, ["path", "path_bytes", "status"])
-        if not pq.read_schema(part).equals(schema) or table.schema.metadata != schema.metadata:
-            raise earmark.Error(f"{folder}: it holds a scan with other models or options")
         succeeded = pc.field("status") != "error"
         if retry_errors and len(table.filter(succeeded)) < len(table):
             table = parts.read(part).filter(succeeded)
@@ -111,10 +111,19 @@ def scan(
     The files, the models and `output` must be at the same paths on every worker. With no scheduler, it uses
     this machine's cores. A file that cannot be read is a row whose status is "error".
     """
-    job = parts.Job([os.path.abspath(model) for model in models], features, whole)
+    patterns = list(exclude)
+    if isinstance(source, str | os.PathLike):
+        if not os.path.exists(source):
+            raise earmark.Error(f"{source}: No such file or directory")
+    elif patterns:
+        raise earmark.Error("only a folder's files can be excluded; leave them out of the list")
+    model_files = [os.path.abspath(model) for model in models]
+    for model in model_files:
+        earmark.Model.load(model)  # so that a bad one is refused before any work
+    job = parts.Job(model_files, features, whole, parts.digests_of(model_files))
     folder = Path(output).resolve()
-    if isinstance(source, str | os.PathLike) and not os.path.exists(source):
-        raise earmark.Error(f"{source}: No such file or directory")
+    if folder.suffix.lower() in OTHER_FORMATS and not folder.is_dir():
+        raise earmark.Error(f"{output}: the output is a folder of Parquet files, not {folder.suffix}")
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         try:
@@ -127,19 +136,17 @@ def scan(
         # With no name, SQLite keeps it in a temporary file, so memory does not grow with the paths.
         seen = stack.enter_context(closing(sqlite3.connect("")))
         seen.execute("CREATE TABLE seen (path BLOB PRIMARY KEY) WITHOUT ROWID")
-        note_finished(folder, job, retry_errors, seen)
+        resume.check(folder, job)
+        note_finished(folder, retry_errors, seen)
 
         if scheduler is None:  # threads will do, since the listening is in Earmark's own processes
             local = LocalCluster(
                 processes=False, n_workers=1, threads_per_worker=CPU_COUNT, dashboard_address="127.0.0.1:0"
             )
             scheduler = stack.enter_context(Client(stack.enter_context(local), set_as_default=False))
-        client = (
-            scheduler
-            if isinstance(scheduler, Client)
-            else stack.enter_context(Client(scheduler, set_as_default=False))
-        )
-        driver = Driver(client, job, folder, batch_size, report)
+        elif not isinstance(scheduler, Client):
+            scheduler = stack.enter_context(Client(scheduler, set_as_default=False))
+        driver = Driver(scheduler, job, folder, batch_size, report)
 
         def take(path: earmark.Path) -> None:
             if seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", [os.fsencode(path)]).rowcount:
@@ -148,7 +155,7 @@ def scan(
                 driver.summary.skipped += 1
 
         if isinstance(source, str | os.PathLike):
-            _core.find_music(source, _core.Settings(exclude=list(exclude)), take)
+            _core.find_music(source, _core.Settings(exclude=patterns), take)
         else:
             for path in source:
                 take(os.path.abspath(path))

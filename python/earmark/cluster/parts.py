@@ -1,8 +1,11 @@
 """The Parquet files: making one from a batch of paths, and reading them back."""
 
+import hashlib
+import json
 import os
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +23,13 @@ KEPT = pa.struct(
 )
 
 
+def digests_of(models: list[str]) -> str:
+    """What tells these model files from any others, whatever their names."""
+    return json.dumps(
+        {Path(m).stem: hashlib.sha256(Path(m).read_bytes()).hexdigest() for m in models}, sort_keys=True
+    )
+
+
 @dataclass(frozen=True)
 class Job:
     """What every part of one folder has in common."""
@@ -27,6 +37,7 @@ class Job:
     models: list[str]  # paths on shared storage
     features: bool
     whole: bool
+    digests: str  # of the models, when the job began
 
     def schema(self) -> pa.Schema:
         # `path_bytes` is null unless the path is not UTF-8, and so cannot be spelt exactly in `path`.
@@ -46,7 +57,7 @@ class Job:
             }
         if self.features:
             columns |= {"features": pa.list_(pa.float32()), "library": KEPT}
-        return pa.schema(columns, {"earmark": f"1 whole={self.whole}"})
+        return pa.schema(columns, {"earmark": f"1 whole={self.whole}", "earmark_models": self.digests})
 
 
 def scan_batch(job: Job, paths: list[str], draft: Path) -> int:
@@ -60,14 +71,10 @@ def scan_batch(job: Job, paths: list[str], draft: Path) -> int:
                 os.fspath(row["path"]): row
                 for row in earmark.scan(missing, models=job.models, library=library, jobs=1, whole=job.whole)
             }
-        stored = (
-            {
-                os.fspath(path): (kept, values)
-                for path, kept, values in _core.stored_tracks(_core.Settings(library, whole=job.whole))
-            }
-            if job.features
-            else {}
-        )
+        tracks = _core.stored_tracks(_core.Settings(library, whole=job.whole)) if job.features else []
+        stored = {os.fspath(path): (kept, values) for path, kept, values in tracks}
+    if digests_of(job.models) != job.digests:
+        raise earmark.Error("a model changed during the scan, or is another on this worker")
 
     rows = []
     for path in paths:
@@ -101,12 +108,23 @@ def parts_in(folder: Path) -> Iterator[Path]:
         )
 
 
-def read(part: Path, columns: list[str] | None = None) -> pa.Table:
+@contextmanager
+def opened(part: Path) -> Iterator[pq.ParquetFile]:
     try:
         with pq.ParquetFile(part) as file:
-            return file.read(columns, use_threads=False)
+            yield file
     except (pa.ArrowException, OSError) as error:
         raise earmark.Error(f"{part}: {error}; delete it to scan its files again") from error
+
+
+def read(part: Path, columns: list[str] | None = None) -> pa.Table:
+    with opened(part) as file:
+        return file.read(columns, use_threads=False)
+
+
+def schema_of(part: Path) -> pa.Schema:
+    with opened(part) as file:
+        return file.schema_arrow
 
 
 def paths_in(table: pa.Table) -> list[bytes]:
