@@ -1,6 +1,6 @@
 # The pages' styles and scripts are compiled in, as the constants that src/report/assets.hpp declares.
 set(assets "#include \"report/assets.hpp\"\n")
-file(GLOB files CONFIGURE_DEPENDS src/report/*.css src/report/*.js)
+file(GLOB files CONFIGURE_DEPENDS web/*.css web/*.js)
 foreach(file ${files})
   file(READ ${file} text)
   cmake_path(GET file FILENAME name)

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("EARMARK_BUILD", "build")
 EARMARK = BUILD / "earmark"
 SHARED = ROOT.parent / "shared"
+os.environ["XDG_CONFIG_HOME"] = str(BUILD / "no-config")  # so that no test reads the user's defaults
 
 
 class Earmark:

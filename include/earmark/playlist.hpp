@@ -13,6 +13,8 @@
 
 namespace EARMARK_PUBLIC earmark {
 
+enum class PlaylistFormat : std::uint8_t { m3u, xspf };
+
 /// Which tracks are wanted. A track needs one of the genres, one of the moods and one of the labels, of those
 /// lists that are not empty. A family includes its members. Paths are excluded through the settings.
 struct PlaylistRequest {
@@ -25,6 +27,14 @@ struct PlaylistRequest {
   double seconds = 0;              ///< at most; 0 for any length
   std::optional<std::uint64_t> seed;  ///< draw at random among the matches, rather than take the surest
   std::filesystem::path root;         ///< take only tracks below this folder
+  PlaylistFormat format = PlaylistFormat::m3u;  ///< a track that it cannot name is left out
+
+  /// Whether these have an effect on one list. Lists for each label use them all.
+  bool uses_min_score() const;
+  bool uses(const Model& model) const;
+
+  /// Throws if something that is asked for would have no effect on one list.
+  void check_all_is_used() const;
 };
 
 /// Seconds, from a time such as "1h30m", "45 min", "90s" or "1:30:00". A bare number is minutes.
@@ -58,16 +68,27 @@ struct PathStyle {
   std::filesystem::path base;  ///< a player's music folder; empty: the playlist's own folder
 };
 
-/// What every playlist starts with, for check_output.
+/// What every M3U playlist of Earmark's starts with.
 inline constexpr std::string_view playlist_start = "#EXTM3U";
 
-/// Writes extended M3U. It replaces another playlist, but no other kind of file.
-void write_playlist(const Playlist& playlist, const std::filesystem::path& path, const PathStyle& style = {});
+/// The format of "m3u8", "m3u" or "xspf". Throws for any other.
+PlaylistFormat playlist_format(std::string_view extension);
+
+/// Before long work: throws if write_playlist would refuse the file. Gives the format that its name asks for,
+/// which is M3U if it has no extension.
+PlaylistFormat check_playlist_file(const std::filesystem::path& path);
 
 struct WrittenPlaylist {
   std::filesystem::path path;
-  std::string failure;  ///< "path: cause" if it was not written
+  std::string failure;             ///< "path: cause" if it was one of several and was not written
+  std::filesystem::path copy;      ///< where the playlist that it replaced is kept, if that was needed
+  std::vector<std::string> notes;  ///< "path: cause" for each track that some player will miss
 };
+
+/// It replaces another playlist, but no other kind of file, and keeps a copy of one that a person made or
+/// edited.
+WrittenPlaylist write_playlist(const Playlist& playlist, const std::filesystem::path& path,
+                               const PathStyle& style = {});
 
 /// Writes each list into the folder under its name. It replaces only files that it wrote itself and that
 /// nobody has changed since.

@@ -1,24 +1,35 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "earmark/evaluation.hpp"
 #include "earmark/explain.hpp"
+#include "earmark/output.hpp"
 #include "earmark/overview.hpp"
 #include "earmark/public.hpp"
 
-/// Results as HTML pages that need no other file and no network. They play tracks where those lie.
+/// Results as HTML pages that need no network. They play tracks where those lie, by paths from the page, and
+/// name no folder above the music.
 namespace EARMARK_PUBLIC earmark {
 
-/// What every page starts with, for check_output.
+/// What every page starts with.
 inline constexpr std::string_view page_start = "<!doctype html>\n<!-- Made by Earmark -->";
 
-/// Several evaluations make a comparison. The plots of features need Protocol::explore.
-std::string to_html(const std::vector<Evaluation>& evaluations);
+/// For check_output.
+inline constexpr OutputFormat page_format = {
+    .name = "an HTML page", .extensions = ".html .htm", .first_bytes = page_start};
 
-std::string to_html(const Explanation& explanation);
-std::string to_html(const Overview& overview);
+/// `file` is where the page will be saved; by default, in the current folder. If it is given, and the way
+/// from there to the music would name other folders, a hidden link to the music is made beside it. A page
+/// with no way to its music asks for the folder.
+///
+/// Several evaluations make a comparison. The plots of features need Protocol::explore.
+std::string to_html(const std::vector<Evaluation>& evaluations, const std::filesystem::path& file = {});
+
+std::string to_html(const Explanation& explanation, const std::filesystem::path& file = {});
+std::string to_html(const Overview& overview, const std::filesystem::path& file = {});
 
 }  // namespace earmark

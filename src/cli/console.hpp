@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,12 @@ class Console {
   /// Says what went wrong with one file, which makes the exit status 1.
   void report_failure(std::string_view message);
 
+  /// Writes a file with save_output, and says if that kept a copy.
+  void save(const std::filesystem::path& output, std::string_view bytes);
+
+  /// Says where the file that an output replaced is kept, unless `copy` is empty.
+  void say_kept(const std::filesystem::path& output, const std::filesystem::path& copy);
+
   void show(const Progress& progress);
 
   /// Throws if the results could not be written.
@@ -39,9 +46,14 @@ class Console {
 
   void erase_bar();
 
-  bool has_terminal_, shares_terminal_, bar_shown_ = false, failed_ = false;
-  std::string task_, bar_;
-  Clock::time_point task_began_, last_shown_;
+  bool has_terminal_;     ///< for messages
+  bool shares_terminal_;  ///< with the results
+  bool bar_shown_ = false;
+  bool failed_ = false;
+  std::string task_;
+  std::string bar_;
+  Clock::time_point task_began_;
+  Clock::time_point last_shown_;
 };
 
 /// What `spell` makes of each item, with a separator between.

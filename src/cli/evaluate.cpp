@@ -16,6 +16,8 @@ struct Options : RecipeOptions {
 };
 
 constexpr std::string_view answers_start = "features,learner,path,truth,best,sure";
+constexpr OutputFormat answers_format = {
+    .name = "a CSV table", .extensions = ".csv", .first_bytes = answers_start};
 
 std::string answers_csv(const std::vector<Evaluation>& evaluations) {
   auto text = fmt::format("{},{}", answers_start, csv_row(evaluations[0].labels));
@@ -44,8 +46,8 @@ std::vector<Evaluation> evaluations_for(Options options, const Settings& setting
 }
 
 void run(const Options& options, Context& context) {
-  if (!options.answers.empty()) check_output(options.answers, answers_start);
-  if (!options.report.empty()) check_output(options.report, page_start);
+  if (!options.answers.empty()) check_output(options.answers, answers_format);
+  if (!options.report.empty()) check_output(options.report, page_format);
   const auto evaluations = evaluations_for(options, context.settings);
   const bool one = evaluations.size() == 1;
   if (options.format == "json") {
@@ -55,8 +57,8 @@ void run(const Options& options, Context& context) {
     context.console.print(one ? tables(evaluations[0]) : comparison_table(evaluations));
   }
   say_notes(evaluations, context.console);
-  if (!options.answers.empty()) write_output(options.answers, answers_csv(evaluations));
-  if (!options.report.empty()) write_output(options.report, to_html(evaluations));
+  if (!options.answers.empty()) context.console.save(options.answers, answers_csv(evaluations));
+  if (!options.report.empty()) context.console.save(options.report, to_html(evaluations, options.report));
 }
 
 }  // namespace

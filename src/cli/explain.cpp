@@ -89,11 +89,11 @@ std::string in_words(const Explanation& e) {
 }
 
 void run(const Options& options, Context& context) {
-  if (!options.report.empty()) check_output(options.report, page_start);
+  if (!options.report.empty()) check_output(options.report, page_format);
   const auto explanation = explain(options.file, options.like, options.models, context.settings);
   if (!explanation.message.empty()) context.console.say(options.file + ": " + explanation.message);
   context.console.print(options.format == "json" ? to_json(explanation) + '\n' : in_words(explanation));
-  if (!options.report.empty()) write_output(options.report, to_html(explanation));
+  if (!options.report.empty()) context.console.save(options.report, to_html(explanation, options.report));
 }
 
 }  // namespace

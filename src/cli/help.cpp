@@ -8,51 +8,84 @@
 namespace earmark::cli {
 namespace {
 
-constexpr std::size_t line_width = 80, verb_indent = 12, option_indent = 26;
+constexpr std::size_t line_width = 80;
+constexpr std::size_t verb_indent = 12;
+constexpr std::size_t option_indent = 26;
 
-/// `head`, and then `words` in lines that start at column `indent`.
+/// `head`, and then `words` in lines that start at column `indent`. CLI11 does not wrap text.
 std::string hanging(std::string head, std::size_t indent, std::string_view words) {
-  std::string text, line = std::move(head);
+  std::string text;
+  std::string line = std::move(head);
   const auto end_line = [&] { text += std::exchange(line, {}) + '\n'; };
   if (!line.empty() && line.size() + 2 > indent) end_line();
   for (const auto& word : split(words, ' ')) {
     if (line.size() + 1 + word.size() > line_width) end_line();
-    line.resize(std::max(indent, line.size() + !line.empty()), ' ');
+    if (!line.empty()) line += ' ';
+    if (line.size() < indent) line.resize(indent, ' ');
     line += word;
   }
   end_line();
   return text;
 }
 
-std::string usage(const CLI::App& verb) {
-  auto line = "Usage: earmark " + verb.get_name();
-  for (const auto* option : verb.get_options(&CLI::Option::get_positional))
-    line += option->get_required() ? " " + spelling(*option) : " [" + spelling(*option) + "]";
-  for (const auto* option : verb.get_options(&CLI::Option::nonpositional)) {
-    if (option->get_required())
-      line += fmt::format(" -{} {}", option->get_snames()[0], option->get_option_text());
-  }
-  return line + " [OPTION]...\n";
-}
+class HelpFormatter : public CLI::Formatter {
+ public:
+  HelpFormatter() { label("Positionals", "Arguments"); }
 
-std::string verb_help(const CLI::App& verb) {
-  auto text = usage(verb) + '\n' + hanging("", 0, verb.get_description() + '.');
-  const auto add_group = [&](std::string_view title, const std::vector<const CLI::Option*>& options) {
-    if (!options.empty()) text += fmt::format("\n{}:\n", title);
-    for (const auto* option : options)
-      text += hanging("  " + spelling(*option), option_indent, option->get_description());
-  };
-  add_group("Arguments", verb.get_options(&CLI::Option::get_positional));
-  auto groups = verb.get_groups();
-  std::stable_partition(groups.begin(), groups.end(),
-                        [](const auto& group) { return group != shared_group; });
-  for (const auto& group : groups) {
-    add_group(group, verb.get_options([&](const CLI::Option* option) {
-      return option->nonpositional() && option != verb.get_help_ptr() && option->get_group() == group;
-    }));
+  std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
+    const auto head = make_usage(app, name) + '\n' + make_description(app);
+    if (app->get_parent() == nullptr) return head + make_subcommands(app, mode) + make_footer(app);
+    return head + make_positionals(app) + make_option_groups(*app) + make_footer(app);
   }
-  return text + fmt::format("\nExample:\n  {}\n", verb.get_footer());
-}
+
+  std::string make_usage(const CLI::App* app, std::string) const override {
+    if (app->get_parent() == nullptr) return "Usage: earmark VERB [OPTION]...\n";
+    auto line = "Usage: earmark " + app->get_name();
+    for (const auto* option : app->get_options(&CLI::Option::get_positional))
+      line += option->get_required() ? " " + spelling(*option) : " [" + spelling(*option) + "]";
+    for (const auto* option : app->get_options(&CLI::Option::nonpositional)) {
+      if (option->get_required())
+        line += fmt::format(" -{} {}", option->get_snames()[0], option->get_option_text());
+    }
+    return line + " [OPTION]...\n";
+  }
+
+  std::string make_description(const CLI::App* app) const override {
+    return hanging("", 0, app->get_description() + '.');
+  }
+
+  std::string make_subcommands(const CLI::App* app, CLI::AppFormatMode) const override {
+    std::string text = "\nVerbs:\n";
+    for (const auto* verb : verbs_of(*app))
+      text += hanging("  " + verb->get_name(), verb_indent, verb->get_description());
+    return text;
+  }
+
+  std::string make_option(const CLI::Option* option, bool) const override {
+    return hanging("  " + spelling(*option), option_indent, option->get_description());
+  }
+
+  std::string make_footer(const CLI::App* app) const override {
+    if (app->get_parent() != nullptr) return fmt::format("\nExample:\n  {}\n", app->get_footer());
+    return "\nStart with earmark scan ~/Music. For a verb's options, run earmark VERB --help.\n";
+  }
+
+ private:
+  /// Unlike CLI11's own, it leaves out --help and puts the shared options last.
+  std::string make_option_groups(const CLI::App& verb) const {
+    auto groups = verb.get_groups();
+    std::stable_partition(groups.begin(), groups.end(),
+                          [](const auto& group) { return group != shared_group; });
+    std::string text;
+    for (const auto& group : groups) {
+      const auto options = verb.get_options([&](const CLI::Option* option) {
+        return option->nonpositional() && option != verb.get_help_ptr() && option->get_group() == group;
+      });
+      if (!options.empty()) text += make_group(group, false, options);
+    }
+    return text;
+  }
+};
 
 }  // namespace
 
@@ -71,13 +104,7 @@ std::string spelling(const CLI::Option& option) {
   return option.get_option_text().empty() ? text : text + ' ' + option.get_option_text();
 }
 
-std::string help(const CLI::App& app) {
-  if (app.get_parent() != nullptr) return verb_help(app);
-  auto text = fmt::format("Usage: earmark VERB [OPTION]...\n\n{}\n\nVerbs:\n", app.get_description());
-  for (const auto* verb : verbs_of(app))
-    text += hanging("  " + verb->get_name(), verb_indent, verb->get_description());
-  return text + "\nStart with earmark scan ~/Music. For a verb's options, run earmark VERB --help.\n";
-}
+std::shared_ptr<CLI::Formatter> help_formatter() { return std::make_shared<HelpFormatter>(); }
 
 std::string mistake(const CLI::App& app, const CLI::ParseError& error) {
   if (app.get_subcommands().empty()) return fmt::format("{} (see earmark --help)", error.what());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,8 @@ std::string verb_names(const CLI::App& app, std::string_view separator);
 /// "-o, --output FILE", or "PATH...".
 std::string spelling(const CLI::Option& option);
 
-/// The text of --help for the command or a verb, in 80 columns.
-std::string help(const CLI::App& app);
+/// Lays out --help for the command and its verbs, in 80 columns.
+std::shared_ptr<CLI::Formatter> help_formatter();
 
 /// A mistake on the command line, with where to read more.
 std::string mistake(const CLI::App& app, const CLI::ParseError& error);

@@ -7,10 +7,15 @@
 
 namespace {
 
+constexpr int could_not_run = 2;  // an exit status
+
 /// The words after the program's name, last first as CLI11 takes them. `help VERB` is `VERB --help`.
 std::vector<std::string> arguments(const CLI::App& app, std::span<char*> given) {
   std::vector<std::string> words(given.rbegin(), given.rend());
-  if (words.back() == "help") words.pop_back(), words.insert(words.begin(), "--help");
+  if (words.back() == "help") {
+    words.pop_back();
+    words.insert(words.begin(), "--help");
+  }
   const auto& first = words.back();
   const auto is_named = [&](const CLI::App* verb) { return verb->check_name(first); };
   if (app.get_subcommands(is_named).empty() && app.get_option_no_throw(first) == nullptr) {
@@ -27,18 +32,23 @@ int main(int argc, char** argv) {
   earmark::os::prepare_standard_streams();
 
   Context context;
-  auto& [app, console, settings] = context;
-  settings.progress = [&context](const earmark::Progress& progress) { context.console.show(progress); };
+  auto& app = context.app;
+  auto& console = context.console;
+  context.settings.progress = [&context](const earmark::Progress& progress) {
+    context.console.show(progress);
+  };
   try {
     app.set_version_flag("--version", "earmark " EARMARK_VERSION);
     app.require_subcommand(0, 1);
-    app.formatter_fn(
-        [](const CLI::App* topic, const std::string&, CLI::AppFormatMode) { return help(*topic); });
+    app.formatter(help_formatter());
     for (const auto add : {add_scan, add_train, add_evaluate, add_features, add_tag, add_undo, add_similar,
                            add_playlist, add_explain, add_report, add_manual}) {
       add(context);
     }
-    if (argc < 2) return std::cerr << help(app), 2;
+    if (argc < 2) {
+      std::cerr << app.help();
+      return could_not_run;
+    }
     app.parse(arguments(app, {argv + 1, argv + argc}));
     console.flush();
     return console.exit_status();
@@ -51,5 +61,5 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     console.say(std::string("earmark: ") + error.what());
   }
-  return 2;
+  return could_not_run;
 }

@@ -8,7 +8,10 @@ namespace {
 
 std::string escaped(std::string_view text, std::string_view special) {
   std::string out;
-  for (const char c : text) out.append(special.find(c) != std::string_view::npos ? "\\" : "") += c;
+  for (const char c : text) {
+    if (special.find(c) != std::string_view::npos) out += '\\';
+    out += c;
+  }
   return out;
 }
 
@@ -42,6 +45,13 @@ Results go to standard output, and progress and messages to standard error.
 .B EARMARK_LIBRARY
 The library, if not \fIearmark/library.db\fR in the XDG data folder.
 .SH FILES
+.TP
+.I ~/.config/earmark/config.toml
+Defaults for options, in TOML; below \fB$XDG_CONFIG_HOME\fR if that is set.
+A key is an option's long name, such as \fBjobs = 2\fR.
+The options that verbs share stand at the top, and a verb's own in its section, such as \fB[scan]\fR.
+The command line wins, and \fB\-\-whole=false\fR turns a flag off.
+\fB\-\-write\fR cannot be a default.
 .TP
 .I .earmarkignore
 A folder that holds a file of this name is left out, with all below it.

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <set>
+
+#include "cli/config.hpp"
 #include "cli/verbs.hpp"
-#include "earmark/output.hpp"
-#include "earmark/text.hpp"
 
 namespace earmark::cli {
 namespace {
@@ -12,8 +14,10 @@ namespace {
 struct Options {
   PlaylistRequest request;
   PathStyle style;
-  std::filesystem::path output, folder;
-  std::string duration, extension = "m3u8";
+  std::filesystem::path output;
+  std::filesystem::path folder;  ///< for a list of each label
+  std::string duration;
+  std::string extension = "m3u8";
 };
 
 std::string summary(const Playlist& playlist, const std::filesystem::path& path) {
@@ -23,26 +27,59 @@ std::string summary(const Playlist& playlist, const std::filesystem::path& path)
                      clock_time(seconds));
 }
 
+void say_what_was_left_out(const Playlists& playlists, Console& console) {
+  for (const auto& failure : playlists.failures) console.report_failure(failure);
+  for (const auto& note : playlists.notes) console.say(note);
+}
+
+void say_what_was_written(const std::vector<Playlist>& lists, const std::vector<WrittenPlaylist>& files,
+                          Console& console) {
+  std::set<std::string> said;  // a track may be in several lists
+  for (std::size_t i = 0; i < lists.size(); ++i) {
+    for (const auto& note : files[i].notes) {
+      if (said.insert(note).second) console.say(note);
+    }
+    console.say_kept(files[i].path, files[i].copy);
+    if (files[i].failure.empty()) {
+      console.say(summary(lists[i], files[i].path));
+    } else {
+      console.report_failure(files[i].failure);
+    }
+  }
+}
+
+void write_one(Options options, Context& context) {
+  auto& request = options.request;
+  request.format = check_playlist_file(options.output);
+  // A default waits for a list that can use it.
+  const auto& verb = *context.app.get_subcommand("playlist");
+  if (is_from_config(*verb.get_option("--min-score")) && !request.uses_min_score()) request.min_score.reset();
+  if (is_from_config(*verb.get_option("--model")))
+    std::erase_if(request.models, [&](const Model& model) { return !request.uses(model); });
+  request.check_all_is_used();
+
+  const auto made = make_playlist(request, context.settings);
+  say_what_was_left_out(made, context.console);
+  const auto file = write_playlist(made.lists[0], options.output, options.style);
+  say_what_was_written(made.lists, {file}, context.console);
+}
+
+void write_one_for_each_label(Options options, Context& context) {
+  options.request.format = playlist_format(options.extension);
+  const auto made = make_playlist_for_each_label(options.request, context.settings);
+  say_what_was_left_out(made, context.console);
+  const auto files = write_playlists(made.lists, options.folder, options.style, options.extension);
+  say_what_was_written(made.lists, files, context.console);
+}
+
 void run(Options options, Context& context) {
-  auto& console = context.console;
-  const bool one = options.folder.empty();
-  if (one && options.output.empty()) throw CLI::RequiredError("-o or --auto");
-  if (one) check_output(options.output, playlist_start);
+  if (options.folder.empty() && options.output.empty()) throw CLI::RequiredError("-o or --auto");
   options.style.base = options.request.root;
   if (!options.duration.empty()) options.request.seconds = parse_duration(options.duration);
-
-  const auto [lists, notes, failures] =
-      (one ? make_playlist : make_playlist_for_each_label)(options.request, context.settings);
-  for (const auto& failure : failures) console.report_failure(failure);
-  for (const auto& note : notes) console.say(note);
-  if (one) {
-    write_playlist(lists[0], options.output, options.style);
-    return console.say(summary(lists[0], options.output));
-  }
-  const auto written = write_playlists(lists, options.folder, options.style, options.extension);
-  for (std::size_t i = 0; i < lists.size(); ++i) {
-    const auto& [path, failure] = written[i];
-    failure.empty() ? console.say(summary(lists[i], path)) : console.report_failure(failure);
+  if (options.folder.empty()) {
+    write_one(std::move(options), context);
+  } else {
+    write_one_for_each_label(std::move(options), context);
   }
 }
 
@@ -51,7 +88,10 @@ void add_choices(CLI::App& verb, PlaylistRequest& request) {
   const auto add = [&](const char* name, auto& values, const char* text, const char* help) {
     return add_repeatable(verb, name, values, help)->option_text(text)->group(group);
   };
-  add("--like", request.like, "FILE", "Start from this track, and go on with the nearest");
+  auto* like = add("--like", request.like, "FILE", "Start from this track, and go on with the nearest");
+  // Only those tracks are listened to.
+  verb.get_option("--whole")->needs(like);
+  verb.get_option("--rescan")->needs(like);
   add("--genre", request.genres, "GENRE", "Tracks of this genre; a family includes its members")
       ->delimiter(',');
   add("--mood", request.moods, "MOOD", "Tracks of this mood")->delimiter(',');
@@ -73,7 +113,7 @@ void add_playlist(Context& context) {
   auto& verb = context.add_listening_verb(
       "playlist", "Write a playlist of tracks from the library, in an order that flows",
       "--genre Jazz --mood Relaxing --duration 1h -o evening.m3u8");
-  auto* output = add_output(verb, options->output, "playlist")->option_text("FILE.m3u8");
+  auto* output = add_output(verb, options->output, "playlist (.m3u8, .m3u or .xspf)")->option_text("FILE");
   auto* folder =
       verb.add_option("--auto", options->folder, "Write one for each genre and mood into this folder")
           ->excludes(output)
@@ -91,25 +131,22 @@ void add_playlist(Context& context) {
   verb.add_option("--seed", request.seed, "Vary the choice: each number gives another list")
       ->option_text("N");
 
-  using Kind = PathStyle::Kind;
-  verb.add_option_function<std::string>(
-          "--paths",
-          [options](const std::string& name) {
-            options->style.kind = name == "relative"   ? Kind::relative
-                                  : name == "absolute" ? Kind::absolute
-                                                       : Kind::automatic;
-          },
-          "How to name tracks (default: auto, relative unless that needs ../)")
-      ->check(CLI::IsMember({"auto", "relative", "absolute"}))
+  static const std::map<std::string, PathStyle::Kind> kinds = {{"auto", PathStyle::Kind::automatic},
+                                                               {"relative", PathStyle::Kind::relative},
+                                                               {"absolute", PathStyle::Kind::absolute}};
+  const auto set_kind = [options](const std::string& name) { options->style.kind = kinds.at(name); };
+  verb.add_option_function<std::string>("--paths", set_kind,
+                                        "How to name tracks (default: auto, relative unless that needs ../)")
+      ->check(CLI::IsMember(kinds))
       ->option_text("auto|relative|absolute");
   verb.add_option("--root", request.root,
                   "The player's music folder: take tracks below it, and name them from it")
       ->option_text("DIR");
   verb.add_option("--extension", options->extension,
                   "For the files that --auto writes (default: m3u8; MPD's own folder needs m3u)")
-      ->check(CLI::IsMember({"m3u8", "m3u"}))
+      ->check(CLI::IsMember({"m3u8", "m3u", "xspf"}))
       ->needs(folder)
-      ->option_text("m3u8|m3u");
+      ->option_text("m3u8|m3u|xspf");
   verb.callback([options, &context] { run(*options, context); });
 }
 

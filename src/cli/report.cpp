@@ -9,9 +9,9 @@ namespace earmark::cli {
 namespace {
 
 void run(const std::filesystem::path& output, Context& context) {
-  check_output(output, page_start);
+  check_output(output, page_format);
   const auto library = overview(context.settings);
-  write_output(output, to_html(library));
+  context.console.save(output, to_html(library, output));
   context.console.say(
       fmt::format("{}: {}, {} to check, {} of duplicates, {} unusable", output.native(),
                   counted(library.items.size(), "track"), counted(library.disagreements.size(), "tag"),

@@ -116,7 +116,8 @@ void add_tag(Context& context) {
   auto& verb = context.add_listening_verb("tag", "Show, or write, the genre and mood tags that files lack",
                                           "~/Music --by-album --write");
   verb.add_option("PATH", options->paths, "Files and folders");
-  verb.add_flag("--write", options->write, "Make the changes; without this, no music file is touched");
+  verb.add_flag("--write", options->write, "Make the changes; without this, no music file is touched")
+      ->configurable(false);
   auto* append = verb.add_flag("--append", options->append, "Add labels to fields that have values");
   verb.add_flag("--replace", options->replace, "Put labels in place of the values that fields have")
       ->excludes(append);

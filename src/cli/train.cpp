@@ -17,7 +17,7 @@ void run(const Options& options, Context& context) {
   const auto recipes = options.recipes();
   if (recipes.size() > 1)
     throw CLI::ValidationError("train takes one feature set and one learner; evaluate compares several");
-  check_output(options.output, "earmark model");
+  check_output(options.output, model_format);
   const auto examples = read_examples(options.source, options.examples, context.settings);
   const auto [model, evaluation] = train(examples, recipes[0], options.seed, context.settings);
   model.save(options.output);

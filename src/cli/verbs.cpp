@@ -2,19 +2,36 @@
 
 #include <fmt/ranges.h>
 
+#include "cli/config.hpp"
 #include "cli/help.hpp"
 
 namespace earmark::cli {
+namespace {
+
+constexpr int most_jobs = 1024;
+
+}  // namespace
 
 CLI::App& Context::add_verb(const std::string& name, const std::string& description,
                             const std::string& example) {
   auto& verb = *app.add_subcommand(name, description)->footer(fmt::format("earmark {} {}", name, example));
+  // CLI11 calls this once it has read the command line, and before it checks what is required.
+  const auto read_defaults = [&verb](const std::string& file) {
+    if (verb.parsed() && verb.get_help_ptr()->empty()) apply_config(verb, file);
+  };
+  verb.add_option_function<std::string>(
+          "--config", read_defaults,
+          "Defaults for options (default: earmark/config.toml in the XDG config folder; /dev/null for none)")
+      ->force_callback()
+      ->configurable(false)
+      ->option_text("FILE")
+      ->group(shared_group);
   verb.add_option("--library", settings.library,
                   "Where analyses are kept (default: $EARMARK_LIBRARY, else the XDG data folder)")
       ->option_text("FILE")
       ->group(shared_group);
   verb.add_option("-j,--jobs", settings.jobs, "How many things to work on at once (default: one a core)")
-      ->check(within(0, 1024))
+      ->check(within(0, most_jobs))
       ->option_text("N")
       ->group(shared_group);
   return verb;

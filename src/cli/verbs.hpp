@@ -16,11 +16,11 @@ namespace earmark::cli {
 /// What the verbs share. Each adds itself to `app` with a callback that does its work, and throws if it
 /// cannot.
 struct Context {
-  CLI::App app{"Earmark sorts music by ear.", "earmark"};
+  CLI::App app{"Earmark sorts music by ear", "earmark"};
   Console console;
   Settings settings;
 
-  /// A verb with --library and --jobs. `example` is what follows its name in a typical command.
+  /// A verb with --config, --library and --jobs. `example` is what follows its name in a typical command.
   CLI::App& add_verb(const std::string& name, const std::string& description, const std::string& example);
 
   /// A verb that analyses files: also --whole, --rescan and --exclude.

@@ -8,8 +8,9 @@
 namespace earmark::playlist {
 namespace {
 
-constexpr std::size_t artist_share = 5;  // one track in this many may be by one artist at no cost
-constexpr float crowding_cost = 0.05f;   // for each further one
+constexpr std::size_t artist_share = 5;   // one track in this many may be by one artist at no cost
+constexpr float crowding_cost = 0.05f;    // for each further one
+constexpr std::size_t spare_tracks = 16;  // in the first pool, as some will be copies or too long
 
 /// How many tracks the limits allow, near enough.
 std::size_t expected_count(std::span<const Track> tracks, std::span<const Candidate> candidates,
@@ -76,7 +77,7 @@ Indices choose(std::span<const Track> tracks, std::vector<Candidate> candidates,
   // The pool grows until it fills the list, so that a short list looks at few files.
   Indices pool;
   auto next = order.begin();
-  for (std::size_t size = 2 * count + 16;; size *= 2) {
+  for (std::size_t size = 2 * count + spare_tracks;; size *= 2) {
     for (; next != order.end() && pool.size() < size; ++next) {
       if (is_playable(*next)) pool.push_back(*next);
     }
@@ -85,10 +86,12 @@ Indices choose(std::span<const Track> tracks, std::vector<Candidate> candidates,
     bool full = false;
     for (const Index track : distinct(tracks, pool, duplicate_distance)) {
       if (limits.seconds > 0 && seconds + tracks[track].seconds > limits.seconds) {
-        full = full || limits.seconds - seconds < seconds / static_cast<double>(chosen.size() + 1);
+        const double usual_length = seconds / static_cast<double>(chosen.size() + 1);
+        if (limits.seconds - seconds < usual_length) full = true;
         continue;  // a shorter one may still fit
       }
-      chosen.push_back(track), seconds += tracks[track].seconds;
+      chosen.push_back(track);
+      seconds += tracks[track].seconds;
       if (chosen.size() == limits.count) return chosen;
     }
     if (full || next == order.end()) return chosen;

@@ -13,12 +13,13 @@ double parse_duration(std::string_view text) {
   static const std::regex units(
       R"((?:(\d+\.?\d*) ?h(?:ours?)? ?)?(?:(\d+\.?\d*) ?(?:m|mins?|minutes?|$) ?)?(?:(\d+\.?\d*) ?s)?)",
       std::regex::icase);
-  std::cmatch parts;
+  constexpr std::size_t longest_text = 40;  // std::regex recurses for each character
+  std::cmatch parts;                        // hours, minutes and seconds
   const auto is = [&](const std::regex& form) {
     return std::regex_match(text.data(), text.data() + text.size(), parts, form);
   };
   double seconds = 0;
-  if (text.size() < 40 && (is(clock) || is(units))) {
+  if (text.size() < longest_text && (is(clock) || is(units))) {
     for (int i = 1; i <= 3; ++i) {
       double number = 0;
       std::from_chars(parts[i].first, parts[i].second, number);

@@ -1,43 +1,82 @@
 #include <fmt/format.h>
 
+#include "base/extension.hpp"
+#include "base/percent.hpp"
+#include "base/seal.hpp"
 #include "earmark/output.hpp"
 #include "earmark/playlist.hpp"
 #include "earmark/text.hpp"
 #include "os/files.hpp"
 #include "playlist/m3u.hpp"
+#include "playlist/xspf.hpp"
 
 namespace earmark {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t largest_playlist = 256 << 20;
+constexpr std::size_t largest_playlist = 256 << 20;  // bytes
 
-PathStyle resolved(PathStyle style, const fs::path& folder) {
-  style.base = fs::weakly_canonical(fs::absolute(style.base.empty() ? folder / "." : style.base));
+std::optional<PlaylistFormat> format_named_by(const fs::path& path) {
+  const auto extension = extension_of(path);
+  if (extension == ".m3u8" || extension == ".m3u") return PlaylistFormat::m3u;
+  if (extension == ".xspf") return PlaylistFormat::xspf;
+  return {};
+}
+
+/// The style, with a real path as its base.
+PathStyle style_for(const fs::path& path, PathStyle style) {
+  if (style.base.empty() && is_stream(path)) {
+    // Nobody knows where it will be saved.
+    if (style.kind == PathStyle::Kind::automatic) style.kind = PathStyle::Kind::absolute;
+    style.base = ".";
+  }
+  if (style.base.empty()) style.base = path.parent_path() / ".";
+  style.base = fs::weakly_canonical(fs::absolute(style.base));
   return style;
 }
 
 /// A label may hold anything. What no file system, or not FAT, allows in a name is spelt as in a URL.
 std::string file_name(std::string_view label, std::string_view extension) {
-  std::string name;
-  for (const char c : printable(label)) {
-    const bool allowed =
-        std::string_view("/\\%:*?\"<>|").find(c) == std::string_view::npos && (c != '.' || !name.empty());
-    name += allowed ? std::string(1, c) : fmt::format("%{:02X}", c);
-  }
+  auto name =
+      percent_encoded(printable(label), [](unsigned char byte) { return is_one_of(byte, R"(/\%:*?"<>|)"); });
+  if (name.starts_with('.')) name.replace(0, 1, "%2E");  // or it would be hidden
   return fmt::format("{}.{}", name, extension);
+}
+
+bool is_free_or_ours(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::exists(fs::symlink_status(path, ignored))) return true;
+  return is_sealed(naming(path, [&] { return read_file(path, largest_playlist); }));
 }
 
 }  // namespace
 
-void write_playlist(const Playlist& playlist, const fs::path& path, const PathStyle& style) {
-  check_output(path, playlist_start);
-  write_output(path, m3u::text_of(playlist, resolved(style, path.parent_path())));
+PlaylistFormat check_playlist_file(const fs::path& path) {
+  const auto format = format_named_by(path);
+  // People's playlists start in many ways, so a file with a playlist's extension is taken for one.
+  check_output(path, OutputFormat{.name = "an M3U or XSPF playlist",
+                                  .extensions = ".m3u8 .m3u .xspf",
+                                  .first_bytes = format ? "" : playlist_start});
+  return format.value_or(PlaylistFormat::m3u);
+}
+
+PlaylistFormat playlist_format(std::string_view extension) {
+  if (const auto format = format_named_by(file_name("list", extension))) return *format;
+  throw Error(fmt::format("Earmark writes playlists as m3u8, m3u or xspf, not {}", extension));
+}
+
+WrittenPlaylist write_playlist(const Playlist& playlist, const fs::path& path, const PathStyle& style) {
+  const bool is_xspf = check_playlist_file(path) == PlaylistFormat::xspf;
+  const auto write = is_xspf ? playlist::to_xspf : playlist::to_m3u;
+  auto text = write(playlist, style_for(path, style));
+  if (!is_stream(path)) text.bytes = sealed(text.bytes, is_xspf ? CommentStyle::markup : CommentStyle::m3u);
+  return {.path = path, .copy = save_output(path, text.bytes), .notes = std::move(text.notes)};
 }
 
 std::vector<WrittenPlaylist> write_playlists(const std::vector<Playlist>& playlists, const fs::path& folder,
                                              const PathStyle& style, std::string_view extension) {
+  playlist_format(extension);  // refuses any other before the folder is made
   std::error_code failure;
   fs::create_directories(folder, failure);
   if (failure) throw Error(folder.native() + ": " + failure.message());
@@ -45,15 +84,13 @@ std::vector<WrittenPlaylist> write_playlists(const std::vector<Playlist>& playli
   std::vector<WrittenPlaylist> written;
   for (const auto& playlist : playlists) {
     const auto path = folder / file_name(playlist.name, extension);
-    const auto refusal = failure_of([&] {
-      naming(path, [&] {
-        if (fs::exists(fs::symlink_status(path, failure)) &&
-            !m3u::is_sealed(read_file(path, largest_playlist)))
-          throw Error("it was made or edited by someone else, so it was left alone");
-      });
-      write_file(path, m3u::sealed(m3u::text_of(playlist, resolved(style, folder))));
-    });
-    written.push_back({path, refusal.value_or("")});
+    try {
+      if (!is_free_or_ours(path))
+        throw Error(path.native() + ": it was made or edited by someone else, so it was left alone");
+      written.push_back(write_playlist(playlist, path, style));
+    } catch (const Error& error) {
+      written.push_back({.path = path, .failure = error.what()});
+    }
   }
   return written;
 }

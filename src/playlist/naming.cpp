@@ -4,12 +4,10 @@
 
 namespace earmark::playlist {
 
-Naming naming_of(const Song& track, const PlaylistRequest&) {
-  if (!m3u::can_list(track.path)) {
-    return {.possible = false,
-            .note = "left out, as a playlist cannot hold a name with a line break or a final space"};
-  }
-  return {.note = std::string(m3u::doubt_about(track.path))};
+Naming naming_of(const Song& track, const PlaylistRequest& request) {
+  if (request.format == PlaylistFormat::xspf || fits_a_line(track.path)) return {};
+  return {.possible = false,
+          .note = "left out, as M3U cannot hold a name with a line break or a final space; XSPF can"};
 }
 
 }  // namespace earmark::playlist

@@ -9,7 +9,7 @@ namespace earmark::playlist {
 /// Whether a playlist can name a track so that players find it.
 struct Naming {
   bool possible = true;
-  std::string note;  ///< for the user: why it is left out, or which player will miss it; else empty
+  std::string note;  ///< for the user: why it is left out
 };
 
 /// For the format that the request asks for.

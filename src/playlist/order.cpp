@@ -11,7 +11,10 @@ constexpr Index longest_part = 400;  // ordered at once, so that time grows in s
 constexpr int most_passes = 10;
 
 // What it costs to hear an artist again. The first is more than any distance.
-constexpr float straight_after = 5, one_between = 0.08f;
+constexpr float straight_after = 5;
+constexpr float one_between = 0.08f;
+
+constexpr float least_gain = 1e-4f;  // of a reversal, so that rounding cannot undo and redo it
 
 /// An order of a few tracks, in which the first stays first.
 class Route {
@@ -46,7 +49,7 @@ class Route {
           return seam(item(i - 2), item(i - 1), item(first), item(second)) +
                  seam(item(last_but_one), item(last), item(j + 1), item(j + 2));
         };
-        if (cost(j, j - 1, i + 1, i) > cost(i, i + 1, j - 1, j) - 1e-4f) continue;
+        if (cost(j, j - 1, i + 1, i) > cost(i, i + 1, j - 1, j) - least_gain) continue;
         std::reverse(order_.begin() + i, order_.begin() + j + 1);
         improved = true;
       }
@@ -86,7 +89,9 @@ Indices in_flowing_order(std::span<const Track> tracks, Indices chosen) {
                        chosen.begin() + std::min(first + longest_part, std::ssize(chosen)));
     Route route(tracks, part);
     route.follow_nearest();
-    for (int pass = 0; pass < most_passes && route.untangle();) ++pass;
+    for (int pass = 0; pass < most_passes; ++pass) {
+      if (!route.untangle()) break;
+    }
     std::ranges::transform(route.order(), chosen.begin() + first, [&](Index at) { return part[at]; });
   }
   return chosen;

@@ -12,7 +12,8 @@ using namespace report;
 Json answers_of(const std::vector<Prediction>& predictions, const std::vector<Model>& models) {
   Json answers;
   for (std::size_t i = 0; i < models.size(); ++i) {
-    Json labels = Json::array(), scores;
+    Json labels = Json::array();
+    Json scores;
     for (const auto& guess : predictions[i].labels) labels.push_back(guess.label);
     for (std::size_t label = 0; label < predictions[i].scores.size(); ++label)
       scores[models[i].labels()[label]] = rounded(predictions[i].scores[label]);
@@ -33,7 +34,8 @@ Json data_of(const Explanation& e) {
                                  {"models", answers_of(stretch.predictions, e.models)}});
   }
   if (e.like.empty()) return data;
-  data["like"] = printable(e.like), data["peers"] = e.peers;
+  data["like"] = printable(e.like);
+  data["peers"] = e.peers;
   for (const auto& trait : e.traits) {
     data["traits"].push_back(
         {{"feature", trait.feature},
@@ -51,13 +53,17 @@ Json data_of(const Explanation& e) {
 }  // namespace
 
 std::string to_json(const Explanation& explanation) {
+  // The path goes in as text, since nlohmann-json cannot spell bytes that are not UTF-8.
   return R"({"path":)" + json_string(explanation.path) + ',' + data_of(explanation).dump().substr(1);
 }
 
-std::string to_html(const Explanation& explanation) {
+std::string to_html(const Explanation& explanation, const std::filesystem::path& file) {
+  const auto path = in_real_folder(explanation.path);
+  const auto places = places_for({path}, file);
   Json data = data_of(explanation);
-  data["path"] = url_path(explanation.path);
-  return page("a track explained", data, {explanation_js});
+  data["track"] = report::to_json(places.of(path));
+  if (data.contains("message")) data["message"] = places.scrubbed(explanation.message);
+  return page("a track explained", data, places, {explanation_js});
 }
 
 }  // namespace earmark

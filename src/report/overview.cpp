@@ -26,24 +26,43 @@ class Texts {
   std::unordered_map<std::string, std::size_t> places_;
 };
 
+constexpr float map_steps = 9999;  // overview.js divides by this
+
+/// A list and not an object, to keep the page small. overview.js names the members.
+Json track_json(const Overview::Item& item, const Places& places, Texts& texts) {
+  const auto& track = item.song;
+  const auto place = places.of(track.path);
+  const auto name_start = place.url.rfind('/') + 1;
+  return {place.folder,
+          texts.place_of(place.url.substr(0, name_start)),
+          place.url.substr(name_start),
+          texts.place_of(printable(track.artist)),
+          printable(track.title),
+          texts.place_of(printable(track.genre_tag)),
+          std::llround(track.seconds),
+          item.genre,
+          std::lround(100 * item.confidence),
+          item.moods,
+          std::lround(map_steps * item.position[0]),
+          std::lround(map_steps * item.position[1])};
+}
+
 }  // namespace
 
-std::string to_html(const Overview& overview) {
+std::string to_html(const Overview& overview, const std::filesystem::path& file) {
+  std::vector<std::string_view> paths;
+  for (const auto& item : overview.items) paths.push_back(item.song.path);
+  for (const auto& failure : overview.failures) paths.push_back(failure.path);
+  const auto places = places_for(paths, file);
+
   Texts texts;
-  Json tracks = Json::array(), failures = Json::array();
-  for (const auto& [song, genre, confidence, moods, position] : overview.items) {
-    const auto url = url_path(song.path);
-    const auto name = url.rfind('/') + 1;
-    // overview.js names these.
-    tracks.push_back({texts.place_of(url.substr(0, name)), url.substr(name),
-                      texts.place_of(printable(song.artist)), printable(song.title),
-                      texts.place_of(printable(song.genre_tag)), std::llround(song.seconds), genre,
-                      std::lround(100 * confidence), moods, std::lround(9999 * position[0]),
-                      std::lround(9999 * position[1])});
+  Json tracks = Json::array();
+  for (const auto& item : overview.items) tracks.push_back(track_json(item, places, texts));
+  Json failures = Json::array();
+  for (const auto& failure : overview.failures) {
+    auto& entry = failures.emplace_back(report::to_json(places.of(failure.path)));
+    entry["message"] = places.scrubbed(failure.message);
   }
-  for (const auto& [path, status, message] : overview.failures)
-    failures.push_back(
-        {{"path", url_path(path)}, {"status", name_of(status)}, {"message", printable(message)}});
 
   // The large parts come last, since an ordered object copies its members whenever it grows.
   Json data = {{"genres", overview.genres},
@@ -54,9 +73,10 @@ std::string to_html(const Overview& overview) {
                {"failures", {}},
                {"texts", {}},
                {"tracks", {}}};
-  data["failures"] = std::move(failures), data["texts"] = std::move(texts.all),
+  data["failures"] = std::move(failures);
+  data["texts"] = std::move(texts.all);
   data["tracks"] = std::move(tracks);
-  return page("library", data, {scatter_js, overview_js});
+  return page("library", data, places, {scatter_js, overview_js});
 }
 
 }  // namespace earmark

@@ -1,19 +1,27 @@
 #pragma once
 
+#include <filesystem>
 #include <initializer_list>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
+
+#include "earmark/report.hpp"
+#include "report/places.hpp"
 
 namespace earmark::report {
 
 using Json = nlohmann::ordered_json;
 
 /// A page on which the scripts, after page.js, draw `data`. Users' text goes nowhere but there.
-std::string page(std::string_view title, const Json& data, std::initializer_list<std::string_view> scripts);
+std::string page(std::string_view title, const Json& data, const Places& places,
+                 std::initializer_list<std::string_view> scripts);
 
-/// What follows "file://" in a file's URL. It is UTF-8, and escapes little, so that pages stay small.
-std::string url_path(const std::string& path);
+/// For a page that will be saved as `file`. An empty name or a stream stands for one in the current folder.
+Places places_for(const std::vector<std::string_view>& tracks, const std::filesystem::path& file);
+
+/// The members by which page.js finds a file.
+Json to_json(const Places::Place& place);
 
 /// To four places, so that its JSON is short.
 double rounded(double number);

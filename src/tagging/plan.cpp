@@ -26,7 +26,9 @@ bool lies_within(fs::path path, const std::set<std::string>& folders) {
 void check_plan_file(const fs::path& file) {
   // A spreadsheet may have saved a plan with other first bytes.
   const bool is_plan = !failure_of([&] { read_csv(file, "path").required_column("new"); });
-  check_output(file, is_plan ? "" : "path,field,old,new");
+  check_output(file, OutputFormat{.name = "a CSV plan",
+                                  .extensions = ".csv",
+                                  .first_bytes = is_plan ? "" : "path,field,old,new"});
 }
 
 fs::path save_plan(const Plan& plan, const fs::path& file) {

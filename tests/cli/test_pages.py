@@ -50,9 +50,9 @@ def playing(page):
     """The path of the file that plays."""
     for _ in range(300):
         if page.locator("audio").evaluate("audio => audio.readyState > 2 && audio.currentTime > 0"):
-            return os.fsdecode(
-                unquote_to_bytes(page.locator("audio").get_attribute("src").removeprefix("file://"))
-            )
+            url = page.locator("audio").get_attribute("src")
+            folder, name = os.path.split(os.fsdecode(unquote_to_bytes(url.removeprefix("file://"))))
+            return os.path.join(os.path.realpath(folder), name)
         page.wait_for_timeout(50)
     pytest.fail("nothing plays")
 
@@ -264,3 +264,73 @@ def test_a_page_replaces_only_a_page_of_earmark(earmark, crates):
         earmark(*command, "page.html")
         assert "left alone" in earmark(*command, "mine.html", status=2).stderr
     assert (earmark.folder / "mine.html").read_text() == "<!doctype html>\n<p>Mine"
+
+
+def test_an_edited_page_or_table_is_kept(earmark, crates):
+    command = ("evaluate", crates, "--features", "mfcc", "--report", "page.html", "--answers", "answers.csv")
+    earmark(*command)
+    assert "kept" not in earmark(*command).stderr
+    edits = {}
+    for name in ("page.html", "answers.csv"):
+        edits[name] = (earmark.folder / name).read_text().replace("piano", "organ")
+        (earmark.folder / name).write_text(edits[name])
+    assert earmark(*command).stderr.count("is kept as") == 2
+    assert {name: (earmark.folder / f"{name}.1").read_text() for name in edits} == edits
+
+
+@pytest.mark.parametrize("place", ["annika/private/Music", "annika/private", "annika", "elsewhere"])
+def test_a_page_names_no_folder_above_the_music_and_plays(earmark, visit, crates, place):
+    music = earmark.folder / "annika/private/Music"
+    for style in ("dance", "piano"):
+        shutil.copytree(crates / style, music / style)
+    (music / "empty").mkdir()
+    (music / "piano/broken.wav").write_text("not music" * 99)
+    write_wav(music / "piano/quiet.wav", np.zeros(99999))
+    (earmark.folder / "elsewhere").mkdir()
+    earmark("evaluate", music, "--folds", 2, "--report", f"{place}/evaluation.html", status=1)
+    earmark("report", "-o", f"{place}/library.html")
+    earmark("explain", music / "dance/0.wav", "--report", f"{place}/track.html")
+
+    texts = [page.read_text() for page in (earmark.folder / place).glob("*.html")]
+    texts.append(earmark("report", "-o", "-").stdout)
+    assert len(texts) == 4
+    for text in texts:
+        assert not [name for name in ("annika", "private", earmark.folder.name) if name in text]
+
+    page = visit(f"{place}/library.html")
+    section(page, "Tracks").locator(".play").first.click()
+    assert playing(page) == str(music / "dance/0.wav")
+    page = visit(f"{place}/track.html")
+    page.locator(".course button").first.click()
+    assert playing(page) == str(music / "dance/0.wav")
+    page = visit(f"{place}/evaluation.html")
+    expect(section(page, "Notes")).to_contain_text("piano/broken.wav: ")
+    click_a_point(page)
+    assert playing(page).startswith(str(music))
+
+
+def test_music_in_several_places_hides_the_home_and_a_printed_page_asks_the_way(earmark, visit, crates):
+    earmark.env["HOME"] = str(earmark.folder / "home/annika")
+    places = ["drives/usb/Songs/c.wav", "home/annika/a.wav", "home/annika/private/Music/b.wav"]
+    for i, place in enumerate(places):
+        write_wav(earmark.folder / place, tune("piano", i))
+    earmark("scan", *places)
+    earmark("report", "-o", "page.html")
+    (earmark.folder / "printed.html").write_text(earmark("report", "-o", "-").stdout)
+    for name in ("page.html", "printed.html"):
+        text = (earmark.folder / name).read_text()
+        assert not [word for word in ("annika", "private", "usb") if word in text]
+
+    page = visit("page.html")
+    expect(section(page, "Tracks").locator("bdi.faint")).to_have_text(
+        ["Songs/c.wav", "~/a.wav", "Music/b.wav"]
+    )
+    for button, place in zip(section(page, "Tracks").locator(".play").all(), places, strict=True):
+        button.click()
+        assert playing(page) == str(earmark.folder / place)
+
+    page = visit("printed.html")
+    section(page, "Tracks").locator(".play").first.click()
+    page.get_by_label("Music folder").fill(str(earmark.folder / "drives/usb/Songs"))
+    page.keyboard.press("Enter")
+    assert playing(page) == str(earmark.folder / places[0])

@@ -1,16 +1,28 @@
 import itertools
 import os
+import re
 import shutil
 import socket
 import subprocess
+import tempfile
 import time
 from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from conftest import ffmpeg, tune, write_wav
 from mutagen.id3 import TIT2, TPE1
 from mutagen.wave import WAVE
+
+
+@pytest.fixture
+def tmp_path():
+    """Unlike pytest's own, it is open to the user that VLC runs as."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        yield Path(folder).resolve()
 
 
 def entries(path):
@@ -134,6 +146,10 @@ def test_mistakes_are_named_and_harm_no_file(earmark, crates):
         (("--duration", "soon"), "not a duration"),
         (("--duration", "2s"), "no track in the library matches"),
         (("--root", "nowhere"), "nowhere: not a folder"),
+        (("--min-score", 0.3), "a minimum score needs a genre, mood or label"),
+        (("--model", "mood", "--genre", "Jazz"), "the model mood needs a label"),
+        (("--whole",), "--whole requires --like"),
+        (("--rescan",), "--rescan requires --like"),
     ]:
         assert words in earmark("playlist", *args, "-o", "list.m3u8", status=2).stderr
     assert not (earmark.folder / "list.m3u8").exists()
@@ -171,6 +187,81 @@ def test_auto_replaces_only_its_own_unedited_lists(earmark, music):
     assert earmark(*command, "--count", 4, status=1).stderr.count("left alone") == 2
     assert (edited.read_text(), theirs.read_text()) == before
     assert len(entries(ours)) == 4
+
+
+@pytest.mark.parametrize("name", ["list.m3u8", "list.M3U", "list.xspf"])
+def test_a_persons_playlist_is_kept_and_earmarks_own_is_not(earmark, crates, name):
+    earmark("scan", crates / "piano/0.wav", crates / "fuzz/0.wav")
+    path = earmark.folder / name
+    for count in (1, 2):
+        assert "kept" not in earmark("playlist", "--count", count, "-o", name).stderr
+    assert list(earmark.folder.glob("list.*")) == [path]
+
+    theirs = [
+        path.read_bytes().replace(b"piano", b"organ"),
+        path.read_bytes() + b"more.mp3\n",
+        b"#EXTM3U\nmine.mp3\n",
+        b"\xef\xbb\xbf#EXTM3U\r\nmine.mp3\r\n",
+        b"mine.mp3",
+        "mine.mp3\r\n".encode("utf-16"),
+    ]
+    for number, text in enumerate(theirs, 1):
+        path.write_bytes(text)
+        assert f"is kept as {name}.{number}" in earmark("playlist", "-o", name).stderr
+    assert [copy.read_bytes() for copy in sorted(earmark.folder.glob(f"{name}.*"))] == theirs
+
+
+def played_by_vlc(playlist):
+    """The files that a real VLC opens for a playlist, and the 16-bit samples that it gets from them."""
+    with tempfile.TemporaryDirectory() as home:
+        os.chmod(home, 0o777)
+        sound = Path(home, "sound")
+        command = ["vlc", "--intf=dummy", "-vv", "--play-and-exit", "--no-auto-preparse"]
+        command += ["--no-metadata-network-access", "--sout-mux-caching=0"]
+        command += [f"--sout=#std{{access=file{{append}},mux=raw,dst={sound}}}", playlist]
+        log = subprocess.run(
+            command,
+            user="nobody" if os.getuid() == 0 else None,  # it refuses root
+            env={"PATH": os.environ["PATH"], "HOME": home},
+            capture_output=True,
+            errors="replace",
+            timeout=120,
+            check=True,
+        ).stderr
+        urls = re.findall(r"`file://([^#\n]*).*' successfully opened", log)
+        return [Path(unquote(url, errors="surrogateescape")) for url in urls[1:]], np.fromfile(sound, "<i2")
+
+
+@pytest.mark.slow
+def test_vlc_plays_all_of_xspf_and_all_of_m3u_that_has_no_warning(earmark):
+    music = earmark.folder / "music"
+    plain = ["Live: 1975", "50% a%20b", " leading", "a [b] + & <c>", "日本語"]
+    like_urls = ["What Is Love?", "No #5", "100%25", "latin\udce9"]
+    paths = {
+        name: write_wav(music / f"{name}.wav", tune(["piano", "dance", "fuzz"][i % 3], i, 4))
+        for i, name in enumerate([*plain, *like_urls, "line\nbreak"])
+    }
+    tag(paths["No #5"], "A & <B>", "bell\a\uffff]]>")
+    earmark("scan", "music")
+
+    notes = earmark("playlist", "-o", "music/list.m3u8").stderr
+    assert notes.count("it will from XSPF") == len(like_urls) and notes.count("XSPF can") == 1
+    assert sorted(played_by_vlc(music / "list.m3u8")[0]) == sorted(paths[name] for name in plain)
+    assert len(earmark("playlist", "-o", "music/list.xspf").stderr.splitlines()) == 1
+    assert sorted(played_by_vlc(music / "list.xspf")[0]) == sorted(paths.values())
+    earmark("playlist", "--like", paths["No #5"], "--count", 1, "--paths", "absolute", "-o", "one.xspf")
+    assert played_by_vlc(earmark.folder / "one.xspf")[0] == [paths["No #5"]]
+    assert [each.text for each in ElementTree.parse(music / "list.xspf").iterfind(".//{*}creator")] == [
+        "A & <B>"
+    ]
+
+
+def test_auto_writes_xspf_and_replaces_it(earmark, music):
+    for count in (12, 11):
+        earmark("playlist", "--auto", "lists", "--extension", "xspf", "--min-score", 0, "--count", count)
+    jazz = ElementTree.parse(earmark.folder / "lists/Jazz.xspf")
+    assert (jazz.findtext("{*}title"), len(jazz.findall(".//{*}location"))) == ("Jazz", 11)
+    assert {path.suffix for path in (earmark.folder / "lists").iterdir()} == {".xspf"}
 
 
 @pytest.fixture
@@ -223,7 +314,7 @@ def test_mpd_loads_every_entry(earmark, mpd):
         'say "it\'s"',
         "back\\slash",
     ]
-    names += ["http:", "-dash", "sub /#in", "#folder/x", "a%20b", "latin\udce9"]
+    names += ["http:", "Live: 1975", "-dash", "sub /#in", "#folder/x", "a%20b", "latin\udce9"]
     names = [name + ".wav" for name in names]
     spaced = {" leading.wav", "\ttab.wav", "sub /#in.wav"}  # MPD 0.23 trims each part, even in its own lists
     for i, name in enumerate([*names, "line\nbreak.wav"]):

@@ -50,6 +50,14 @@ def test_every_option_is_in_the_manual(earmark):
         ("evaluate a --model genre --folds 5", "--folds"),
         ("undo last", '"last" is not a whole number'),
         ("playlist", "-o or --auto is required"),
+        ("playlist -o x.nml", "not .nml; end the name in .m3u8 or .m3u or .xspf"),
+        ("playlist -o x.PLS", "not .pls"),
+        ("report -o x.pdf", "an HTML page here, not .pdf"),
+        ("explain a.wav --report x.svg", "not .svg"),
+        ("evaluate a --report x.png", "not .png"),
+        ("evaluate a --answers x.xlsx", "a CSV table here, not .xlsx"),
+        ("train a -o x.onnx", "not .onnx"),
+        ("tag a --plan x.ods", "not .ods"),
     ],
 )
 def test_a_mistake_is_named_and_nothing_is_done(earmark, command, words):

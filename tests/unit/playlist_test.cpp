@@ -2,10 +2,11 @@
 
 #include "base/indices.hpp"
 #include "base/random.hpp"
+#include "base/seal.hpp"
 #include "earmark/error.hpp"
+#include "earmark/playlist.hpp"
 #include "neighbours/map.hpp"
 #include "playlist/choose.hpp"
-#include "playlist/m3u.hpp"
 
 namespace earmark::playlist {
 namespace {
@@ -91,11 +92,11 @@ TEST(Choose, TakesFewByOneArtistAndGivesSeedsTurns) {
 }
 
 TEST(M3u, KnowsItsOwnTextUntilItIsEdited) {
-  const auto text = m3u::sealed(m3u::text_of({"Jazz", {{"/music/a.mp3"}}}, {.base = "/music"}));
-  EXPECT_TRUE(m3u::is_sealed(text));
-  EXPECT_FALSE(m3u::is_sealed(text + "b.mp3\n"));
-  EXPECT_FALSE(m3u::is_sealed(text.substr(1)));
-  EXPECT_FALSE(m3u::is_sealed(""));
+  const auto text = sealed("#EXTM3U\na.mp3\n", CommentStyle::m3u);
+  EXPECT_TRUE(is_sealed(text));
+  EXPECT_FALSE(is_sealed(text + "b.mp3\n"));
+  EXPECT_FALSE(is_sealed(text.substr(1)));
+  EXPECT_FALSE(is_sealed(""));
 }
 
 TEST(Duration, IsReadAsPeopleWriteIt) {

@@ -1,4 +1,3 @@
-
 /**
  * A plot of up to some 100,000 points on a canvas.
  * place(i, width, height) gives [x, y] in CSS pixels, and perhaps a scale for the point's size.
@@ -7,10 +6,16 @@
  */
 function scatter({ count, about, place, colour, describe, pick, drag, controls = [] }) {
   const mostDiscs = 6000; // more are drawn pixel by pixel, which is far quicker
-  const canvas = h("canvas", { role: "img", "aria-label": about }), tip = h("div.tip", { hidden: "" });
+  const canvas = h("canvas", { role: "img", "aria-label": about });
+  const tip = h("div.tip", { hidden: "" });
   const context = canvas.getContext("2d");
-  const xs = new Float32Array(count), ys = new Float32Array(count), sizes = new Float32Array(count);
-  let lit = [], picked = null, pressed = null, waiting = false;
+  const xs = new Float32Array(count);
+  const ys = new Float32Array(count);
+  const sizes = new Float32Array(count);
+  let lit = [];
+  let picked = null;
+  let pressed = null;
+  let waiting = false;
 
   function drawDiscs(points, colourOf, radius, ratio) {
     for (const i of points) {
@@ -22,30 +27,41 @@ function scatter({ count, about, place, colour, describe, pick, drag, controls =
   }
 
   function drawPixels(image, points, colourOf, alpha, ratio) {
-    const pixels = new Uint32Array(image.data.buffer), side = Math.round(2 * ratio), values = new Map();
+    const pixels = new Uint32Array(image.data.buffer);
+    const side = Math.round(2 * ratio);
+    const values = new Map();
     for (const i of points) {
-      const hex = colourOf(i), x = Math.round(xs[i] * ratio), y = Math.round(ys[i] * ratio);
+      const hex = colourOf(i);
+      const x = Math.round(xs[i] * ratio);
+      const y = Math.round(ys[i] * ratio);
       if (!values.has(hex)) values.set(hex, parseInt(alpha + hex.slice(5, 7) + hex.slice(3, 5) + hex.slice(1, 3), 16));
       const value = values.get(hex);
       for (let row = y; row < y + side; row++) {
-        for (let column = x; column < Math.min(x + side, image.width); column++) pixels[row * image.width + column] = value;
+        for (let column = x; column < Math.min(x + side, image.width); column++)
+          pixels[row * image.width + column] = value;
       }
     }
   }
 
   function draw() {
     waiting = false;
-    const width = canvas.clientWidth, height = canvas.clientHeight, ratio = devicePixelRatio, dimmed = [];
+    const width = canvas.clientWidth;
+    const height = canvas.clientHeight;
+    const ratio = devicePixelRatio;
+    const dimmed = [];
     if (width === 0) return;
     canvas.width = width * ratio;
     canvas.height = height * ratio;
     lit = [];
     for (let i = 0; i < count; i++) {
       const [x, y, size = 1] = place(i, width, height);
-      xs[i] = x, ys[i] = y, sizes[i] = size;
+      xs[i] = x;
+      ys[i] = y;
+      sizes[i] = size;
       if (x >= 0 && y >= 0 && x < width && y < height) (colour(i) ? lit : dimmed).push(i);
     }
-    const shown = lit.length + dimmed.length, radius = Math.max(2, Math.min(6, 110 / Math.sqrt(shown)));
+    const shown = lit.length + dimmed.length;
+    const radius = Math.max(2, Math.min(6, 110 / Math.sqrt(shown)));
     if (shown > mostDiscs) {
       const image = context.createImageData(canvas.width, canvas.height);
       drawPixels(image, dimmed, () => grey, "30", ratio);
@@ -55,7 +71,13 @@ function scatter({ count, about, place, colour, describe, pick, drag, controls =
       drawDiscs(dimmed, () => grey + "30", radius, ratio);
     }
     context.globalAlpha = 0.88;
-    if (lit.length <= mostDiscs) drawDiscs(lit.sort((a, b) => sizes[a] - sizes[b]), colour, radius, ratio);
+    if (lit.length <= mostDiscs)
+      drawDiscs(
+        lit.sort((a, b) => sizes[a] - sizes[b]),
+        colour,
+        radius,
+        ratio,
+      );
     if (picked === null) return;
     context.strokeStyle = getComputedStyle(canvas).color;
     context.lineWidth = 2 * ratio;
@@ -70,22 +92,29 @@ function scatter({ count, about, place, colour, describe, pick, drag, controls =
   }
 
   function pointAt({ offsetX, offsetY }) {
-    let nearest = null, least = 14 ** 2;
+    let nearest = null;
+    let least = 14 ** 2;
     for (const i of lit) {
       const square = (xs[i] - offsetX) ** 2 + (ys[i] - offsetY) ** 2;
-      if (square < least) nearest = i, least = square;
+      if (square < least) {
+        nearest = i;
+        least = square;
+      }
     }
     return nearest;
   }
 
   function hover(event) {
-    const i = pointAt(event), width = canvas.clientWidth;
+    const i = pointAt(event);
+    const width = canvas.clientWidth;
     tip.hidden = i === null;
     canvas.style.cursor = i === null ? "" : "pointer";
     if (i === null) return;
     const onLeft = xs[i] < width / 2;
     Object.assign(fill(tip, describe(i)).style, {
-      top: `${ys[i] + 10}px`, left: onLeft ? `${xs[i] + 10}px` : "", right: onLeft ? "" : `${width - xs[i] + 10}px`,
+      top: `${ys[i] + 10}px`,
+      left: onLeft ? `${xs[i] + 10}px` : "",
+      right: onLeft ? "" : `${width - xs[i] + 10}px`,
     });
   }
 
@@ -95,7 +124,8 @@ function scatter({ count, about, place, colour, describe, pick, drag, controls =
   };
   canvas.onpointermove = (event) => {
     if (!pressed) return hover(event);
-    const dx = event.clientX - pressed.x, dy = event.clientY - pressed.y;
+    const dx = event.clientX - pressed.x;
+    const dy = event.clientY - pressed.y;
     if (!pressed.moved && Math.hypot(dx, dy) < 4) return;
     pressed = { x: event.clientX, y: event.clientY, moved: true };
     tip.hidden = true;
@@ -106,7 +136,8 @@ function scatter({ count, about, place, colour, describe, pick, drag, controls =
     const i = pressed && !pressed.moved ? pointAt(event) : null;
     pressed = null;
     if (i === null) return;
-    pick(picked = i);
+    picked = i;
+    pick(i);
     redraw();
   };
   canvas.onpointerleave = canvas.onpointercancel = () => {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "playlist/entries.hpp"
+
+namespace earmark::playlist {
+
+/// XSPF version 1. Its locations are URLs, so it can name any file.
+Text to_xspf(const Playlist& playlist, const PathStyle& style);
+
+}  // namespace earmark::playlist
