@@ -93,6 +93,19 @@ def note_finished(folder: Path, retry_errors: bool, seen: sqlite3.Connection) ->
         seen.executemany("INSERT OR IGNORE INTO seen VALUES (?)", zip(parts.paths_in(table)))
 
 
+def client_of(scheduler: str | Client | None, stack: ExitStack) -> Client:
+    """What is opened here closes with the stack."""
+    if isinstance(scheduler, Client):
+        return scheduler
+    if scheduler is None:  # threads will do, since the listening is in Earmark's own processes
+        local = LocalCluster(
+            processes=False, n_workers=1, threads_per_worker=CPU_COUNT, dashboard_address="127.0.0.1:0"
+        )
+        scheduler = stack.enter_context(local)
+    client: Client = stack.enter_context(Client(scheduler, set_as_default=False))
+    return client
+
+
 def scan(
     source: earmark.Path | Iterable[earmark.Path],
     output: earmark.Path,
@@ -139,14 +152,7 @@ def scan(
         resume.check(folder, job)
         note_finished(folder, retry_errors, seen)
 
-        if scheduler is None:  # threads will do, since the listening is in Earmark's own processes
-            local = LocalCluster(
-                processes=False, n_workers=1, threads_per_worker=CPU_COUNT, dashboard_address="127.0.0.1:0"
-            )
-            scheduler = stack.enter_context(Client(stack.enter_context(local), set_as_default=False))
-        elif not isinstance(scheduler, Client):
-            scheduler = stack.enter_context(Client(scheduler, set_as_default=False))
-        driver = Driver(scheduler, job, folder, batch_size, report)
+        driver = Driver(client_of(scheduler, stack), job, folder, batch_size, report)
 
         def take(path: earmark.Path) -> None:
             if seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", [os.fsencode(path)]).rowcount:
