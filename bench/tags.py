@@ -106,6 +106,7 @@ def stock(folder: Path, sources: list[Path], count: int) -> list[Path]:
         files.append(folder / f"music/{i // 12}/{i}{source.suffix}")
         files[-1].parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, files[-1])
+        os.utime(files[-1], (0, 0))  # Earmark lets a file that has just changed settle
     rows = [(path, field, "", new) for path in files for field, new in (("GENRE", "Jazz"), ("MOOD", "Happy"))]
     with (folder / "plan.csv").open("w", newline="") as plan:
         csv.writer(plan).writerows([("path", "field", "old", "new"), *rows])

@@ -19,12 +19,18 @@ struct FieldChange {
   std::vector<std::string> before, after;
 };
 
+/// The values of some fields, by their Vorbis names.
+using FieldValues = std::map<std::string, std::vector<std::string>>;
+
 /// What is to happen to a file, or what did.
 struct FileChange {
   std::filesystem::path path;
   std::vector<FieldChange> fields;
   std::string message;  ///< why the file, or a field of it, is left alone
   bool failed = false;  ///< whether that is because it cannot be read or written
+  /// The labels that the models gave. Any other that is written counts as the person's, and is learnt from.
+  FieldValues suggested;
+  std::int64_t recording = 0;  ///< the audio that the change is for, wherever it moves; 0 for any at `path`
 };
 
 using Plan = std::vector<FileChange>;
@@ -41,25 +47,35 @@ struct TagOptions {
   TagMode mode = TagMode::fill;
   bool by_album = false;      ///< give an album the genre that its tracks agree on
   std::vector<Model> models;  ///< beside the built-in ones
-  std::map<std::string, std::string>
-      fields;                     ///< by model: where it writes, if not to the field of its own name
+  /// By model: where it writes, if not to the field of its own name.
+  std::map<std::string, std::string> fields;
   std::vector<std::string> only;  ///< if any, the only fields to write
   std::filesystem::path mapping;  ///< a CSV with columns `from` and `to`; a blank `to` drops a label
+  bool all_moods = false;         ///< also write the built-in Positive and Negative, which are often wrong
 };
 
 /// Listens to the files and folders, and says what would change in each.
 Plan plan_tags(const std::vector<std::filesystem::path>& paths, const TagOptions& options,
                const Settings& settings);
 
+/// The same for a program that keeps and writes the tags itself, and gives each file's fields as it has
+/// them. The changes include those to fields such as EARMARK_GENRE, which list what Earmark wrote. In the
+/// mode `fill`, a file that has a value in each of the other fields given is passed over.
+Plan plan_fields(const std::map<std::filesystem::path, FieldValues>& files, const TagOptions& options,
+                 const Settings& settings);
+
 /// Before long work: throws if a plan cannot be saved there, or would replace a file that is not a plan.
 void check_plan_file(const std::filesystem::path& file);
 
-/// As a CSV with the columns path, field, old and new. A different plan of that name may hold someone's
-/// edits, so it gets another name, which is returned.
-std::filesystem::path save_plan(const Plan& plan, const std::filesystem::path& file);
+/// As a CSV to edit, which also notes the options and settings that it was made with. A different plan of
+/// that name may hold someone's edits, so it gets another name, which is returned.
+std::filesystem::path save_plan(const Plan& plan, const std::filesystem::path& file,
+                                const TagOptions& options = {}, const Settings& settings = {});
 
-/// With `paths`, only the part of the plan that lies at or below them.
-Plan load_plan(const std::filesystem::path& file, const std::vector<std::filesystem::path>& paths = {});
+/// `paths`, `options.only` and `settings.excludes` narrow the plan. It is too late for any other choice, so
+/// one that the plan was not made with is an error.
+Plan load_plan(const std::filesystem::path& file, const std::vector<std::filesystem::path>& paths = {},
+               const TagOptions& options = {}, const Settings& settings = {});
 
 /// What write_tags would make of the plan. A file that it would refuse keeps its changes, and gets a message.
 Plan preview_tags(Plan plan, const WriteOptions& options, const Settings& settings);
@@ -69,10 +85,12 @@ struct TagResult {
   Plan files;            ///< with the changes that were made
 };
 
-/// Carries out a plan. A file whose fields are no longer as the plan found them is left alone.
+/// Carries out a plan. A file is left alone if its fields are no longer as the plan found them, or if another
+/// program is still writing it.
 TagResult write_tags(Plan plan, const WriteOptions& options, const Settings& settings);
 
 /// Takes back a run, by default the last that is not undone. A field that was edited since is left alone.
+/// With no number it throws, rather than pass to an older run, while files of a later one are out of reach.
 TagResult undo_tags(std::optional<std::int64_t> run, const WriteOptions& options, const Settings& settings);
 
 struct TagRun {

@@ -1,40 +1,87 @@
-"""Sets genre and mood by ear, on import and with `beet earmark`."""
+"""Sets genre and mood by ear, on import and with `beet earmark`. The library chooses the values."""
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from optparse import Values
 
-import earmark
 import mediafile
 from beets import ui
 from beets.importer import ImportSession, ImportTask
 from beets.library import Item, Library
 from beets.plugins import BeetsPlugin
+from earmark import _core
+
+SEPARATOR = "; "
+# The fields of beets, by Earmark's names. The last two list what Earmark wrote, which is not learnt from.
+FIELDS = {"GENRE": "genres", "MOOD": "mood", "EARMARK_GENRE": "earmark_genre", "EARMARK_MOOD": "earmark_mood"}
 
 
-def text_field(name: str, id3: mediafile.StorageStyle | None = None, asf: str = "") -> mediafile.MediaField:
-    return mediafile.MediaField(
-        id3 or mediafile.MP3DescStorageStyle(name),
-        mediafile.MP4StorageStyle(f"----:com.apple.iTunes:{name}"),
-        mediafile.StorageStyle(name),
-        mediafile.ASFStorageStyle(asf or name),
-    )
+def split(text: str | None) -> list[str]:
+    return [value.strip() for value in (text or "").split(";") if value.strip()]
+
+
+class JoinedField(mediafile.MediaField):
+    """Several values in the file, which beets sees as one text. They go where the command puts them."""
+
+    def __init__(self, name: str, frame: str = "", asf: str = "") -> None:
+        self.user_frame = mediafile.MP3ListDescStorageStyle(name)
+        self.own_frame = mediafile.MP3ListStorageStyle(frame) if frame else self.user_frame
+        super().__init__(
+            self.own_frame,
+            self.user_frame,
+            mediafile.MP4ListStorageStyle(f"----:com.apple.iTunes:{name}"),
+            mediafile.ListStorageStyle(name),
+            mediafile.ASFStorageStyle(asf or name),
+        )
+
+    def __get__(self, file: mediafile.MediaFile, owner: type | None = None) -> str | None:
+        for style in self.styles(file.mgfile):
+            texts = style.get_list(file.mgfile) or []
+            decoded = [
+                text.decode(errors="replace") if isinstance(text, bytes) else str(text) for text in texts
+            ]
+            if values := split(SEPARATOR.join(decoded)):
+                return SEPARATOR.join(values)
+        return None
+
+    def __set__(self, file: mediafile.MediaFile, text: str | None) -> None:
+        self.__delete__(file)
+        if not (values := split(text)):
+            return
+        style = next(self.styles(file.mgfile))
+        if file.id3v23:  # which has no frame for a mood, and one value in a frame
+            style = self.user_frame
+            values = [SEPARATOR.join(values)]
+        style.set_list(file.mgfile, values)
+
+
+def values_of(item: Item, name: str) -> list[str]:
+    value = item.get(name, with_album=False)
+    return list(value) if isinstance(value, list) else split(value)
+
+
+def take_missing_from_file(item: Item) -> None:
+    """The file may have values from before the plugin was on, or from the command. They count as present."""
+    if missing := [name for name in FIELDS.values() if not values_of(item, name)]:
+        with suppress(mediafile.UnreadableFileError):
+            file = mediafile.MediaFile(item.path)
+            item.update({name: value for name in missing if (value := getattr(file, name))})
 
 
 class EarmarkPlugin(BeetsPlugin):
     def __init__(self) -> None:
         super().__init__()
-        self.config.add({"auto": True, "force": False, "whole": False, "library": None})
+        self.config.add({"auto": True, "force": False, "all_moods": False, "whole": False, "library": None})
         if self.config["auto"].get(bool):
             self.import_stages = [self.on_import]
-        # The last two list what Earmark wrote, so that `--from-tags` does not take it for truth.
         fields = {
-            "mood": text_field("MOOD", mediafile.MP3StorageStyle("TMOO"), "WM/Mood"),
-            "earmark_genre": text_field("EARMARK_GENRE"),
-            "earmark_mood": text_field("EARMARK_MOOD"),
+            "mood": JoinedField("MOOD", frame="TMOO", asf="WM/Mood"),
+            "earmark_genre": JoinedField("EARMARK_GENRE"),
+            "earmark_mood": JoinedField("EARMARK_MOOD"),
         }
         for name, field in fields.items():
-            if not hasattr(mediafile.MediaFile, name):
+            if name not in mediafile.MediaFile.fields():
                 self.add_media_field(name, field)
 
     def commands(self) -> list[ui.Subcommand]:
@@ -59,23 +106,24 @@ class EarmarkPlugin(BeetsPlugin):
                 item.try_sync(ui.should_write(), False)
 
     def label(self, items: Sequence[Item], force: bool) -> list[Item]:
-        """Gives the items the labels that Earmark is sure of, and returns those that changed."""
-        wanting = {
-            os.fsdecode(item.path): item for item in items if force or not (item.genres and item.get("mood"))
-        }
-        library = self.config["library"].as_filename() if self.config["library"].get() else None
+        """Gives the items the labels that `earmark tag` would, and returns those that changed."""
+        by_path = {os.fsdecode(item.path): item for item in items}
+        present = {}
+        for path, item in by_path.items():
+            take_missing_from_file(item)
+            present[path] = {field: values_of(item, name) for field, name in FIELDS.items()}
+        settings = _core.Settings(
+            library=self.config["library"].as_filename() if self.config["library"].get() else None,
+            whole=self.config["whole"].get(bool),
+        )
         changed = []
-        for track in earmark.scan(wanting, library=library, whole=self.config["whole"].get(bool)):
-            item = wanting[os.fspath(track["path"])]
-            if track["status"] == "error":
-                self._log.warning("{}: {}", track["path"], track["message"])
-            updates: dict[str, object] = {}
-            if (genres := track.get("genre_labels")) and (force or not item.genres) and genres != item.genres:
-                updates |= {"genres": genres, "earmark_genre": "; ".join(genres)}
-            moods = "; ".join(track.get("mood_labels") or [])
-            if moods and (force or not item.get("mood")) and moods != item.get("mood"):
-                updates |= {"mood": moods, "earmark_mood": moods}
-            if updates:
-                item.update(updates)
+        all_moods = self.config["all_moods"].get(bool)
+        for file, fields, message in _core.plan_fields(present, force, all_moods, settings):
+            item = by_path[os.fspath(file)]
+            if message:
+                self._log.warning("{}: {}", file, message)
+            for field, values in fields.items():
+                item[FIELDS[field]] = values if field == "GENRE" else SEPARATOR.join(values)
+            if fields:
                 changed.append(item)
         return changed

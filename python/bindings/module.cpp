@@ -65,4 +65,5 @@ NB_MODULE(_core, module) {
   bind_listening(module);
   bind_learning(module);
   bind_catalogue(module);
+  bind_tagging(module);
 }

@@ -85,3 +85,6 @@ def stored_tracks(settings: Settings, /) -> list[tuple[_Path, _Row, NDArray[np.f
 def store_tracks(
     rows: Iterable[tuple[bytes, float, _Row, NDArray[np.float32]]], settings: Settings, /
 ) -> None: ...
+def plan_fields(
+    files: dict[str, dict[str, list[str]]], replace: bool, all_moods: bool, settings: Settings, /
+) -> list[tuple[_Path, dict[str, list[str]], str]]: ...

@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <csignal>
-
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
+#include "os/interrupt.hpp"
 
 namespace earmark::cli {
 namespace {
@@ -15,56 +14,75 @@ struct Options {
   std::vector<std::filesystem::path> paths;
   std::vector<std::string> fields;
   std::filesystem::path plan;
-  bool write = false, append = false, replace = false;
+  bool write = false;
+  bool append = false;
+  bool replace = false;
   TagOptions choice;
   WriteOptions writing;
 };
 
 TagOptions choice_of(const Options& options) {
   auto choice = options.choice;
-  choice.mode = options.replace ? TagMode::replace : options.append ? TagMode::append : TagMode::fill;
+  if (options.append) choice.mode = TagMode::append;
+  if (options.replace) choice.mode = TagMode::replace;
   for (const auto& text : options.fields) {
     const auto equals = text.rfind('=');
-    if (equals == std::string::npos && choice.models.size() != 1) {
+    const bool names_model = equals != std::string::npos;
+    if (!names_model && choice.models.size() != 1) {
       throw Error(fmt::format("say which model writes to that field, as in --field MODEL={}", text));
     }
-    choice.fields[equals == std::string::npos ? choice.models[0].name() : text.substr(0, equals)] =
-        text.substr(equals + 1);
+    const auto model = names_model ? text.substr(0, equals) : choice.models[0].name();
+    const auto field = names_model ? text.substr(equals + 1) : text;
+    if (!choice.fields.emplace(model, field).second) {
+      throw Error(fmt::format("--field is given twice for the model \"{}\", which writes one field", model));
+    }
   }
   return choice;
 }
 
-void run(const Options& options, Context& context) {
-  auto& [app, console, settings] = context;
-  if (options.paths.empty() && options.plan.empty())
-    throw Error("name files or folders, or a --plan to apply");
-  // Writing with a plan that exists means that plan: it may have been edited.
-  const bool saved =
-      options.paths.empty() || (options.write && std::filesystem::is_regular_file(options.plan));
-  if (!saved && !options.plan.empty()) check_plan_file(options.plan);
-  auto plan =
-      saved ? load_plan(options.plan, options.paths) : plan_tags(options.paths, choice_of(options), settings);
-  if (saved) {
-    console.say(fmt::format("Following the plan in {}.", options.plan.native()));
-  } else if (!options.plan.empty()) {
-    const auto earlier = save_plan(plan, options.plan);
-    console.say(fmt::format("Saved the plan in {}.", options.plan.native()));
-    if (!earlier.empty()) console.say(fmt::format("The one that was there is now {}.", earlier.native()));
-  }
+/// Writing with a plan that exists means that plan: it may have been edited.
+bool follows_saved_plan(const Options& options) {
+  return options.paths.empty() || (options.write && std::filesystem::is_regular_file(options.plan));
+}
 
+Plan plan_of(const Options& options, Context& context) {
+  const auto choice = choice_of(options);
+  if (follows_saved_plan(options)) {
+    auto plan = load_plan(options.plan, options.paths, choice, context.settings);
+    context.console.say(fmt::format("Following the plan in {}.", options.plan.native()));
+    return plan;
+  }
+  if (options.plan.empty()) return plan_tags(options.paths, choice, context.settings);
+
+  check_plan_file(options.plan);
+  auto plan = plan_tags(options.paths, choice, context.settings);
+  const auto earlier = save_plan(plan, options.plan, choice, context.settings);
+  context.console.say(fmt::format("Saved the plan in {}.", options.plan.native()));
+  if (!earlier.empty())
+    context.console.say(fmt::format("The one that was there is now {}.", earlier.native()));
+  return plan;
+}
+
+void run(const Options& options, Context& context) {
+  auto& console = context.console;
+  if (options.paths.empty() && options.plan.empty()) {
+    throw Error("name files or folders, or a --plan to apply");
+  }
+  const bool fills = !follows_saved_plan(options) && !options.append && !options.replace;
+  auto plan = plan_of(options, context);
   const auto total = counted(plan.size(), "file");
-  const bool fills = !saved && !options.append && !options.replace;
   const auto* why_none =
       fills && !plan.empty() ? " Only empty fields are filled, and only with sure labels." : "";
   if (!options.write) {
-    plan = preview_tags(std::move(plan), options.writing, settings);
+    plan = preview_tags(std::move(plan), options.writing, context.settings);
     show_changes(plan, console);
     const auto count =
         std::ranges::count_if(plan, [](auto& file) { return !file.fields.empty() && file.message.empty(); });
-    return console.say(fmt::format("Would change {} of {}.{}", count, total,
-                                   count > 0 ? " Add --write to do so." : why_none));
+    const auto* advice = count > 0 ? " Add --write to do so." : why_none;
+    console.say(fmt::format("Would change {} of {}.{}", count, total, advice));
+    return;
   }
-  const auto [number, files] = write_tags(std::move(plan), options.writing, interruptible(settings));
+  const auto [number, files] = write_tags(std::move(plan), options.writing, interruptible(context.settings));
   const auto count = show_changes(files, console);
   const auto advice =
       number > 0 ? fmt::format(" This is run {}; earmark undo takes it back.", number) : why_none;
@@ -73,20 +91,16 @@ void run(const Options& options, Context& context) {
 
 }  // namespace
 
-void add_write_options(CLI::App& verb, WriteOptions& options) {
-  verb.add_flag("--keep-time", options.keep_time, "Keep each file's modification time");
-  verb.add_flag("--split-links", options.split_links,
-                "Write hard-linked files; their other names keep the old tags");
+std::vector<CLI::Option*> add_write_options(CLI::App& verb, WriteOptions& options) {
+  return {verb.add_flag("--keep-time", options.keep_time, "Keep each file's modification time"),
+          verb.add_flag("--split-links", options.split_links,
+                        "Write hard-linked files; their other names keep the old tags")};
 }
 
 Settings interruptible(Settings settings) {
-  static volatile std::sig_atomic_t interrupted = 0;
-  struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = 1; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  settings.progress = [show = settings.progress](const Progress& progress) {
-    if (interrupted != 0) throw Error(fmt::format("interrupted after {}", counted(progress.done, "file")));
+  const auto& interrupted = os::catch_first_interrupt();
+  settings.progress = [&interrupted, show = settings.progress](const Progress& progress) {
+    if (interrupted != 0) throw Error("interrupted; each file is wholly old or wholly new");
     show(progress);
   };
   return settings;
@@ -97,15 +111,18 @@ std::size_t show_changes(const Plan& plan, Console& console) {
     return values.empty() ? "(none)" : fmt::to_string(fmt::join(values, "; "));
   };
   std::size_t count = 0;
-  for (const auto& [path, fields, message, failed] : plan) {
-    if (!fields.empty()) console.print(printable(path.native()) + '\n'), ++count;
-    for (const auto& [field, before, after] : fields) {
+  for (const auto& file : plan) {
+    if (!file.fields.empty()) {
+      console.print(printable(file.path.native()) + '\n');
+      ++count;
+    }
+    for (const auto& [field, before, after] : file.fields) {
       console.print(printable(fmt::format("  {}: {} -> {}", field, spelt(before), spelt(after))) + '\n');
     }
-    if (failed) {
-      console.report_failure(path.native() + ": " + message);
-    } else if (!message.empty()) {
-      console.say(path.native() + ": " + message);
+    if (file.failed) {
+      console.report_failure(file.path.native() + ": " + file.message);
+    } else if (!file.message.empty()) {
+      console.say(file.path.native() + ": " + file.message);
     }
   }
   return count;
@@ -122,6 +139,7 @@ void add_tag(Context& context) {
   verb.add_flag("--replace", options->replace, "Put labels in place of the values that fields have")
       ->excludes(append);
   verb.add_flag("--by-album", options->choice.by_album, "Give each album the genre that its tracks agree on");
+  verb.add_flag("--all-moods", options->choice.all_moods, "Also write the moods Positive and Negative");
   verb.add_option("--plan", options->plan,
                   "Save the changes as a CSV to edit; with --write or no PATH, follow that CSV")
       ->option_text("FILE");

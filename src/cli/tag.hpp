@@ -6,7 +6,7 @@
 /// What tag and undo share.
 namespace earmark::cli {
 
-void add_write_options(CLI::App& verb, WriteOptions& options);
+std::vector<CLI::Option*> add_write_options(CLI::App& verb, WriteOptions& options);
 
 /// Settings under which Ctrl-C ends the job between batches, leaving no drafts. A second one ends it at once.
 Settings interruptible(Settings settings);

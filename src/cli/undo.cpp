@@ -29,8 +29,9 @@ void undo(const Options& options, Context& context) {
   if (run == 0) return context.console.say("There is nothing to undo.");
   const auto count = show_changes(files, context.console);
   context.console.say(fmt::format("Restored {} of run {}.", counted(count, "file"), run));
-  if (context.console.exit_status() != 0)
+  if (context.console.exit_status() != 0) {
     context.console.say(fmt::format("earmark undo {} tries the others again.", run));
+  }
 }
 
 }  // namespace
@@ -40,8 +41,8 @@ void add_undo(Context& context) {
   auto& verb = context.add_verb("undo", "Put back the tags that a run of tag changed", "--list");
   auto* run = verb.add_option("RUN", options->run, "The run's number (default: the last that is not undone)")
                   ->check(within(1, 1'000'000'000));
-  verb.add_flag("--list", options->list, "List the runs")->excludes(run);
-  add_write_options(verb, options->writing);
+  auto* listing = verb.add_flag("--list", options->list, "List the runs")->excludes(run);
+  for (auto* option : add_write_options(verb, options->writing)) listing->excludes(option);
   verb.callback([options, &context] { options->list ? list(context) : undo(*options, context); });
 }
 

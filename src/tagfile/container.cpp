@@ -54,8 +54,15 @@ bool matches(std::string_view bytes, std::string_view pattern) {
                             [](char byte, char wanted) { return wanted == '?' || byte == wanted; });
 }
 
-/// The length of the MPEG audio frame at `at`, or 0.
-Offset frame_length(std::string_view bytes, Offset at) {
+/// Whether `count` frames follow one another from `at`.
+bool has_frames(std::string_view bytes, Offset at, int count) {
+  const auto length = mpeg_frame_length(bytes, at);
+  return length > 0 && (count == 1 || has_frames(bytes, at + length, count - 1));
+}
+
+}  // namespace
+
+Offset mpeg_frame_length(std::string_view bytes, Offset at) {
   if (at + 4 > std::ssize(bytes)) return 0;
   const auto header = big_endian(bytes, at, 4);
   const auto version = header >> 19 & 3, layer = 4 - (header >> 17 & 3);
@@ -74,14 +81,6 @@ Offset frame_length(std::string_view bytes, Offset at) {
   if (layer == 1) return (12 * bits / hertz + padding) * 4;
   return (layer == 3 && !mpeg1 ? 72 : 144) * bits / hertz + padding;
 }
-
-/// Whether `count` frames follow one another from `at`.
-bool has_frames(std::string_view bytes, Offset at, int count) {
-  const auto length = frame_length(bytes, at);
-  return length > 0 && (count == 1 || has_frames(bytes, at + length, count - 1));
-}
-
-}  // namespace
 
 Offset id3_length(std::string_view bytes) {
   if (bytes.size() < 10 || !bytes.starts_with("ID3")) return 0;

@@ -23,6 +23,9 @@ enum class Container {
 /// Judged by the content, whatever the name.
 Container container_of(const Source& file);
 
+/// The length of the MPEG audio frame at `at`, or 0.
+Offset mpeg_frame_length(std::string_view bytes, Offset at);
+
 /// The whole length of the ID3v2 tag that `bytes` begin with, or 0.
 Offset id3_length(std::string_view bytes);
 

@@ -20,15 +20,18 @@ bool is_disc(const std::filesystem::path& folder) {
 bool is_compilation(const Album& album) {
   std::vector<std::string> artists;
   for (const auto* track : album) {
-    if (track->compilation || (!track->album_artist.empty() && artist_key(track->album_artist).empty()))
-      return true;
+    const bool by_various = !track->album_artist.empty() && artist_key(track->album_artist).empty();
+    if (track->compilation || by_various) return true;
     artists.push_back(artist_key(track->artist));
   }
-  // Unmarked ones have no artist on most tracks. "A & B" counts for A, and sorts straight after it.
+  // On an unmarked one, no artist has most of the tracks. "A & B" counts for A, and sorts straight after it.
   std::ranges::sort(artists);
-  for (std::size_t first = 0, last = artists.size() / 2; last < artists.size(); ++first, ++last) {
-    if (artists[first].empty() ? artists[last].empty() : artists[last].starts_with(artists[first]))
-      return false;
+  const auto half = artists.size() / 2;
+  for (std::size_t i = 0; i + half < artists.size(); ++i) {
+    const auto& first = artists[i];
+    const auto& last = artists[i + half];
+    const bool has_most = first.empty() ? last.empty() : last.starts_with(first);
+    if (has_most) return false;
   }
   return true;
 }
@@ -39,7 +42,9 @@ std::string agreed(const Album& album, Genre genre_of) {
   std::map<std::string, std::size_t> votes;
   std::size_t sure = 0;
   for (const auto* track : album) {
-    if (!track->genre.empty()) ++votes[genre_of(track->genre)], ++sure;
+    if (track->genre.empty()) continue;
+    ++votes[genre_of(track->genre)];
+    ++sure;
   }
   for (const auto& [genre, count] : votes) {
     if (2 * count > sure && count >= 2 && 3 * count >= album.size()) return genre;
@@ -54,8 +59,8 @@ void agree_by_album(std::span<AlbumTrack> tracks, const std::map<std::string, st
   for (auto& track : tracks) {
     if (track.album.empty()) continue;
     const auto folder = is_disc(track.folder) ? track.folder.parent_path() : track.folder;
-    albums[{folded(track.album), track.album_artist.empty() ? folder.native() : folded(track.album_artist)}]
-        .push_back(&track);
+    const auto owner = track.album_artist.empty() ? folder.native() : folded(track.album_artist);
+    albums[{folded(track.album), owner}].push_back(&track);
   }
   for (const auto& [name, album] : albums) {
     if (is_compilation(album)) continue;

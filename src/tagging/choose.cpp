@@ -1,93 +1,132 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "earmark/examples.hpp"
 #include "earmark/scan.hpp"
 #include "earmark/tag.hpp"
-#include "features/feature_set.hpp"
 #include "model/definition.hpp"
+#include "tagfile/placeholders.hpp"
+#include "tagfile/recording.hpp"
 #include "tagging/album.hpp"
 #include "tagging/change.hpp"
 #include "tagging/mapping.hpp"
+#include "tagging/targets.hpp"
 
+/// From what the models hear to the changes that files are to get.
 namespace earmark {
 namespace {
 
 namespace fs = std::filesystem;
-using tagging::Values;
+using tagfile::Values;
+using tagging::Target;
 
-/// A field to write, and the index of the model that fills it.
-struct Target {
-  std::string field;
-  std::size_t model = 0;
-};
+constexpr auto divided = "left alone, as a cue sheet divides it into several tracks";
 
-/// What is known of a file before its changes are chosen. Both lists go by target.
-struct Heard {
-  std::vector<Values> labels, present;
+/// What a file's tags say, before its changes are chosen.
+struct Present {
+  FieldValues fields;
   tagging::AlbumTrack names;
 };
 
-/// The user's own models come last, and so take a field from a built-in one.
-std::vector<Target> targets_of(const std::vector<Model>& models, const TagOptions& options) {
-  for (const auto& [name, field] : options.fields) {
-    const bool known =
-        std::ranges::count(models, name, &Model::name) > 0 || name == "genre" || name == "mood";
-    if (!known) throw Error(fmt::format("no model is named \"{}\"", name));
-  }
-  std::vector<Target> targets;
-  for (std::size_t i = 0; i < models.size(); ++i) {
-    if (features::feature_set(models[i].features()).medium() != features::Medium::audio) continue;
-    const auto chosen = options.fields.find(models[i].name());
-    const auto field =
-        chosen != options.fields.end()
-            ? tagging::label_field(chosen->second)
-            : naming("choose a field with --field", [&] { return tagging::label_field(models[i].name()); });
-    const auto rival = std::ranges::find(targets, field, &Target::field);
-    if (rival == targets.end()) {
-      targets.push_back({field, i});
-    } else if (rival->model + options.models.size() < models.size()) {
-      rival->model = i;
-    } else {
-      throw Error(fmt::format("two models would write the field {}", field));
-    }
-  }
-  for (const auto& name : options.only) {
-    if (!targets.empty() && std::ranges::count(targets, tagging::label_field(name), &Target::field) == 0) {
-      throw Error(fmt::format("no model writes the field {}", name));
-    }
-  }
-  std::erase_if(targets, [&](const Target& target) {
-    return !options.only.empty() && std::ranges::count(options.only, target.field, tagging::label_field) == 0;
-  });
-  return targets;
+bool has_cue_sheet(const tagfile::Source& file, const tagfile::Tags& tags) {
+  const auto sheet = tagfile::joined(tags.values("CUESHEET"));
+  bool has = sheet.find("INDEX 01") != sheet.rfind("INDEX 01");
+  if (!has && tagfile::container_of(file) == tagfile::Container::flac)
+    failure_of([&] { has = tagfile::flac_layout(file).has_cue_sheet; });
+  return has;
 }
 
-void agree_by_album(std::span<Heard> heard, std::size_t target, const model::Definition& model) {
+bool is_music(const Track& track) { return !track.predictions.at(0) || track.predictions[0]->familiar; }
+
+/// The built-in models are for music. Whoever puts models of their own in the place of both may be sorting
+/// other sounds, and those models then decide what they know.
+bool uses_built_in_model(const TagOptions& options) {
+  const auto is_replaced = [&](const char* name) {
+    return std::ranges::count(options.models, name, &Model::name) > 0;
+  };
+  return !is_replaced("genre") || !is_replaced("mood");
+}
+
+/// A file that may be tagged has a suggestion, perhaps empty, for each target. Any other has none.
+FileChange suggestions_for(const Track& track, std::span<const Target> targets, bool only_music) {
+  FileChange file{.path = track.path};
+  if (track.status == Status::error) {
+    tagging::fail(file, track.message);
+  } else if (track.has_cue_sheet) {
+    file.message = divided;
+  } else if (track.status == Status::ok && (is_music(track) || !only_music)) {
+    for (const auto& target : targets) {
+      const auto& prediction = track.predictions[target.model];
+      if (!prediction) continue;
+      auto& labels = file.suggested[target.field];
+      for (const auto& guess : prediction->labels) labels.push_back(guess.label);
+    }
+  }
+  return file;
+}
+
+void agree_by_album(Plan& plan, std::span<const Present> present, const std::string& field,
+                    const model::Definition& model) {
   std::map<std::string, std::string> families;
-  for (Index i = 0; i < std::ssize(model.labels); ++i)
+  for (Index i = 0; i < std::ssize(model.labels); ++i) {
     families[model.labels[i]] = model.labels[model::family_of(model, i)];
+  }
+  std::vector<Values*> labels;
   std::vector<tagging::AlbumTrack> tracks;
-  for (auto& one : heard) {
-    auto& track = tracks.emplace_back(std::move(one.names));
-    if (!one.labels.empty() && !one.labels[target].empty()) track.genre = one.labels[target][0];
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (plan[i].suggested.empty()) continue;
+    labels.push_back(&plan[i].suggested.at(field));
+    tracks.push_back(present[i].names);
+    if (!labels.back()->empty()) tracks.back().genre = labels.back()->front();
   }
   tagging::agree_by_album(tracks, families);
-  for (std::size_t i = 0; i < heard.size(); ++i) {
-    if (tracks[i].genre.empty()) continue;
-    auto& labels = heard[i].labels[target];
-    if (labels.empty() || labels[0] != tracks[i].genre) labels = {tracks[i].genre};
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    const auto& genre = tracks[i].genre;
+    if (!genre.empty() && (labels[i]->empty() || labels[i]->front() != genre)) *labels[i] = {genre};
   }
 }
 
-Values merged(Values present, const Values& labels, TagMode mode) {
-  if (labels.empty() || (mode == TagMode::fill && !present.empty())) return present;
-  if (mode == TagMode::replace) return labels;
+/// Players group tracks by a field's whole text, so "Sad; Happy" must not stand beside "Happy; Sad".
+void put_in_order(Values& labels) { std::ranges::stable_sort(labels, {}, label_key); }
+
+Values as_written(Values labels, const Target& target, const tagging::Mapping& mapping) {
+  std::erase_if(labels, [&](const std::string& label) {
+    return std::ranges::count(target.withheld, label) > 0 && !mapping.names(label);
+  });
+  if (target.in_order) put_in_order(labels);
+  return mapping.apply(labels);
+}
+
+/// The field's values once it has got the labels.
+Values merged(const std::string& field, const Values& present, const Values& labels, TagMode mode) {
+  auto values = mode == TagMode::replace ? Values() : tagfile::without_placeholders(field, present);
+  if (mode == TagMode::fill && !values.empty()) return present;
+  const auto kept = values.size();
   for (const auto& label : labels) {
-    if (std::ranges::count(present, label_key(label), label_key) == 0) present.push_back(label);
+    if (std::ranges::count(values, label_key(label), label_key) == 0) values.push_back(label);
   }
-  return present;
+  if (values.size() == kept) return present;
+  if (field == "MOOD") put_in_order(values);
+  return values;
+}
+
+void choose_changes(FileChange& file, FieldValues present, TagMode mode) {
+  file.fields.clear();
+  for (const auto& [field, labels] : file.suggested) {
+    const auto& before = present[field];
+    const auto after = merged(field, before, labels, mode);
+    if (after != before) file.fields.push_back({.field = field, .before = before, .after = after});
+  }
+}
+
+tagfile::Tags tags_of(const FieldValues& fields) { return {.fields = {fields.begin(), fields.end()}}; }
+
+bool has_empty_field(const FieldValues& fields) {
+  const auto tags = tags_of(fields);
+  return std::ranges::any_of(fields, [&](const auto& entry) {
+    const auto& field = entry.first;
+    const bool is_note = field.starts_with(tagfile::provenance_of(""));
+    return !is_note && tagfile::without_placeholders(field, tags.values(field)).empty();
+  });
 }
 
 }  // namespace
@@ -95,50 +134,62 @@ Values merged(Values present, const Values& labels, TagMode mode) {
 Plan plan_tags(const std::vector<fs::path>& paths, const TagOptions& options, const Settings& settings) {
   const tagging::Mapping mapping(options.mapping);
   const Scan scan(paths, options.models, settings);
-  const auto targets = targets_of(scan.models(), options);
+  const auto targets = tagging::targets_of(scan.models(), options);
   if (!targets.empty()) mapping.check(scan.models());
-  constexpr auto divided = "left alone, as a cue sheet divides it into several tracks";
 
   Plan plan;
-  std::vector<Heard> heard;
   scan.run([&](const Track& track) {
-    const bool failed = track.status == Status::error;
-    plan.push_back({.path = track.path,
-                    .message = failed                ? track.message
-                               : track.has_cue_sheet ? divided
-                                                     : "",
-                    .failed = failed});
-    auto& labels = heard.emplace_back().labels;
-    for (const auto& target : targets) {
-      const auto& prediction = track.predictions[target.model];
-      if (!prediction || track.has_cue_sheet) return;
-      labels.emplace_back();
-      for (const auto& guess : prediction->labels) labels.back().push_back(guess.label);
-    }
+    const bool is_listed = !plan.empty() && plan.back().path == track.path;  // by another of its cue tracks
+    if (!is_listed) plan.push_back(suggestions_for(track, targets, uses_built_in_model(options)));
   });
 
+  std::vector<Present> present(plan.size());
   tagging::for_each_file(plan, "Reading tags", settings, [&](std::size_t i) {
-    auto labels = std::exchange(heard[i].labels, {});  // they count only if the file can be read
-    if (labels.empty()) return;
-    const tagging::Source file(plan[i].path);
-    const auto found = tagging::read(file);
-    if (tagging::has_cue_sheet(file, found)) return void(plan[i].message = divided);
-    heard[i] = {std::move(labels),
-                {},
-                {fs::absolute(plan[i].path).parent_path(), found.artist, found.album_artist, found.album,
-                 found.compilation}};
-    for (const auto& target : targets) heard[i].present.push_back(found.values(target.field));
+    if (plan[i].suggested.empty()) return;
+    const tagfile::Source file(plan[i].path);
+    const auto tags = tagfile::read(file);
+    if (has_cue_sheet(file, tags)) {
+      plan[i] = {.path = plan[i].path, .message = divided};
+      return;
+    }
+    plan[i].recording = tagfile::recording_of(file);
+    for (const auto& target : targets) present[i].fields[target.field] = tags.values(target.field);
+    present[i].names = {.folder = fs::absolute(plan[i].path).parent_path(),
+                        .artist = tags.artist,
+                        .album_artist = tags.album_artist,
+                        .album = tags.album,
+                        .compilation = tags.compilation};
   });
 
-  for (std::size_t t = 0; t < targets.size(); ++t) {
-    const auto& [field, model] = targets[t];
-    if (options.by_album && field == "GENRE") agree_by_album(heard, t, scan.models()[model].definition());
-    for (std::size_t i = 0; i < plan.size(); ++i) {
-      if (heard[i].labels.empty()) continue;
-      const auto& before = heard[i].present[t];
-      auto after = merged(before, mapping.apply(heard[i].labels[t]), options.mode);
-      if (after != before) plan[i].fields.push_back({field, before, std::move(after)});
+  for (const auto& target : targets) {
+    if (target.by_album)
+      agree_by_album(plan, present, target.field, scan.models()[target.model].definition());
+  }
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (plan[i].suggested.empty()) continue;
+    for (const auto& target : targets) {
+      auto& labels = plan[i].suggested.at(target.field);
+      labels = as_written(labels, target, mapping);
     }
+    choose_changes(plan[i], std::move(present[i].fields), options.mode);
+  }
+  return plan;
+}
+
+Plan plan_fields(const std::map<fs::path, FieldValues>& files, const TagOptions& options,
+                 const Settings& settings) {
+  std::vector<fs::path> paths;
+  for (const auto& [path, fields] : files) {
+    if (options.mode != TagMode::fill || has_empty_field(fields)) paths.push_back(path);
+  }
+  auto plan = plan_tags(paths, options, settings);
+  std::erase_if(plan, [&](const FileChange& file) { return !files.contains(file.path); });
+  for (auto& file : plan) {
+    const auto tags = tags_of(files.at(file.path));
+    FieldValues present;
+    for (const auto& [field, labels] : file.suggested) present[field] = tags.values(field);
+    choose_changes(file, std::move(present), options.mode);
+    file.fields = tagging::with_notes(file, tags);
   }
   return plan;
 }

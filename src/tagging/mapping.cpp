@@ -19,24 +19,29 @@ Mapping::Mapping(const std::filesystem::path& file) : file_(file) {
   if (file.empty()) return;
   const auto csv = read_csv(file, "from");
   naming(file, [&] {
-    const auto from = csv.required_column("from"), to = csv.required_column("to");
+    const auto from = csv.required_column("from");
+    const auto to = csv.required_column("to");
     for (const auto& row : csv.rows) {
-      const Rule rule{row.number, row.cells[from], labels_in(row, to)};
+      const Rule rule{.row = row.number, .from = row.cells[from], .to = labels_in(row, to)};
       if (rule.from.empty()) throw Error(fmt::format("row {} has no label under \"from\"", row.number));
-      if (rules_.emplace(label_key(rule.from), rule).first->second.to != rule.to) {
+      const auto& first = rules_.emplace(label_key(rule.from), rule).first->second;
+      if (first.to != rule.to) {
         throw Error(fmt::format("row {} gives \"{}\" a second meaning", row.number, rule.from));
       }
     }
   });
 }
 
+bool Mapping::names(const std::string& label) const {
+  return !rules_.empty() && rules_.contains(label_key(label));
+}
+
 Values Mapping::apply(const Values& labels) const {
   Values mapped;
   for (const auto& label : labels) {
-    const auto rule = rules_.empty() ? rules_.end() : rules_.find(label_key(label));
-    mapped.push_back(rule == rules_.end() ? label : joined(rule->second.to));
+    mapped.push_back(names(label) ? tagfile::joined(rules_.at(label_key(label)).to) : label);
   }
-  return split_values(mapped);
+  return tagfile::split_values(mapped);
 }
 
 void Mapping::check(const std::vector<Model>& models) const {
@@ -50,7 +55,7 @@ void Mapping::check(const std::vector<Model>& models) const {
 }
 
 Values labels_in(const Csv::Row& row, std::size_t column, const Values& known) {
-  auto labels = split_values({&row.cells[column], 1});
+  auto labels = tagfile::split_values({&row.cells[column], 1});
   for (const auto& label : labels) {
     if (std::ranges::count(known, label) > 0) continue;
     if (label.size() > longest_label) {

@@ -9,7 +9,7 @@
 
 namespace earmark::tagging {
 
-using namespace tagfile;
+using tagfile::Values;
 
 /// Renames and drops labels.
 class Mapping {
@@ -17,6 +17,7 @@ class Mapping {
   /// From a CSV with the columns `from` and `to`. With no file, it changes nothing.
   explicit Mapping(const std::filesystem::path& file);
 
+  bool names(const std::string& label) const;
   Values apply(const Values& labels) const;
   /// Throws if it names a label that none of the models has: a slip would let through what was to be dropped.
   void check(const std::vector<Model>& models) const;

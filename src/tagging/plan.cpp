@@ -1,24 +1,180 @@
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 #include "earmark/output.hpp"
 #include "earmark/tag.hpp"
 #include "earmark/text.hpp"
-#include "os/files.hpp"
+#include "library/library.hpp"
+#include "tagfile/source.hpp"
+#include "tagging/follow.hpp"
 #include "tagging/mapping.hpp"
-#include "tagging/rewrite.hpp"
+#include "tagging/targets.hpp"
 
+/// A plan as a CSV. docs/tags.md describes the columns.
 namespace earmark {
 namespace {
 
 namespace fs = std::filesystem;
+using tagfile::joined;
+using tagfile::Values;
+using tagging::real_path;
 
-/// Each of `folders` ends with a slash, even if it is a file.
-bool lies_within(fs::path path, const std::set<std::string>& folders) {
-  while (!folders.contains(path / "") && path.has_relative_path()) path = path.parent_path();
-  return folders.contains(path / "");
+/// The letter keeps a spreadsheet from taking the cell for a number, and rounding it.
+std::string recording_cell(std::int64_t recording) {
+  return recording == 0 ? "" : fmt::format("r{:016x}", static_cast<std::uint64_t>(recording));
+}
+
+std::int64_t recording_in(const std::string& cell) {
+  if (cell.empty()) return 0;
+  std::uint64_t number = 0;
+  std::from_chars(cell.data() + 1, cell.data() + cell.size(), number, 16);
+  const auto recording = static_cast<std::int64_t>(number);
+  if (recording_cell(recording) != cell) {
+    throw Error(fmt::format("\"{}\" names no recording; clear that cell to go by the path", cell));
+  }
+  return recording;
+}
+
+/// In words, each choice that bears on the labels and is not the default.
+Values choices_in(const TagOptions& options, const Settings& settings) {
+  Values choices;
+  if (options.mode == TagMode::append) choices.emplace_back("append");
+  if (options.mode == TagMode::replace) choices.emplace_back("replace");
+  if (options.by_album) choices.emplace_back("by album");
+  if (options.all_moods) choices.emplace_back("all moods");
+  if (settings.whole) choices.emplace_back("whole");
+  if (settings.rescan) choices.emplace_back("rescan");
+  for (const auto& model : options.models) choices.push_back("model " + printable(model.name()));
+  for (const auto& [model, field] : options.fields) {
+    choices.push_back(fmt::format("field {}={}", printable(model), tagfile::label_field(field)));
+  }
+  if (!options.mapping.empty()) {
+    const auto text =
+        naming(options.mapping, [&] { return read_file(options.mapping, tagfile::largest_tag); });
+    choices.push_back(fmt::format("map {:08x}", XXH32(text.data(), text.size(), 0)));
+  }
+  return tagfile::split_values(choices);
+}
+
+/// The columns of a plan. One that a person or an earlier Earmark made has only the first four.
+struct Columns {
+  explicit Columns(const Csv& csv)
+      : path(csv.required_column("path")),
+        field(csv.required_column("field")),
+        before(csv.required_column("old")),
+        after(csv.required_column("new")),
+        suggested(csv.column("suggested")),
+        recording(csv.column("recording")),
+        options(csv.column("options")) {}
+
+  std::size_t path, field, before, after;
+  std::optional<std::size_t> suggested, recording, options;
+};
+
+Values values_in(const Csv::Row& row, std::optional<std::size_t> column) {
+  return column ? tagfile::split_values({&row.cells[*column], 1}) : Values();
+}
+
+void check_choices(const Csv& csv, const Columns& columns, TagOptions options, const Settings& settings) {
+  if (csv.rows.empty()) return;
+  if (!columns.suggested) {  // then these serve recall_suggestions
+    options.models.clear();
+    options.fields.clear();
+  }
+  for (const auto& choice : choices_in(options, settings)) {
+    const auto has_it = [&](const Csv::Row& row) {
+      return std::ranges::count(values_in(row, columns.options), choice) > 0;
+    };
+    if (std::ranges::none_of(csv.rows, has_it)) {
+      throw Error(fmt::format(
+          "this plan was made without the option \"{}\", and its labels are settled; leave that out, or make "
+          "a new plan",
+          choice));
+    }
+  }
+}
+
+/// The part of a plan that was asked for.
+class Scope {
+ public:
+  Scope(const std::vector<fs::path>& paths, const Settings& settings) : settings_(settings) {
+    for (const auto& path : paths) named_.insert(real_path(path) / "");
+  }
+
+  bool contains(fs::path path) const {
+    for (; path.has_relative_path(); path = path.parent_path()) {
+      if (is_excluded(path)) return false;
+      if (named_.contains(path / "")) return true;
+    }
+    return named_.empty() || named_.contains(path);
+  }
+
+ private:
+  /// By a pattern. A plan may name what a walk would pass over as clutter.
+  bool is_excluded(const fs::path& path) const {
+    return !settings_.excludes.empty() && library::is_left_out(path, settings_) &&
+           !library::is_left_out(path, {});
+  }
+
+  const Settings& settings_;
+  std::set<std::string> named_;  ///< each ends with a slash, even if it is a file
+};
+
+Plan changes_in(const Csv& csv, const Columns& columns, const fs::path& folder, const Scope& scope,
+                const TagOptions& options) {
+  Plan plan;
+  std::map<std::string, std::size_t> places;  // in the plan, by path
+  for (const auto& row : csv.rows) {
+    const auto in_row = [&](auto work) { return naming(fmt::format("row {}", row.number), work); };
+    const auto before = values_in(row, columns.before);
+    const auto after = tagging::labels_in(row, columns.after, before);
+    if (after.empty() || after == before) continue;
+    if (row.cells[columns.path].empty()) throw Error(fmt::format("row {} has no path", row.number));
+    const auto field = in_row([&] { return tagfile::label_field(row.cells[columns.field]); });
+    const auto path = real_path(folder / row.cells[columns.path]);
+    if (!scope.contains(path) || !tagging::is_wanted(field, options)) continue;
+
+    const auto [place, is_new] = places.emplace(path, plan.size());
+    if (is_new) plan.push_back({.path = path});
+    auto& file = plan[place->second];
+    if (columns.recording && file.recording == 0) {
+      file.recording = in_row([&] { return recording_in(row.cells[*columns.recording]); });
+    }
+    const auto twin = std::ranges::find(file.fields, field, &FieldChange::field);
+    if (twin == file.fields.end()) {
+      file.fields.push_back({.field = field, .before = before, .after = after});
+      file.suggested[field] = values_in(row, columns.suggested);
+    } else if (twin->before != before || twin->after != after) {
+      throw Error(
+          fmt::format("row {} gives a second {} for {}; put several values in one cell, with ; between them",
+                      row.number, field, path.native()));
+    }
+  }
+  return plan;
+}
+
+/// For a plan that does not say which labels were the models': asks them again. Files that the library does
+/// not know were never heard, so their labels are the person's.
+void recall_suggestions(Plan& plan, const TagOptions& options, const Settings& settings) {
+  const auto known = tagging::library_paths(settings);
+  const std::set<std::string> heard(known.begin(), known.end());
+  std::map<fs::path, FileChange*> files;
+  std::vector<fs::path> paths;
+  for (auto& file : plan) {
+    if (!heard.contains(file.path)) continue;
+    files[file.path] = &file;
+    paths.push_back(file.path);
+  }
+  if (paths.empty()) return;
+  const bool has_own_moods = std::ranges::count(options.models, "mood", &Model::name) > 0;
+  const TagOptions again{.models = options.models, .fields = options.fields, .all_moods = !has_own_moods};
+  for (auto& file : plan_tags(paths, again, settings)) {
+    if (files.contains(file.path)) files[file.path]->suggested = std::move(file.suggested);
+  }
 }
 
 }  // namespace
@@ -31,13 +187,16 @@ void check_plan_file(const fs::path& file) {
                                   .first_bytes = is_plan ? "" : "path,field,old,new"});
 }
 
-fs::path save_plan(const Plan& plan, const fs::path& file) {
+fs::path save_plan(const Plan& plan, const fs::path& file, const TagOptions& options,
+                   const Settings& settings) {
   check_plan_file(file);
-  auto text = csv_row(tagging::Values{"path", "field", "old", "new"});
+  const auto choices = joined(choices_in(options, settings));
+  auto text = csv_row(Values{"path", "field", "old", "new", "suggested", "recording", "options"});
   for (const auto& change : plan) {
     for (const auto& [field, before, after] : change.fields) {
-      text += csv_row(tagging::Values{tagging::real_path(change.path), field, tagging::joined(before),
-                                      tagging::joined(after)});
+      const auto suggested = change.suggested.contains(field) ? joined(change.suggested.at(field)) : "";
+      text += csv_row(Values{real_path(change.path), field, joined(before), joined(after), suggested,
+                             recording_cell(change.recording), choices});
     }
   }
   // Excel takes a file for UTF-8 only if it has this mark.
@@ -47,40 +206,16 @@ fs::path save_plan(const Plan& plan, const fs::path& file) {
   return copy;
 }
 
-Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths) {
+Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths, const TagOptions& options,
+               const Settings& settings) {
   const auto csv = read_csv(file, "path");
-  std::set<std::string> folders;
-  for (const auto& path : paths) folders.insert(tagging::real_path(path) / "");
-
-  return naming(file, [&] {
-    const auto path_column = csv.required_column("path"), field_column = csv.required_column("field");
-    const auto old_column = csv.required_column("old"), new_column = csv.required_column("new");
-    Plan plan;
-    std::map<std::string, std::size_t> places;
-    for (const auto& row : csv.rows) {
-      const auto before = tagging::split_values({&row.cells[old_column], 1});
-      const auto after = tagging::labels_in(row, new_column, before);
-      if (after.empty() || after == before) continue;
-      if (row.cells[path_column].empty()) throw Error(fmt::format("row {} has no path", row.number));
-      const auto field = naming(fmt::format("row {}", row.number),
-                                [&] { return tagging::label_field(row.cells[field_column]); });
-      const auto path = tagging::real_path(file.parent_path() / row.cells[path_column]);
-      if (!folders.empty() && !lies_within(path, folders)) continue;
-
-      const auto [place, is_new] = places.emplace(path, plan.size());
-      if (is_new) plan.push_back({path});
-      auto& fields = plan[place->second].fields;
-      const auto twin = std::ranges::find(fields, field, &FieldChange::field);
-      if (twin == fields.end()) {
-        fields.push_back({field, before, after});
-      } else if (twin->before != before || twin->after != after) {
-        throw Error(fmt::format(
-            "row {} gives a second {} for {}; put several values in one cell, with ; between them",
-            row.number, field, path.native()));
-      }
-    }
-    return plan;
+  const auto columns = naming(file, [&] { return Columns(csv); });
+  auto plan = naming(file, [&] {
+    check_choices(csv, columns, options, settings);
+    return changes_in(csv, columns, file.parent_path(), Scope(paths, settings), options);
   });
+  if (!columns.suggested) recall_suggestions(plan, options, settings);
+  return plan;
 }
 
 }  // namespace earmark

@@ -5,13 +5,15 @@
 
 #include "base/parallel.hpp"
 #include "library/library.hpp"
+#include "os/replacing.hpp"
 #include "tagging/draft.hpp"
 
 namespace earmark::tagging {
-namespace fs = std::filesystem;
 namespace {
 
-/// A batch shares its waits for the disk. Its drafts are all there at once, and each holds a descriptor.
+namespace fs = std::filesystem;
+
+/// A batch shares its waits for the disk. Its files and their drafts are all open at once.
 constexpr std::size_t batch_files = 64;
 constexpr std::uintmax_t batch_bytes = 128 << 20;
 
@@ -25,81 +27,153 @@ std::size_t batch_length(std::span<const Job> jobs) {
   return count;
 }
 
-/// A file's next version, and what the library needs to follow it.
-struct Next {
+std::vector<fs::path> paths_of(std::span<const Job> jobs) {
+  std::vector<fs::path> paths;
+  for (const auto& job : jobs) paths.push_back(job.record.path);
+  return paths;
+}
+
+/// A job of the current batch.
+struct Task {
+  std::size_t index = 0;  ///< among all jobs
+  std::unique_ptr<WatchedFile> original;
   std::unique_ptr<Draft> draft;
+  Replacement replacement;
+  library::Stamp stamp_before;
+  std::int64_t fingerprint = 0;
   std::string genre;
+
+  void close() {
+    draft.reset();
+    original.reset();
+  }
+};
+
+class Rewriter {
+ public:
+  Rewriter(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, const WriteOptions& options,
+           const Settings& settings)
+      : jobs_(jobs),
+        steps_(steps),
+        journal_(journal),
+        options_(options),
+        settings_(settings),
+        settling_(paths_of(jobs), journal.own_writes(), settings),
+        draft_names_(journal.name_drafts(paths_of(jobs))) {
+    failure_of([&] { library_.emplace(settings); });  // without it, the files are merely analysed again
+  }
+
+  void run_batch(std::size_t first, std::size_t count) {
+    tasks_ = std::vector<Task>(count);
+    for (std::size_t i = 0; i < count; ++i) tasks_[i].index = first + i;
+
+    OpenFiles open_before;
+    each_task([&](Task& task) { make_draft(task, open_before); });
+    each_task([&](Task& task) {
+      if (task.draft) os::sync(task.draft->content().descriptor());
+    });
+    for (const auto& task : tasks_) {
+      if (task.draft) settling_.wait(task.index);
+    }
+    const auto refusal = failure_of([&] { record_drafts(); });
+    OpenFiles open_now;
+    each_task([&](Task& task) {
+      if (!task.draft) return;
+      if (refusal) throw Error(*refusal);
+      auto& job = jobs_[task.index];
+      task.draft->replace(job.record.path, [&] { task.original->check_no_writer(open_now); });
+      job.written = true;
+      task.close();
+    });
+    finish_written();
+    steps_.finished(jobs_.subspan(first, count));
+  }
+
+ private:
+  /// Runs a step on several threads. An Error from it ends that job alone.
+  void each_task(const std::function<void(Task&)>& step) {
+    // With no reports of progress, nothing cancels a batch halfway.
+    parallel_with_progress(tasks_.size(), "", {.jobs = settings_.jobs}, [&](std::size_t i) {
+      const auto failure = failure_of([&] { step(tasks_[i]); });
+      if (!failure) return;
+      jobs_[tasks_[i].index].error = *failure;
+      tasks_[i].close();
+    });
+  }
+
+  void make_draft(Task& task, OpenFiles& open_files) {
+    auto& job = jobs_[task.index];
+    if (!job.error.empty()) return;
+    auto original = std::make_unique<WatchedFile>(job.record.path);
+    const auto& file = original->source();
+    original->check_no_writer(open_files);
+    const auto edit = steps_.edit(task.index, file);
+    if (!edit) return;
+    settling_.check_unchanged(task.index, file);
+    check_replaceable(job.record.path, file, options_.split_links);
+
+    task.draft = std::make_unique<Draft>(draft_names_[task.index], file, edit->splices(), options_.keep_time);
+    const auto& content = task.draft->content();
+    const auto tags = edit->verify(content);
+    job.record.marks = Marks::of(content, tags);
+    task.replacement = {.old_file_id = os::file_id(file.descriptor()),
+                        .new_file_id = job.record.marks.file_id,
+                        .version = Version::of(library::Stamp::of(content.status()))};
+    task.stamp_before = task.draft->original_stamp();
+    task.fingerprint = library::fingerprint(draft_names_[task.index]);
+    task.genre = tagfile::joined(tags.values("GENRE"));
+    task.original = std::move(original);
+  }
+
+  void record_drafts() {
+    std::vector<Record*> records;
+    for (const auto& task : tasks_) {
+      if (task.draft) records.push_back(&jobs_[task.index].record);
+    }
+    if (records.empty()) return;
+    journal_.transaction([&] {
+      for (const auto& task : tasks_) {
+        if (task.draft) journal_.note(task.replacement);
+      }
+      steps_.ready(records);
+    });
+  }
+
+  void finish_written() {
+    std::set<fs::path> folders;
+    for (const auto& task : tasks_) {
+      const auto& job = jobs_[task.index];
+      if (!job.written) continue;
+      const auto& path = job.record.path;
+      if (folders.insert(path.parent_path()).second) os::sync_folder(path.parent_path());
+      if (!library_) continue;
+      failure_of([&] { library_->keep_after_retag(path, task.stamp_before, task.fingerprint, task.genre); });
+    }
+  }
+
+  std::span<Job> jobs_;
+  const RewriteSteps& steps_;
+  Journal& journal_;
+  const WriteOptions& options_;
+  const Settings& settings_;
+  Settling settling_;
+  std::vector<fs::path> draft_names_;
+  std::optional<library::Library> library_;
+  std::vector<Task> tasks_;
 };
 
 }  // namespace
 
 void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, const WriteOptions& options,
              const Settings& settings) {
-  library::Library library(settings);
-  std::vector<fs::path> names;
-  for (const auto& job : jobs) names.push_back(job.record.path);
-  names = journal.name_drafts(names);
-
+  Rewriter rewriter(jobs, steps, journal, options, settings);
   for (std::size_t done = 0; done < jobs.size();) {
-    settings.progress({steps.task, done, jobs.size()});
-    const auto batch = jobs.subspan(done, batch_length(jobs.subspan(done)));
-    std::vector<Next> next(batch.size());
-    const auto each = [&](const std::function<void(std::size_t)>& step) {
-      // With no reports of progress, nothing cancels a batch halfway.
-      parallel_with_progress(batch.size(), "", {.jobs = settings.jobs}, [&](std::size_t i) {
-        const auto failure = failure_of([&] { step(i); });
-        if (failure) batch[i].error = *failure, next[i].draft.reset();
-      });
-    };
-
-    each([&](std::size_t i) {
-      if (!batch[i].error.empty()) return;
-      const auto& path = batch[i].record.path;
-      const Source file(path);
-      const auto edit = steps.edit(done + i, file, read(file));
-      if (!edit) return;
-      check_replaceable(path, file, options.split_links);
-      next[i].draft = std::make_unique<Draft>(names[done + i], file, edit->splices(), options.keep_time);
-      next[i].genre = joined(edit->verify(next[i].draft->content()).values("GENRE"));
-      batch[i].record.fingerprint = library::fingerprint(names[done + i]);
-    });
-    each([&](std::size_t i) {
-      if (next[i].draft) next[i].draft->sync();
-    });
-
-    std::vector<Record*> records;
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (next[i].draft) records.push_back(&batch[i].record);
-    }
-    const auto refusal = failure_of([&] { steps.ready(records); });
-    each([&](std::size_t i) {
-      if (!next[i].draft) return;
-      if (refusal) throw Error(*refusal);
-      next[i].draft->replace(batch[i].record.path);
-      batch[i].written = true;
-    });
-
-    std::set<fs::path> folders;
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (!batch[i].written) continue;
-      const auto& path = batch[i].record.path;
-      if (folders.insert(path.parent_path()).second) sync_folder(path.parent_path());
-      // If this fails, the file is merely analysed again.
-      failure_of([&] {
-        library.keep_after_retag(path, next[i].draft->original_stamp(), batch[i].record.fingerprint,
-                                 next[i].genre);
-      });
-    }
-    steps.finished(batch);
-    done += batch.size();
+    settings.progress({.task = steps.task, .done = done, .total = jobs.size()});
+    const auto count = batch_length(jobs.subspan(done));
+    rewriter.run_batch(done, count);
+    done += count;
   }
   failure_of([&] { journal.forget_drafts(); });  // or else the next run does
-}
-
-fs::path real_path(const fs::path& path) {
-  std::error_code failure;
-  auto real = fs::weakly_canonical(fs::absolute(path), failure);
-  return failure ? path : real;
 }
 
 }  // namespace earmark::tagging

@@ -17,19 +17,17 @@ struct Job {
 struct RewriteSteps {
   std::string_view task;  ///< for the progress bar
   /// What to do to the file of jobs[index], if anything. Called from several threads.
-  std::function<std::optional<Edit>(std::size_t index, const Source& file, Tags tags)> edit;
-  /// Called with files whose drafts are complete and on the disk. If it throws Error, they stay as they were.
+  std::function<std::optional<tagfile::Edit>(std::size_t index, const tagfile::Source& file)> edit;
+  /// Called within a transaction of the journal, with files whose drafts are complete and on the disk. If
+  /// that fails, they stay as they were.
   std::function<void(std::span<Record* const>)> ready = [](auto) {};
   /// Called with jobs that have ended, once their renames are on the disk.
   std::function<void(std::span<Job>)> finished;
 };
 
-/// Replaces each file with an edited and verified copy, a batch at a time. The library keeps the files'
-/// analyses. The journal must be locked.
+/// Replaces each file with an edited and verified copy, a batch at a time, and gives its record the copy's
+/// marks. The library keeps the files' analyses. The journal must be locked.
 void rewrite(std::span<Job> jobs, const RewriteSteps& steps, Journal& journal, const WriteOptions& options,
              const Settings& settings);
-
-/// The path with no links in it, as far as it exists.
-std::filesystem::path real_path(const std::filesystem::path& path);
 
 }  // namespace earmark::tagging

@@ -3,24 +3,103 @@
 #include <algorithm>
 
 #include "earmark/tag.hpp"
+#include "library/file.hpp"
+#include "tagfile/recording.hpp"
 #include "tagging/change.hpp"
-#include "tagging/moves.hpp"
+#include "tagging/follow_records.hpp"
 
 namespace earmark {
 namespace {
 
 namespace fs = std::filesystem;
+using tagging::Run;
 
-/// Whether trying again could help. A file that has left its folder is gone, but if no file was found at all
-/// and their folders are missing too, a drive may be unplugged.
-bool is_unfinished(const Plan& files) {
-  std::error_code ignored;
-  const auto is_gone = [&](const fs::path& path) {
-    return fs::status(path, ignored).type() == fs::file_type::not_found;
+std::optional<tagfile::Edit> edit_back(const tagging::Record& record, const tagfile::Source& file,
+                                       FileChange& result) {
+  if (record.recording != 0) {
+    // The same recording has the same length, and so is as complete as it was.
+    if (tagfile::recording_of(file) != record.recording) throw Error("another file has taken its name");
+  } else if (library::fingerprint(record.path) != record.fingerprint) {
+    tagging::check_complete(file);
+  }
+  auto tags = tagfile::read(file);
+  auto changes = tagging::reversed(record.changes, tags, result);
+  if (changes.empty()) return {};
+  return tagfile::Edit(file, std::move(tags), std::move(changes), &record.former);
+}
+
+tagging::Outcome outcome_of(const FileChange& file) {
+  if (file.failed) return tagging::Outcome::failed;
+  return file.message.empty() ? tagging::Outcome::restored : tagging::Outcome::left_alone;
+}
+
+TagResult undo_run(const Run& run, bool only_waiting, tagging::Journal& journal, WriteOptions options,
+                   const Settings& settings) {
+  std::vector<tagging::Job> jobs;
+  for (auto& record : journal.records_to_undo(run.number, only_waiting)) {
+    jobs.push_back({.record = std::move(record)});
+  }
+  tagging::follow_records(jobs, journal, settings);
+  Plan files;
+  for (const auto& job : jobs) files.push_back({.path = job.record.path});
+
+  const auto edit_file = [&](std::size_t i, const tagfile::Source& file) {
+    return edit_back(jobs[i].record, file, files[i]);
   };
-  const auto stuck = [&](const FileChange& file) { return file.failed && !is_gone(file.path); };
-  const auto away = [&](const FileChange& file) { return is_gone(file.path.parent_path()); };
-  return std::ranges::any_of(files, stuck) || (!files.empty() && std::ranges::all_of(files, away));
+  const auto note_outcomes = [&](std::span<tagging::Job> batch) {
+    journal.transaction([&] {
+      for (const auto& job : batch) {
+        auto& file = files[&job - jobs.data()];
+        if (!job.error.empty()) tagging::fail(file, job.error);
+        journal.note(job.record, outcome_of(file));
+      }
+    });
+  };
+  options.keep_time |= run.keep_time;
+  tagging::rewrite(jobs, {.task = "Restoring tags", .edit = edit_file, .finished = note_outcomes}, journal,
+                   options, settings);
+  journal.mark_tried(run.number);
+  return {.run = run.number, .files = std::move(files)};
+}
+
+/// Whether the file is gone from among other files. With its folder missing or empty, a drive may be
+/// unplugged.
+bool was_deleted(const FileChange& file) {
+  std::error_code failure;
+  if (fs::status(file.path, failure).type() != fs::file_type::not_found) return false;
+  const bool is_empty = fs::is_empty(file.path.parent_path(), failure);
+  return !failure && !is_empty;
+}
+
+[[noreturn]] void ask_which(const TagResult& unfinished, const Run& older) {
+  const auto& file = *std::ranges::find_if_not(unfinished.files, was_deleted);
+  throw Error(
+      fmt::format("run {0} is not wholly undone ({1}: {2}). Name the run that you mean: {0} to try again, or "
+                  "{3} to go on "
+                  "to the one before",
+                  unfinished.run, file.path.native(), file.message, older.number));
+}
+
+/// Finishes the last run that an undo left unfinished, if any of its files are back, or else undoes the last
+/// that is untouched.
+TagResult undo_last(std::span<const Run> runs, tagging::Journal& journal, const WriteOptions& options,
+                    const Settings& settings) {
+  std::optional<TagResult> unfinished;
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    if (run->undone) continue;
+    if (!run->tried) {
+      if (unfinished) ask_which(*unfinished, *run);
+      return undo_run(*run, false, journal, options, settings);
+    }
+    auto result = undo_run(*run, true, journal, options, settings);
+    const auto is_news = [&](const FileChange& file) {
+      return run->passed_over ? !file.fields.empty() : !file.failed;
+    };
+    if (std::ranges::any_of(result.files, is_news)) return result;
+    const bool holds_up = !run->passed_over && !std::ranges::all_of(result.files, was_deleted);
+    if (holds_up && !unfinished) unfinished = std::move(result);
+  }
+  return unfinished.value_or(TagResult());
 }
 
 }  // namespace
@@ -30,41 +109,16 @@ TagResult undo_tags(std::optional<std::int64_t> number, const WriteOptions& opti
   tagging::Journal journal(settings);
   journal.lock(settings.progress);
   const auto runs = journal.runs();
-  const auto run = std::find_if(runs.rbegin(), runs.rend(), [&](const TagRun& one) {
-    return number ? one.number == *number : !one.undone;
-  });
-  if (run == runs.rend() && number) throw Error(fmt::format("there is no run {}", *number));
-  if (run == runs.rend()) return {};
-
-  std::vector<tagging::Job> jobs;
-  for (auto& record : journal.records_to_undo(run->number)) jobs.push_back({std::move(record)});
-  tagging::follow_moves(jobs, journal, settings);
-  Plan files;
-  for (auto& job : jobs) files.push_back({job.record.path = tagging::real_path(job.record.path)});
-  const tagging::RewriteSteps steps{
-      .task = "Restoring tags",
-      .edit = [&](std::size_t i, const tagging::Source& file,
-                  tagging::Tags found) -> std::optional<tagging::Edit> {
-        auto changes = tagging::reversed(jobs[i].record.changes, found, files[i]);
-        if (changes.empty()) return {};
-        return tagging::Edit(file, std::move(found), std::move(changes), &jobs[i].record.former);
-      },
-      .finished =
-          [&](std::span<tagging::Job> batch) {
-            std::vector<tagging::Record*> restored;
-            for (auto& job : batch) {
-              auto& file = files[&job - jobs.data()];
-              if (!job.error.empty()) file = {file.path, {}, job.error, true};
-              if (file.message.empty()) restored.push_back(&job.record);
-            }
-            journal.mark_undone(restored);
-          }};
-  tagging::rewrite(jobs, steps, journal, {options.keep_time || run->keep_time, options.split_links},
-                   settings);
-  if (!is_unfinished(files)) journal.mark_undone(run->number);
-  return {run->number, std::move(files)};
+  if (!number) return undo_last(runs, journal, options, settings);
+  const auto run = std::ranges::find(runs, *number, &Run::number);
+  if (run == runs.end()) throw Error(fmt::format("there is no run {}", *number));
+  journal.pass_over_runs_after(*number);
+  return undo_run(*run, false, journal, options, settings);
 }
 
-std::vector<TagRun> tag_runs(const Settings& settings) { return tagging::Journal(settings).runs(); }
+std::vector<TagRun> tag_runs(const Settings& settings) {
+  const auto runs = tagging::Journal(settings).runs();
+  return {runs.begin(), runs.end()};
+}
 
 }  // namespace earmark

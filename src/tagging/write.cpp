@@ -1,68 +1,161 @@
+#include <algorithm>
+
 #include "earmark/tag.hpp"
+#include "os/replacing.hpp"
+#include "tagfile/recording.hpp"
 #include "tagging/change.hpp"
 #include "tagging/draft.hpp"
 #include "tagging/rewrite.hpp"
 
+/// Carrying out a plan, and its preview, which makes the same checks.
 namespace earmark {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool same_changes(const FileChange& one, const FileChange& other) {
+  return std::ranges::equal(one.fields, other.fields, [](const FieldChange& a, const FieldChange& b) {
+    return a.field == b.field && a.before == b.before && a.after == b.after;
+  });
+}
+
+/// Points each change at the file that now holds its recording. One that is not found keeps its path.
+void follow_recordings(Plan& plan, const Settings& settings) {
+  std::vector<FileChange*> changes;
+  std::vector<tagging::Sought> sought;
+  for (auto& change : plan) {
+    if (change.fields.empty() || change.recording == 0) continue;
+    changes.push_back(&change);
+    sought.push_back({.path = tagging::real_path(change.path), .key = change.recording});
+  }
+  auto search = tagging::search_by_recording(settings);
+  search.fits = [&](std::size_t i, const tagging::Candidate& file) {
+    return std::ranges::all_of(changes[i]->fields, [&](const FieldChange& one) {
+      const auto now = file.tags.values(one.field);
+      return now == one.before || now == one.after;
+    });
+  };
+  search.are_alike = [&](std::size_t a, std::size_t b) { return same_changes(*changes[a], *changes[b]); };
+  const auto found = tagging::follow(sought, search, settings);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (found[i].path != sought[i].path) changes[i]->path = found[i].path;
+    std::error_code ignored;
+    // A file that is there may have other audio because it is still growing, which is the better thing to
+    // say.
+    if (!found[i].problem.empty() && !fs::exists(found[i].path, ignored)) {
+      tagging::fail(*changes[i], found[i].problem);
+    }
+  }
+}
+
+void prepare(Plan& plan, const Settings& settings) {
+  for (auto& change : plan) {
+    for (auto& one : change.fields) {
+      one.field = tagfile::label_field(one.field);
+      one.after = tagfile::split_values(one.after);
+    }
+  }
+  follow_recordings(plan, settings);
+}
+
+/// The edit that the file needs, if any. It gives the change its recording, if it had none.
+std::optional<tagfile::Edit> planned_edit(FileChange& change, const tagfile::Source& file) {
+  const auto recording = tagfile::recording_of(file);
+  if (change.recording != 0 && recording != change.recording) {
+    tagging::check_complete(file);
+    throw Error(
+        "it no longer holds the audio that the labels are for; if that has moved, scan its new folder");
+  }
+  change.recording = recording;
+  auto edit = tagging::edit_for(change, file, tagfile::read(file));
+  if (edit) tagging::check_complete(file);
+  return edit;
+}
+
+/// A preview creates no journal.
+std::set<tagging::Version> own_writes(const Settings& settings) {
+  std::error_code ignored;
+  if (!fs::exists(tagging::Journal::path(settings), ignored)) return {};
+  return tagging::Journal(settings).own_writes();
+}
+
+}  // namespace
 
 Plan preview_tags(Plan plan, const WriteOptions& options, const Settings& settings) {
+  prepare(plan, settings);
+  std::vector<fs::path> paths;
+  for (const auto& change : plan)
+    paths.push_back(change.fields.empty() ? "" : tagging::real_path(change.path));
+  const tagging::Settling settling(paths, own_writes(settings), settings);
+  tagging::OpenFiles open_files;
+
   tagging::for_each_file(plan, "Checking", settings, [&](std::size_t i) {
     auto& change = plan[i];
     if (change.fields.empty()) return;
-    const auto path = tagging::real_path(change.path);
-    const tagging::Source file(path);
+    const tagging::WatchedFile watched(paths[i]);
+    const auto& file = watched.source();
     const auto refusal = failure_of([&] {
-      if (tagging::edit_for(change, file, tagging::read(file)))
-        tagging::check_replaceable(path, file, options.split_links);
+      watched.check_no_writer(open_files);
+      if (!planned_edit(change, file)) return;
+      settling.check_unchanged(i, file);
+      tagging::check_replaceable(paths[i], file, options.split_links);
+      os::check_permissions_can_be_copied(file.descriptor(), paths[i].parent_path());
     });
     if (refusal) change.message = "cannot be written: " + *refusal;
-    if (tagging::container_of(file) == tagging::Container::unknown)
-      change.fields.clear();  // its tags are unknown too
+    if (tagfile::container_of(file) == tagfile::Container::unknown) change.fields.clear();  // as are its tags
+  });
+
+  tagging::for_each_file(plan, "Checking", settings, [&](std::size_t i) {
+    auto& change = plan[i];
+    if (change.fields.empty() || !change.message.empty() || !settling.is_fresh(i)) return;
+    settling.wait(i);
+    const auto refusal = failure_of([&] { settling.check_unchanged(i, tagfile::Source(paths[i])); });
+    if (refusal) change.message = "cannot be written: " + *refusal;
   });
   return plan;
 }
 
 TagResult write_tags(Plan plan, const WriteOptions& options, const Settings& settings) {
+  tagging::Journal journal(settings);
+  journal.lock(settings.progress);
+  prepare(plan, settings);
   std::vector<FileChange*> changes;
   std::vector<tagging::Job> jobs;
   for (auto& change : plan) {
     if (change.fields.empty()) continue;
-    for (auto& one : change.fields)
-      one = {tagging::label_field(one.field), one.before, tagging::split_values(one.after)};
     changes.push_back(&change);
-    jobs.push_back({{.path = tagging::real_path(change.path)}});
+    jobs.push_back({.record = {.path = tagging::real_path(change.path)}});
   }
 
-  tagging::Journal journal(settings);
-  journal.lock(settings.progress);
-  std::int64_t run = 0;
-  const tagging::RewriteSteps steps{
-      .task = "Writing tags",
-      .edit =
-          [&](std::size_t i, const tagging::Source& file, tagging::Tags found) {
-            auto edit = tagging::edit_for(*changes[i], file, std::move(found));
-            if (edit) jobs[i].record = {0, jobs[i].record.path, edit->changes(), edit->former()};
-            return edit;
-          },
-      .ready = [&](auto records) { journal.add(run, options.keep_time, records); },
-      .finished =
-          [&](std::span<tagging::Job> batch) {
-            std::vector<tagging::Record*> unwritten;
-            for (auto& job : batch) {
-              if (job.record.id != 0 && !job.written) unwritten.push_back(&job.record);
-            }
-            // A record that stays does no harm: undo finds nothing to do.
-            if (!unwritten.empty()) failure_of([&] { journal.remove(unwritten); });
-            for (auto& job : batch) job.record = {};
-          }};
-  tagging::rewrite(jobs, steps, journal, options, settings);
+  const auto run = journal.next_run();
+  const auto edit_file = [&](std::size_t i, const tagfile::Source& file) {
+    auto edit = planned_edit(*changes[i], file);
+    if (edit) {
+      jobs[i].record.changes = edit->changes();
+      jobs[i].record.former = edit->former();
+      jobs[i].record.recording = changes[i]->recording;
+    }
+    return edit;
+  };
+  const auto add_records = [&](std::span<tagging::Record* const> records) {
+    journal.add_run(run, options.keep_time);
+    for (auto* record : records) journal.add(run, *record);
+  };
+  const auto drop_records = [&](std::span<tagging::Job> batch) {
+    for (auto& job : batch) {
+      // A record that stays does no harm: undo finds nothing to do.
+      if (job.record.id != 0 && !job.written) failure_of([&] { journal.remove(job.record); });
+      job.record = {};
+    }
+  };
+  tagging::rewrite(
+      jobs, {.task = "Writing tags", .edit = edit_file, .ready = add_records, .finished = drop_records},
+      journal, options, settings);
 
-  bool wrote = false;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    if (!jobs[i].error.empty()) *changes[i] = {changes[i]->path, {}, jobs[i].error, true};
-    wrote |= jobs[i].written;
+    if (!jobs[i].error.empty()) tagging::fail(*changes[i], jobs[i].error);
   }
-  return {wrote ? run : 0, std::move(plan)};
+  return {.run = std::ranges::any_of(jobs, &tagging::Job::written) ? run : 0, .files = std::move(plan)};
 }
 
 }  // namespace earmark

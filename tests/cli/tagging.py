@@ -3,9 +3,11 @@
 import csv
 import ctypes
 import json
+import os
 import shutil
 import struct
 import subprocess
+import time
 
 import mutagen
 import pytest
@@ -13,6 +15,25 @@ from conftest import Earmark, ffmpeg
 
 TONE = "sine=f=330:d=8:r=22050"
 NOISE = "anoisesrc=d=8:r=22050:seed=1"
+
+
+def settled(path):
+    """Makes a file an hour old, which spares the moment that Earmark gives one that has just changed."""
+    os.utime(path, ns=(0, time.time_ns() - 3600 * 10**9))
+    return path
+
+
+def set_tags(path, **tags):
+    file = mutagen.File(path)
+    file.update(tags)
+    file.save()
+    return settled(path)
+
+
+def swap(one, other):
+    aside = one.rename(one.with_name("aside"))
+    other.rename(one)
+    aside.rename(other)
 
 
 def write_model(path, labels, bias, slope=None, exclusive=True):
@@ -57,12 +78,12 @@ class Shelf(Earmark):
         path = self.music / name
         path.parent.mkdir(parents=True, exist_ok=True)
         ffmpeg("-f", "lavfi", "-i", sound, *options, path)
-        return path
+        return settled(path)
 
     def copy(self, source, name):
         path = self.music / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        return shutil.copyfile(source, path)
+        return settled(shutil.copyfile(source, path))
 
     def tag(self, *options, **how):
         return self("tag", self.music, *self.models, *options, **how)
@@ -73,7 +94,21 @@ class Shelf(Earmark):
 
     def read_plan(self):
         with self.plan.open(newline="", encoding="utf-8-sig", errors="surrogateescape") as file:
-            return list(csv.reader(file))[1:]
+            return [row[:4] for row in csv.reader(file)][1:]
+
+    def edit_plan(self, edit):
+        """As a spreadsheet does: `edit` gets each row as a dict, and the other columns stay."""
+        with self.plan.open(newline="", encoding="utf-8-sig") as file:
+            rows = list(csv.DictReader(file))
+        with self.plan.open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, rows[0].keys())
+            writer.writeheader()
+            writer.writerows(row | edit(row) for row in rows)
+
+    def learnt(self, *options):
+        """The labels that `--from-tags` takes, by file name."""
+        rows = csv.reader(self("features", self.music, "--from-tags", *options).stdout.splitlines()[1:])
+        return {os.path.basename(row[0]): row[1] for row in rows}
 
     def apply(self, *options, **how):
         return self("tag", "--plan", self.plan, "--write", *options, **how)

@@ -3,23 +3,17 @@
 import json
 import math
 import os
+import shutil
 import struct
 
 import mutagen.flac
 import mutagen.id3
 import pytest
-from conftest import SHARED
-from tagging import NOISE, fields, write_model
+from conftest import SHARED, ffmpeg
+from tagging import NOISE, fields, set_tags, swap, write_model
 from tagging import shelf as shelf
 
 GTZAN = SHARED / "data/gtzan"
-
-
-def set_tags(path, **tags):
-    file = mutagen.File(path)
-    file.update(tags)
-    file.save()
-    return path
 
 
 def test_a_preview_shows_the_changes_and_touches_nothing(shelf):
@@ -245,3 +239,145 @@ def test_a_faulty_plan_changes_nothing(shelf, row, cause):
     before = shelf.contents()
     assert cause in shelf.apply(status=2).stderr
     assert shelf.contents() == before
+
+
+PLACEHOLDERS = ["Unknown", "other", "Music", "<unknown>", "(12)", "Genre inconnu", "-"]
+
+
+def test_a_placeholder_counts_as_empty_and_undo_brings_it_back(shelf):
+    first = shelf.add("real.flac", "-metadata", "genre=Music Hall")
+    paths = [set_tags(shelf.copy(first, f"{i}.flac"), genre=text) for i, text in enumerate(PLACEHOLDERS)]
+    paths.append(shelf.add("shop.m4a", "-metadata", "genre=Music"))
+    mixed = set_tags(shelf.copy(first, "mixed.flac"), genre=["Other", "Polka"])
+    before = shelf.contents()
+    learnt = {name: label for name, label in shelf.learnt().items() if label}
+    assert learnt == {"real.flac": "Music Hall", "mixed.flac": "Polka"}
+    shelf.tag("--write", "--only", "genre")
+    assert [fields(path)["GENRE"] for path in paths] == [["Jazz"]] * len(paths)
+    assert (first.read_bytes(), mixed.read_bytes()) == (before[first], before[mixed])
+    shelf("undo")
+    assert shelf.contents() == before
+
+
+def test_positive_and_negative_are_written_only_when_asked_for(shelf, crates):
+    heard = shelf.scan(crates)
+    path, moods = next(
+        (path, track["mood"]["labels"])
+        for path, track in heard.items()
+        if {"Positive", "Negative"} & set(track["mood"]["labels"])
+    )
+    song = shelf.copy(path, "a.wav")
+
+    def written(*options):
+        shelf("tag", song, "--plan", shelf.plan, *options)
+        return [mood for row in shelf.read_plan() if row[1] == "MOOD" for mood in row[3].split("; ")]
+
+    plain = sorted(set(moods) - {"Positive", "Negative"})
+    assert written() == written("--model", "mood") == plain
+    assert written("--all-moods") == sorted(moods)
+    (mapping := shelf.folder / "map.csv").write_text("from,to\nPositive,Zest\nNegative,Zest\n")
+    assert written("--map", mapping) == [*plain, "Zest"]
+    write_model(shelf.mood, ["Positive", "Negative"], [5, -5], exclusive=False)
+    assert written("--model", shelf.mood) == ["Positive"]
+
+
+@pytest.mark.parametrize("bias", [[5, 4], [4, 5]])
+def test_moods_have_one_order(shelf, bias):
+    write_model(shelf.mood, ["Sad", "Happy"], bias, exclusive=False)
+    paths = [shelf.add("a.flac"), shelf.add("b.flac", "-metadata", "mood=Sad")]
+    shelf.tag("--write", "--append")
+    assert [fields(path)["MOOD"] for path in paths] == [["Happy", "Sad"]] * 2
+
+
+def test_a_label_typed_into_a_plan_is_learnt_from(shelf):
+    first = shelf.add("kept.flac")
+    for name in ("typed.flac", "added.flac"):
+        shelf.copy(first, name)
+    shelf.tag("--plan", shelf.plan, "--only", "genre")
+    typed = {"kept.flac": "Jazz", "typed.flac": "Rock", "added.flac": "Jazz; Bop"}
+    shelf.edit_plan(lambda row: {"new": typed[os.path.basename(row["path"])]})
+    before = shelf.contents()
+    shelf.apply()
+    assert shelf.learnt() == {"kept.flac": "", "typed.flac": "Rock", "added.flac": "Bop"}
+    shelf("undo")
+    assert shelf.contents() == before
+
+
+def test_only_and_exclude_narrow_a_plan(shelf):
+    paths = [shelf.add("a.flac"), shelf.add("Podcasts/b.flac")]
+    shelf.tag("--plan", shelf.plan)
+    shelf.apply("--only", "mood", "--exclude", "podcasts")
+    assert [sorted(fields(path).keys() & {"GENRE", "MOOD"}) for path in paths] == [["MOOD"], []]
+
+
+def test_a_plan_is_followed_only_with_options_that_it_was_made_with(shelf):
+    path = shelf.add("a.flac", "-metadata", "genre=Mine")
+    (mapping := shelf.folder / "map.csv").write_text("from,to\nJazz,Swing\n")
+    made_with = ["--append", "--map", mapping, "--plan", shelf.plan]
+    shelf.tag(*made_with)
+    before = shelf.contents()
+    for late in ("--replace", "--by-album", "--all-moods", "--whole", "--rescan", "--field=mood=style"):
+        assert "this plan was made without the option" in shelf.apply(late, status=2).stderr
+    mapping.write_text("from,to\nJazz,Bop\n")
+    assert 'without the option "map' in shelf.tag(*made_with, "--write", status=2).stderr
+    assert shelf.contents() == before
+    mapping.write_text("from,to\nJazz,Swing\n")
+    shelf.tag(*made_with, "--write")
+    assert fields(path)["GENRE"] == ["Mine", "Swing"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("tag music --by-album --only mood", "no genre is to be written"),
+        ("tag music --all-moods --only genre", "the built-in moods are not to be written"),
+        ("tag music --model composer", "is for MIDI files"),
+        ("tag music --field mood=style --field mood=vibe", "given twice"),
+        ("undo --list --keep-time", "--keep-time"),
+    ],
+)
+def test_an_option_that_could_do_nothing_is_refused(shelf, options, cause):
+    shelf.add("a.flac")
+    assert cause in shelf(*options.split(), status=2).stderr
+
+
+def test_noise_on_an_album_does_not_get_its_genre(shelf, crates):
+    heard = shelf.scan(crates / "dance")
+    source = next(path for path, track in heard.items() if track["genre"]["labels"])
+    names = ["-metadata", "album=One", "-metadata", "artist=A"]
+    for number in range(3):
+        ffmpeg("-i", source, *names, song := shelf.music / f"{number}.flac")
+    noise = shelf.add("noise.flac", *names, sound="anoisesrc=d=8:c=pink:seed=1")
+    shelf("tag", shelf.music, "--by-album", "--plan", shelf.plan)
+    planned = {row[0] for row in shelf.read_plan()}
+    assert (str(song) in planned, str(noise) in planned) == (True, False)
+
+
+def two_songs_with_a_plan(shelf):
+    paths = shelf.add("old/tone.flac"), shelf.add("old/noise.flac", sound=NOISE)
+    shelf.tag("--plan", shelf.plan, "--only", "genre")
+    shelf.edit_plan(lambda row: {"new": os.path.basename(row["path"]).removesuffix(".flac")})
+    return paths
+
+
+def test_a_plan_follows_files_that_swapped_names(shelf):
+    tone, noise = two_songs_with_a_plan(shelf)
+    swap(tone, noise)
+    set_tags(tone, tracknumber="1")
+    assert f"{noise}\n  GENRE: (none) -> tone\n" in shelf("tag", "--plan", shelf.plan).stdout
+    shelf.apply()
+    assert (fields(tone)["GENRE"], fields(noise)["GENRE"]) == (["noise"], ["tone"])
+
+
+def test_a_plan_follows_a_copy_to_a_new_disk_and_never_labels_a_stranger(shelf):
+    tone, noise = two_songs_with_a_plan(shelf)
+    new = shutil.copytree(tone.parent, shelf.music / "new")
+    noise.unlink()
+    stranger = shelf.add("old/tone.flac", sound="sine=f=500:d=8:r=22050").read_bytes()
+    for result in (shelf("tag", "--plan", shelf.plan, status=1), shelf.apply(status=1)):
+        assert "tone.flac: " in result.stderr and "no longer holds the audio" in result.stderr
+        assert "noise.flac: it is no longer there" in result.stderr
+    shelf("scan", shelf.music)
+    shelf.apply()
+    assert [fields(new / path.name)["GENRE"] for path in (tone, noise)] == [["tone"], ["noise"]]
+    assert tone.read_bytes() == stranger

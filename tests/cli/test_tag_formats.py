@@ -148,7 +148,8 @@ def test_every_sample_file_is_tagged_unharmed_or_refused(shelf):
     messages = shelf.apply(status=1).stderr
     tagged = {path for path, content in shelf.contents().items() if content != original[path]}
     assert all((path in tagged) != (f"{path}: " in messages) for path in manifest)
-    assert len(tagged.intersection(playable)) > 0.9 * len(playable)
+    whole = [path for path in playable if f"{path}: it is cut short" not in messages]
+    assert len(tagged.intersection(playable)) > 0.9 * len(whole)
     assert audio_checksums(playable) == audio
 
     after = readable_fields(before)

@@ -1,10 +1,9 @@
 import shutil
 import sqlite3
 
-import mutagen
 import mutagen.id3
 import pytest
-from tagging import NOISE, fields
+from tagging import NOISE, TONE, fields, set_tags, settled, swap
 from tagging import shelf as shelf
 
 
@@ -44,9 +43,7 @@ def test_an_earlier_run_can_be_chosen_from_the_list(shelf):
 def test_a_field_edited_since_is_left_alone(shelf, edit, own):
     path = shelf.add("a.flac")
     shelf.tag("--write")
-    file = mutagen.File(path)
-    file.update(genre=edit, title="New")
-    file.save()
+    set_tags(path, genre=edit, title="New")
     assert "GENRE edited since" in shelf("undo").stderr
     found = fields(path)
     assert (found["GENRE"], found.get("EARMARK_GENRE"), found["TITLE"]) == (edit, own, "['New']")
@@ -57,6 +54,7 @@ def test_undo_follows_a_tag_that_was_converted_since(shelf):
     path = shelf.add("a.mp3", "-id3v2_version", "3", "-metadata", "genre=Variété")
     shelf.tag("--write", "--replace")
     mutagen.id3.ID3(path).save(v2_version=4)
+    settled(path)
     shelf("undo")
     assert mutagen.id3.ID3(path).version == (2, 4, 0)
     assert (fields(path)["GENRE"], fields(path).get("MOOD")) == (["Variété"], None)
@@ -68,6 +66,7 @@ def test_a_tag_that_earmark_made_stays_if_someone_has_added_to_it(shelf):
     tag = mutagen.id3.ID3(path)
     tag.add(mutagen.id3.TIT2(text="New"))
     tag.save(v2_version=3)
+    settled(path)
     shelf("undo")
     assert list(mutagen.id3.ID3(path)) == ["TIT2"]
 
@@ -80,7 +79,7 @@ def test_a_run_stays_the_last_while_trying_again_could_help(shelf):
     shelf("undo", status=1)
     away.rename(path.parent)
     path.chmod(0o444)
-    shelf("undo", status=1)
+    assert "it is read-only" in shelf("undo", status=2).stderr
     path.chmod(0o644)
     shelf("undo")
     assert (fields(earlier).get("GENRE"), fields(path).get("GENRE")) == (["Jazz"], None)
@@ -113,18 +112,101 @@ def test_undo_follows_files_that_a_scan_has_seen_move(shelf):
     assert shelf.contents() == {moved / "b.mp3": original, moved / "twin.mp3": original}
 
 
-def test_files_that_swapped_names_do_not_get_each_others_tags(shelf):
-    a = shelf.add("1.flac", "-metadata", "genre=Tone")
-    b = shelf.add("2.flac", "-metadata", "genre=Noise", sound=NOISE)
-    original = shelf.contents()
+@pytest.mark.parametrize("second_sound", [NOISE, TONE], ids=["two songs", "two copies of one"])
+def test_files_that_swapped_names_do_not_get_each_others_tags(shelf, second_sound):
+    a = shelf.add("1.flac", "-metadata", "genre=First")
+    b = shelf.add("2.flac", "-metadata", "genre=Second", sound=second_sound)
     shelf.tag("--write", "--replace")
-    aside = a.rename(shelf.folder / "aside")
-    b.rename(a)
-    aside.rename(b)
-    assert shelf("undo", status=1).stdout == ""
+    swap(a, b)
+    set_tags(a, tracknumber="1")
+    set_tags(b, tracknumber="2")
+    shelf("undo")
+    assert (fields(a)["GENRE"], fields(b)["GENRE"]) == (["Second"], ["First"])
+
+
+def test_another_song_that_has_taken_a_name_is_left_alone(shelf):
+    path = shelf.add("a.flac", "-metadata", "genre=Old")
+    shelf.tag("--write", "--replace", "--only", "genre")
+    shelf.add("a.flac", "-metadata", "genre=Jazz", "-metadata", "EARMARK_GENRE=Jazz", sound=NOISE)
+    assert "another file has its name" in shelf("undo", status=1).stderr
+    assert fields(path)["GENRE"] == ["Jazz"]
+
+
+@pytest.mark.parametrize("scanned_beside_the_old", [False, True])
+def test_undo_takes_the_copy_on_a_new_disk(shelf, scanned_beside_the_old):
+    for name in ("First", "Second"):  # copies of one recording, which only their paths tell apart
+        path = shelf.add(f"old/{name}/a.flac", "-metadata", f"genre={name}")
+    shelf.tag("--write", "--replace")
+    new = shutil.copytree(old := path.parents[1], shelf.music / "new")
+    if scanned_beside_the_old:
+        shelf("scan", new)
+    shutil.rmtree(old)
+    set_tags(new / "First/a.flac", comment="retagged")
     shelf("scan", shelf.music)
     shelf("undo")
-    assert shelf.contents() == {a: original[b], b: original[a]}
+    assert [fields(new / name / "a.flac")["GENRE"] for name in ("First", "Second")] == [["First"], ["Second"]]
+
+
+def test_copies_that_nothing_tells_apart_are_not_guessed_at(shelf):
+    paths = [shelf.add(f"{name}.flac", "-metadata", f"genre={name}") for name in ("First", "Second")]
+    shelf.tag("--write", "--replace")
+    for number, path in enumerate(paths):
+        shelf.copy(path, f"{number}.flac")
+        path.unlink()
+    shelf("scan", shelf.music)
+    before = shelf.contents()
+    assert "a copy that had other tags" in shelf("undo", status=1).stderr
+    assert shelf.contents() == before
+
+
+def test_a_backup_is_left_alone_when_the_file_has_been_retagged(shelf):
+    path = shelf.add("a.flac")
+    shelf.tag("--write")
+    backup = shelf.copy(path, "backup/a.flac")
+    set_tags(shelf.copy(path, "retagged"), title="New").rename(path)
+    shelf("scan", shelf.music)
+    shelf("undo")
+    assert (fields(path).get("GENRE"), fields(backup)["GENRE"]) == (None, ["Jazz"])
+
+
+def a_run_over_a_drive(shelf):
+    paths = [shelf.add("earlier.flac"), shelf.add("here.flac"), shelf.add("drive/a.flac", sound=NOISE)]
+    run_with(shelf, paths[0], "", "Jazz")
+    shelf.write_plan([(path, "GENRE", "", "Jazz") for path in paths[1:]])
+    shelf.apply()
+    return paths
+
+
+@pytest.mark.parametrize("leaves_mount_point", [False, True])
+def test_a_second_undo_finishes_the_run_or_asks_which(shelf, leaves_mount_point):
+    paths = a_run_over_a_drive(shelf)
+    drive = paths[2].parent
+    away = drive.rename(shelf.folder / "unplugged")
+    if leaves_mount_point:
+        drive.mkdir()
+    shelf("undo", status=1)
+    assert "2 to try again, or 1 to go on" in shelf("undo", status=2).stderr
+    away.rename(drive)
+    assert "Restored 1 file of run 2" in shelf("undo").stderr
+    assert [fields(path).get("GENRE") for path in paths] == [["Jazz"], None, None]
+
+
+def test_a_deleted_folder_holds_nothing_up_once_an_older_run_is_named(shelf):
+    paths = a_run_over_a_drive(shelf)
+    shutil.rmtree(paths[2].parent)
+    shelf("undo", status=1)
+    shelf("undo", 1)
+    assert "nothing to undo" in shelf("undo").stderr
+
+
+def test_a_damaged_library_does_not_block_undo(shelf):
+    shelf.add("a.flac")
+    before = shelf.contents()
+    shelf.tag("--write")
+    with shelf.library.open("r+b") as library:
+        library.write(b"not a database" * 10)
+    shelf("undo")
+    assert shelf.contents() == before
 
 
 def test_a_twin_of_another_run_is_not_taken_for_a_deleted_file(shelf):
@@ -157,23 +239,3 @@ def test_nothing_is_written_without_a_usable_journal(shelf):
     journal.close()
     assert "needs a newer Earmark" in shelf.tag("--write", status=2).stderr
     assert "MOOD" not in fields(path)
-
-
-def test_a_journal_of_format_version_1_can_be_undone(shelf):
-    path = shelf.add("a.flac", "-metadata", "GENRE=Jazz", "-metadata", "EARMARK_GENRE=Jazz")
-    journal = sqlite3.connect(shelf.folder / "library.db.undo")
-    journal.executescript(f"""
-        PRAGMA application_id = 0x45726d55; PRAGMA user_version = 1;
-        CREATE TABLE runs (id, started, keep_time, undone); INSERT INTO runs VALUES (1, 0, 0, 0);
-        CREATE TABLE files (id, run, path, fingerprint, growth, undone);
-        INSERT INTO files VALUES (1, 1, x'{bytes(path).hex()}', 0, 0, 0);
-        CREATE TABLE changes (file, field, old, new);
-        INSERT INTO changes VALUES (1, 'GENRE', 'Old', 'Jazz'), (1, 'EARMARK_GENRE', '', 'Jazz');
-        CREATE TABLE tags (file, tag, kind, missing, digest); INSERT INTO tags VALUES (1, 0, 'vorbis', 0, 0);
-        CREATE TABLE removed (file, tag, position, field, bytes);
-        INSERT INTO removed VALUES (1, 0, 0, 'GENRE', x'09000000{b"genre=Old".hex()}');
-        CREATE TABLE drafts (path);
-    """)
-    journal.close()
-    shelf("undo")
-    assert (fields(path)["GENRE"], fields(path).get("EARMARK_GENRE")) == (["Old"], None)

@@ -26,14 +26,21 @@ def beet(earmark):
 @pytest.fixture
 def heard(earmark, crates):
     """Makes three files of one sound, and gives the genre and the moods that it has."""
-    path, track = next(
-        (path, t) for path, t in earmark.scan(crates).items() if t["genre"]["labels"] and t["mood"]["labels"]
+
+    def moods(track):
+        return sorted(set(track["mood"]["labels"]) - {"Positive", "Negative"})
+
+    def surest_mood(track):  # so that the lossy copy has one too
+        return max((track["mood"]["scores"][mood] for mood in moods(track)), default=0)
+
+    track = max(
+        (track for track in earmark.scan(crates).values() if track["genre"]["labels"]), key=surest_mood
     )
     (earmark.folder / "new").mkdir()
-    for name, genre in [("bare.flac", ""), ("bare.mp3", ""), ("given.flac", "Polka")]:
+    for name, genre in [("bare.flac", "Unknown"), ("bare.mp3", ""), ("given.flac", "Polka")]:
         tags = ["-metadata", f"title={name}", "-metadata", f"genre={genre}"]
-        ffmpeg("-i", path, *tags, "-b:a", "160k", earmark.folder / "new" / name)
-    return track["genre"]["labels"][0], "; ".join(track["mood"]["labels"])
+        ffmpeg("-i", track["path"], *tags, "-b:a", "160k", earmark.folder / "new" / name)
+    return track["genre"]["labels"][0], "; ".join(moods(track))
 
 
 def configure(earmark, more=""):
@@ -43,7 +50,9 @@ def configure(earmark, more=""):
 
 
 def listed(beet):
-    return dict(line.split("=") for line in beet("list", "-f", "$title=$genres/$mood").splitlines())
+    return dict(
+        line.split("=") for line in beet("list", "-f", "$title=$genres/%ifdef{mood,$mood}").splitlines()
+    )
 
 
 def test_an_import_fills_in_genre_and_mood(earmark, beet, heard):
@@ -54,8 +63,8 @@ def test_an_import_fills_in_genre_and_mood(earmark, beet, heard):
     assert (found["bare.flac"], found["given.flac"]) == (f"{genre}/{moods}", f"Polka/{moods}")
     beet("write")
     files = {path.name.split()[-1]: mutagen.File(path) for path in (earmark.folder / "music").rglob("*.*")}
-    assert (files["bare.flac.flac"]["GENRE"], files["bare.flac.flac"]["MOOD"]) == ([genre], [moods])
-    assert str(files["bare.mp3.mp3"]["TMOO"]) == found["bare.mp3"].split("/")[1]
+    assert (files["bare.flac.flac"]["GENRE"], files["bare.flac.flac"]["MOOD"]) == ([genre], moods.split("; "))
+    assert files["bare.mp3.mp3"]["TMOO"].text == found["bare.mp3"].split("/")[1].split("; ")
     labels = [
         line.split(",")[1] for line in earmark("features", "music", "--from-tags").stdout.splitlines()[1:]
     ]
@@ -73,3 +82,47 @@ def test_the_command_keeps_genres_unless_forced(earmark, beet, heard):
     assert listed(beet) == {**before, "bare.flac": f"{genre}/{moods}", "given.flac": f"Polka/{moods}"}
     beet("earmark", "--force", "title:given")
     assert mutagen.File(next((earmark.folder / "music").rglob("*given*")))["GENRE"] == [genre]
+
+
+def moods_in(path):
+    """Every mood in the file, by the name of the field that holds it."""
+    found = {}
+    for key, value in mutagen.File(path).tags.items():
+        if key.upper().endswith(("MOOD", "TMOO")) and "EARMARK" not in key.upper():
+            texts = [item.decode() if isinstance(item, bytes) else str(item) for item in value]
+            found[key.upper()] = [part for text in texts for part in text.split("; ")]
+    return found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("id3v23", ["no", "yes"])
+def test_moods_that_the_command_wrote_outlive_a_write_by_beets(earmark, beet, heard, id3v23):
+    new = earmark.folder / "new"
+    for name, options in {"v23.mp3": ["-id3v2_version", "3"], "a.m4a": [], "a.wma": [], "a.wv": []}.items():
+        ffmpeg("-i", new / "bare.flac", *options, new / name)
+    rows = "".join(f"{path},MOOD,,Calm; Wry\n" for path in new.iterdir())
+    (earmark.folder / "plan.csv").write_text("path,field,old,new\n" + rows)
+    earmark("tag", "--plan", "plan.csv", "--write")
+    configure(earmark, f"id3v23: {id3v23}\nimport: {{copy: no, duplicate_action: keep}}")
+    beet("import", "-As", "new")
+    beet("modify", "-y", "--nomove", "title=X")
+    for path in new.iterdir():
+        assert list(moods_in(path).values()) == [["Calm", "Wry"]], path
+    assert list(moods_in(new / "v23.mp3")) == ["TXXX:MOOD" if id3v23 == "yes" else "TMOO"]
+
+
+@pytest.mark.slow
+def test_a_cue_image_and_a_mood_that_beets_does_not_know_of_are_left_alone(earmark, beet, heard):
+    genre, _ = heard
+    new = earmark.folder / "new"
+    configure(earmark, "id3v23: yes\nimport: {copy: no}\nearmark: {auto: no}")
+    beet("import", "-As", "new")
+    tracks = "TRACK 01 AUDIO\nINDEX 01 00:00:00\nTRACK 02 AUDIO\nINDEX 01 00:03:40\n"
+    (new / "image.cue").write_text(f'FILE "given.flac" WAVE\n{tracks}')
+    file = mutagen.File(new / "bare.flac")
+    file["mood"] = "Mine"
+    file.save()
+    beet("earmark")
+    found = listed(beet)
+    assert (found["given.flac"], found["bare.flac"]) == ("Polka/", f"{genre}/Mine")
+    assert moods_in(new / "bare.mp3") == {"TXXX:MOOD": found["bare.mp3"].split("/")[1].split("; ")}

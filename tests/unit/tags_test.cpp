@@ -13,6 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::string_literals;
+using namespace tagfile;
 
 Source file_of(std::string_view bytes) {
   Descriptor file(memfd_create("track", 0));
