@@ -5,13 +5,14 @@ find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Spectra REQUIRED)
 find_package(TBB REQUIRED)
 
 # What the project's own sources compile and link with. Users of the public headers need none of it.
 add_library(internals INTERFACE)
 target_include_directories(internals INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(internals INTERFACE PkgConfig::libraries Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json
-                      TBB::tbb ${CMAKE_DL_LIBS})
+                      Spectra::Spectra TBB::tbb ${CMAKE_DL_LIBS})
 
 find_library(uchardet_LIBRARY uchardet REQUIRED)
 target_link_libraries(internals INTERFACE ${uchardet_LIBRARY})
