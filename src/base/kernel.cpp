@@ -35,10 +35,14 @@ void tile(const Product& p, ptrdiff_t row, ptrdiff_t column) {
 #pragma GCC unroll 24
   for (int i = 0; i < Rows * Vectors; ++i) sums[i / Vectors][i % Vectors] = hn::Zero(d);
 
+  // One loop goes over both depth and taps: along a row of b for each tap, then down to the next row.
   const float* a = p.a + row * p.a_stride;
   const float* b = p.b + column;
-  const ptrdiff_t a_stride = p.a_stride, taps = p.taps, to_next_row = p.b_stride - taps + 1;
-  ptrdiff_t taps_left = taps, at = 0;
+  const ptrdiff_t a_stride = p.a_stride;
+  const ptrdiff_t taps = p.taps;
+  const ptrdiff_t to_next_row = p.b_stride - taps + 1;
+  ptrdiff_t taps_left = taps;
+  ptrdiff_t at = 0;
   for (const float* end = a + p.depth * taps; a != end; ++a) {
     hn::Vec<Tag> inputs[Vectors];
 #pragma GCC unroll 4
@@ -74,10 +78,11 @@ void strips(const Product& p, ptrdiff_t column) {
       tile<1, Vectors>, tile<2, Vectors>, tile<3, Vectors>,
       tile<4, Vectors>, tile<5, Vectors>, tile<6, Vectors>};
   for (; column + Vectors * lanes <= p.columns; column += Vectors * lanes) {
-    for (ptrdiff_t row = 0, height = 0; row < p.rows; row += height) {
+    for (ptrdiff_t row = 0; row < p.rows;) {
       const auto left = p.rows - row;  // 7 rows go as 4 and 3, since a tile of 1 wastes its loads
-      height = left <= tile_rows ? left : HWY_MIN((left + 1) / 2, tile_rows);
+      const ptrdiff_t height = left <= tile_rows ? left : HWY_MIN((left + 1) / 2, tile_rows);
       tiles[height - 1](p, row, column);
+      row += height;
     }
   }
   if constexpr (Vectors > 1) strips<Vectors / 2>(p, column);

@@ -23,14 +23,16 @@ thread_local const std::atomic<bool>* cancelled = nullptr;
 /// Having freed one large block, glibc keeps blocks up to that size. Unlike mallopt, this leaves a host
 /// program's own settings in force.
 void keep_freed_memory() {
-  void* volatile block = std::malloc(31 << 20);
+  constexpr std::size_t size = 31 << 20;  // glibc's threshold stops rising at 32 MiB
+  void* volatile block = std::malloc(size);
   std::free(block);
 }
 
 }  // namespace
 
 int job_count(int jobs) {
-  if (jobs < 0 || jobs > 1024) throw Error("jobs must be from 1 to 1024, or 0 for one a core");
+  constexpr int most_jobs = 1024;
+  if (jobs < 0 || jobs > most_jobs) throw Error("jobs must be from 1 to 1024, or 0 for one a core");
   return jobs > 0 ? jobs : tbb::info::default_concurrency();
 }
 
@@ -40,7 +42,12 @@ void run_in_parallel(const Settings& settings, const std::function<Progress()>& 
   std::call_once(first_run, keep_freed_memory);
   std::atomic<bool> flag = false;
   tbb::task_arena arena(std::min(job_count(settings.jobs), job_count(0)));
-  auto done = std::async(std::launch::async, [&] { arena.execute([&] { cancelled = &flag, work(); }); });
+  auto done = std::async(std::launch::async, [&] {
+    arena.execute([&] {
+      cancelled = &flag;
+      work();
+    });
+  });
   try {
     while (done.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
       settings.progress(progress());
@@ -54,12 +61,12 @@ void run_in_parallel(const Settings& settings, const std::function<Progress()>& 
 void parallel_with_progress(std::size_t count, std::string_view task, const Settings& settings,
                             const std::function<void(std::size_t)>& body) {
   std::atomic<std::size_t> done = 0;
-  run_in_parallel(
-      settings,
-      [&] {
-        return Progress{task, done, count};
-      },
-      [&] { parallel_for(count, [&](std::size_t i) { body(i), ++done; }); });
+  const auto progress = [&] { return Progress{task, done, count}; };
+  const auto step = [&](std::size_t i) {
+    body(i);
+    ++done;
+  };
+  run_in_parallel(settings, progress, [&] { parallel_for(count, step); });
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {

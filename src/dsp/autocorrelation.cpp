@@ -6,9 +6,17 @@ namespace earmark::dsp {
 
 Vector autocorrelation(const Vector& x, Index lags) {
   const Index columns = padded_columns(lags);
-  Vector padded = Vector::Zero(x.size() + columns), sums(columns);
+  Vector padded = Vector::Zero(x.size() + columns);
+  Vector sums(columns);
   padded.head(x.size()) = x;
-  compute({x.data(), 0, padded.data(), 0, sums.data(), 0, 1, columns, 1, x.size()});
+  // A convolution of one row, with x itself as the filter.
+  compute({.a = x.data(),
+           .b = padded.data(),
+           .c = sums.data(),
+           .rows = 1,
+           .columns = columns,
+           .depth = 1,
+           .taps = x.size()});
   return sums.head(lags);
 }
 

@@ -5,13 +5,17 @@
 namespace earmark::dsp {
 namespace {
 
-constexpr int fft_size = 512, bands = 26, lifter = 22;
-constexpr float pre_emphasis = 0.97f, least_power = 2.2e-16f;
-constexpr Index frames_at_once = 32;  // their spectra fit the first cache
+constexpr int fft_size = 512;
+constexpr int bands = 26;
+constexpr int lifter = 22;
+constexpr float pre_emphasis = 0.97f;
+constexpr float least_power = 2.2e-16f;  // a double's epsilon, which stands in for zero before the logarithm
+constexpr Index frames_at_once = 32;     // their spectra fit the first cache
 
 /// The orthonormal DCT-II, with the lifter. The first row goes unused.
 float cosine(Index coefficient, Index band) {
-  const double k = static_cast<double>(coefficient), pi = std::numbers::pi;
+  const double k = static_cast<double>(coefficient);
+  const double pi = std::numbers::pi;
   return static_cast<float>(std::sqrt(2.0 / bands) *
                             std::cos(pi * k * (static_cast<double>(band) + 0.5) / bands) *
                             (1 + lifter / 2.0 * std::sin(pi * k / lifter)));
@@ -27,7 +31,8 @@ Cepstrum::Cepstrum()
           Matrix::NullaryExpr(coefficients, bands, [](Index i, Index band) { return cosine(i, band); })) {}
 
 Matrix Cepstrum::of(std::span<const float> samples) {
-  const Index size = std::ssize(samples), frames = size < frame ? 0 : (size - frame) / hop + 1;
+  const Index size = std::ssize(samples);
+  const Index frames = size < frame ? 0 : (size - frame) / hop + 1;
   Matrix energies(bands + 1, frames);
   if (frames == 0) return Matrix(coefficients, 0);
   std::vector<float> emphasised(samples.begin(), samples.end());

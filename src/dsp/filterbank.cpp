@@ -5,10 +5,13 @@ namespace earmark::dsp {
 Filterbank::Filterbank(std::span<const double> edges, std::span<const double> heights)
     : bands_(std::ssize(heights)) {
   for (Index band = 0; band < bands_; ++band) {
-    const double low = edges[band], peak = edges[band + 1], high = edges[band + 2];
+    const double low = edges[band];
+    const double peak = edges[band + 1];
+    const double high = edges[band + 2];
     for (double bin = std::floor(low) + 1; bin < high; ++bin) {
       const double share = bin <= peak ? (bin - low) / (peak - low) : (high - bin) / (high - peak);
-      weights_.push_back({band, static_cast<Index>(bin), static_cast<float>(share * heights[band])});
+      weights_.push_back(
+          {.band = band, .bin = static_cast<Index>(bin), .value = static_cast<float>(share * heights[band])});
     }
   }
 }
@@ -20,7 +23,10 @@ Matrix Filterbank::apply(const Matrix& power) const {
 }
 
 std::vector<double> slaney_edges(int bands, int rate) {
-  const double knee_hz = 1000, knee_mel = 15, log_step = std::log(6.4) / 27;
+  // Above the knee, 27 mels multiply the frequency by 6.4.
+  const double knee_hz = 1000;
+  const double knee_mel = 15;
+  const double log_step = std::log(6.4) / 27;
   const double top_mel = knee_mel + std::log(rate / 2.0 / knee_hz) / log_step;
   std::vector<double> edges;
   for (int i = 0; i < bands + 2; ++i) {
@@ -31,14 +37,16 @@ std::vector<double> slaney_edges(int bands, int rate) {
 }
 
 Filterbank slaney_bands(int bands, int rate, int fft_size) {
-  std::vector<double> edges = slaney_edges(bands, rate), heights;
+  std::vector<double> edges = slaney_edges(bands, rate);
+  std::vector<double> heights;
   for (int i = 0; i < bands; ++i) heights.push_back(2 / (edges[i + 2] - edges[i]));
   for (double& edge : edges) edge *= static_cast<double>(fft_size) / rate;
   return {edges, heights};
 }
 
 Filterbank htk_bands(int bands, int rate, int fft_size) {
-  const double corner_hz = 700, top = std::log1p(rate / 2.0 / corner_hz);
+  const double corner_hz = 700;
+  const double top = std::log1p(rate / 2.0 / corner_hz);
   std::vector<double> edges;
   for (int i = 0; i < bands + 2; ++i) {
     edges.push_back(std::floor((fft_size + 1) * corner_hz * std::expm1(top * i / (bands + 1)) / rate));

@@ -26,21 +26,30 @@ Spectrum::Spectrum(const Vector& window, int size)
 // Two frames go through each complex transform, as its real and imaginary parts. That is twice as quick as
 // FFmpeg's real transform.
 Matrix Spectrum::power(std::span<const float> samples, Index hop) {
-  const Index length = half_window_.size(), bins = size_ / 2 + 1;
+  const Index length = half_window_.size();
+  const Index bins = size_ / 2 + 1;
   const Index frames = std::ssize(samples) < length ? 0 : (std::ssize(samples) - length) / hop + 1;
   Matrix power(bins, frames);
-  float *in = in_.get(), *z = out_.get();
+  float* in = in_.get();
+  float* z = out_.get();
   for (Index t = 0; t < frames; t += 2) {
     const Index other = std::min(t + 1, frames - 1);
-    const float *first = &samples[t * hop], *second = &samples[other * hop], *window = half_window_.data();
-    for (Index i = 0; i < length; ++i)
-      in[2 * i] = first[i] * window[i], in[2 * i + 1] = second[i] * window[i];
+    const float* first = &samples[t * hop];
+    const float* second = &samples[other * hop];
+    const float* window = half_window_.data();
+    for (Index i = 0; i < length; ++i) {
+      in[2 * i] = first[i] * window[i];
+      in[2 * i + 1] = second[i] * window[i];
+    }
     transform_(context_.get(), z, in, 2 * sizeof(float));
 
+    // Bin k and its mirror, size - k, separate the two frames. The mirror of bin 0 is itself.
     std::copy_n(z, 2, z + Index{2} * size_);
     for (Index k = 0; k < bins; ++k) {
-      const float re = z[2 * k], im = z[2 * k + 1], mirror_re = z[2 * (size_ - k)],
-                  mirror_im = z[2 * (size_ - k) + 1];
+      const float re = z[2 * k];
+      const float im = z[2 * k + 1];
+      const float mirror_re = z[2 * (size_ - k)];
+      const float mirror_im = z[2 * (size_ - k) + 1];
       power(k, other) = (im + mirror_im) * (im + mirror_im) + (re - mirror_re) * (re - mirror_re);
       power(k, t) = (re + mirror_re) * (re + mirror_re) + (im - mirror_im) * (im - mirror_im);
     }

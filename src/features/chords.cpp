@@ -39,7 +39,8 @@ Chords::Chords(std::span<const midi::Note> notes_by_start) {
     const auto first = notes_.begin() + before;
     constexpr int half = Chord::most_notes / 2;
     if (notes_.end() - first > Chord::most_notes) notes_.erase(first + half, notes_.end() - half);
-    chords_.push_back({start, {first, notes_.end()}, struck, sounding});
+    chords_.push_back(
+        {.start = start, .notes = {first, notes_.end()}, .struck = struck, .sounding = sounding});
   }
 }
 

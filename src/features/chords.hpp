@@ -30,6 +30,7 @@ class Pitches {
 
   /// Bit i says that a pitch is i mod 12.
   unsigned classes() const {
+    // Every shift is by whole octaves: 60, 120 (which is 64 + 56), 36, 12 and 24 semitones.
     std::uint64_t folded = low() | static_cast<std::uint64_t>(bits_ >> 60) | high() >> 56;
     folded |= folded >> 36;
     return (folded | folded >> 12 | folded >> 24) & 0xfff;

@@ -24,18 +24,18 @@ bool Listener::hear(std::int64_t start) {
   restore_treble(log_mel);
   const auto [pooled, units, tags] = network.run(log_mel);
   const double weight = std::sqrt(level);  // so that the hiss of a fade-out counts for little
-  sum_ +=
-      weight *
-      (Vector(musicnn_columns) << pooled, units, tags, texture::measure(log_mel)).finished().cast<double>();
+  Vector row(musicnn_columns);
+  row << pooled, units, tags, texture::measure(log_mel);
+  sum_ += weight * row.cast<double>();
   weight_ += weight;
   ++sounding_;
   return true;
 }
 
 Analysis Listener::result() const {
-  const Status status = sounding_ > 0 ? Status::ok : patches_ > 0 ? Status::silent : Status::too_short;
-  Analysis analysis{.status = status, .seconds = sound_.seconds()};
-  if (status == Status::ok) {
+  Analysis analysis{.status = patches_ > 0 ? Status::silent : Status::too_short, .seconds = sound_.seconds()};
+  if (sounding_ > 0) {
+    analysis.status = Status::ok;
     analysis.dense.resize(musicnn_columns);
     as_mutable_vector(analysis.dense) = (sum_ / weight_).cast<float>();
   }

@@ -15,7 +15,7 @@ std::vector<std::uint32_t> uppermost_intervals(std::span<const midi::Note> notes
   for (const Chord& chord : chords.all()) {
     const int top = chord.struck.top();
     if (top < chord.sounding.top()) continue;
-    if (last >= 0) intervals.push_back((top + 11 * last) % 12);  // top - last, never negative
+    if (last >= 0) intervals.push_back((top + 12 - last % 12) % 12);
     last = top;
   }
   return intervals;
@@ -46,7 +46,7 @@ SparseRow melody(std::span<const midi::Note> notes) {
 
 std::string melody_column_name(std::uint32_t column) {
   std::string intervals;
-  // The blocks make a column a numeral in bijective base 12.
+  // Each depth's columns follow the last's, so column + 1 is the run written in base 12 with digits 1 to 12.
   for (std::uint32_t rest = column + 1; rest > 0; rest = (rest - 1) / 12) {
     intervals.insert(0, fmt::format("_{}", (rest - 1) % 12));
   }

@@ -8,19 +8,27 @@ namespace {
 
 template <SparseRow (*Row)(std::span<const midi::Note>)>
 Analysis read(const midi::Piece& piece) {
-  Analysis analysis{Status::too_short, piece.warning.empty() ? "" : "partly readable: " + piece.warning,
-                    piece.seconds};
+  Analysis analysis{.status = Status::too_short, .seconds = piece.seconds};
+  if (!piece.warning.empty()) analysis.message = "partly readable: " + piece.warning;
   if (piece.notes.size() < fewest_notes) return analysis;
-  if (auto row = Row(piece.notes); !row.columns.empty())
-    analysis.status = Status::ok, analysis.sparse = {std::move(row)};
+  auto row = Row(piece.notes);
+  if (row.columns.empty()) return analysis;
+  analysis.status = Status::ok;
+  analysis.sparse.push_back(std::move(row));
   return analysis;
 }
 
 }  // namespace
 
-const FeatureSet melody_set{"melody", 1, melody_columns,
-                            [](int column) { return melody_column_name(column); }, read<melody>};
-const FeatureSet score_set{"score", 1, score_columns,
-                           [](int column) { return "hash" + std::to_string(column); }, read<score>};
+const FeatureSet melody_set{.name = "melody",
+                            .version = 1,
+                            .columns = melody_columns,
+                            .column_name = [](int column) { return melody_column_name(column); },
+                            .extract = read<melody>};
+const FeatureSet score_set{.name = "score",
+                           .version = 1,
+                           .columns = score_columns,
+                           .column_name = [](int column) { return "hash" + std::to_string(column); },
+                           .extract = read<score>};
 
 }  // namespace earmark::features

@@ -14,9 +14,10 @@ constexpr int slack = 1200;  // samples; a length from timestamps may count the 
 
 /// The first samples of excerpts that are spread evenly. Those of a short clip overlap.
 std::vector<std::int64_t> excerpt_starts(std::int64_t samples) {
-  const auto room = samples - net::patch_samples - slack;
+  const auto room = samples - net::patch_samples - slack;  // the latest possible start
   if (room <= 0) return {};
   const auto count = std::min<std::int64_t>(2 * room / net::patch_samples + 2, most_excerpts);
+  // From the first start to the last. In a long track, each excerpt is at the middle of its tenth.
   const auto span = std::min(room, samples - samples / most_excerpts);
   std::vector<std::int64_t> starts(count);
   for (int i = 0; i < count; ++i) starts[i] = (room - span) / 2 + span * i / (count - 1);
@@ -48,6 +49,11 @@ std::string column_name(int column) {
 
 }  // namespace
 
-const FeatureSet musicnn{"musicnn", 1, musicnn_columns, column_name, hear, true};
+const FeatureSet musicnn{.name = "musicnn",
+                         .version = 1,
+                         .columns = musicnn_columns,
+                         .column_name = column_name,
+                         .extract = hear,
+                         .has_whole = true};
 
 }  // namespace earmark::features

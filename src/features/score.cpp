@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <utility>
 
 #include "features/chords.hpp"
 #include "features/score_tally.hpp"
 
+// A token is a few small integers. The divisors and limits here are the widths of their bins: in semitones
+// for a pitch, and in MIDI's units for a velocity. Stored models depend on every one. See docs/midi.md.
 namespace earmark::features {
 namespace {
 
@@ -37,7 +38,10 @@ int log_step(double value, float steps) {
 }
 
 /// Pitch classes as intervals above `root`.
-unsigned above(unsigned classes, int root) { return (classes * 0x1001 >> root % 12) & 0xfff; }
+unsigned above(unsigned classes, int root) {
+  const unsigned two_octaves = classes << 12 | classes;
+  return (two_octaves >> root % 12) & 0xfff;
+}
 unsigned above_bass(Pitches pitches) { return above(pitches.classes(), pitches.bottom()); }
 
 /// The same for all transpositions of some pitch classes.
@@ -49,20 +53,24 @@ unsigned in_any_key(unsigned classes) {
 
 /// The intervals between neighbouring pitches: how the sounding chord is spaced in its register.
 void count_spacing(Pitches pitches, Tally& tally) {
-  int lower = -1, low = -1;
+  int lower = -1;
+  int low = -1;
   pitches.for_each([&](int pitch) {
     if (low >= 0) tally.add(Family::spacing, low / 6, pitch - low);
     if (lower >= 0) tally.add(Family::spacing, lower / 12, low - lower, pitch - low);
-    lower = std::exchange(low, pitch);
+    lower = low;
+    low = pitch;
   });
 }
 
 /// Each four neighbouring pitches of a passage, whatever their order in time: runs and broken chords.
 void count_figures(Pitches pitches, Tally& tally) {
-  int seen = 0, last = 0;
+  int seen = 0;
+  int last = 0;
   std::uint32_t intervals = 0;  // a byte each
   pitches.for_each([&](int pitch) {
-    intervals = intervals << 8 | (pitch - std::exchange(last, pitch));
+    intervals = intervals << 8 | (pitch - last);
+    last = pitch;
     if (++seen >= 4) tally.add(Family::figure, seen == 4, intervals & 0xffffff);
   });
 }
@@ -113,7 +121,9 @@ class Voices {
     };
     for (std::size_t i = 0; i < chord.notes.size(); ++i) {
       const int pitch = chord.notes[i].pitch;
-      int least_cost = none, step = none, step_before = none;
+      int least_cost = none;
+      int step = none;
+      int step_before = none;
       for (int back = 1; back <= 4 && back < std::ssize(past) && 2 * back < least_cost; ++back) {
         for (std::size_t j = 0; j < past[back].notes.size(); ++j) {
           const int interval = pitch - past[back].notes[j].pitch;
@@ -131,9 +141,9 @@ class Voices {
   }
 
  private:
-  static constexpr int none = 99;
-  std::array<std::array<int, Chord::most_notes>, 8>
-      steps_{};  ///< into each note of the last chords, in a ring
+  static constexpr int none = 99;  ///< beyond any interval or cost. It is hashed, so models depend on it.
+  /// The interval by which its voice came to each note of the last chords, in a ring.
+  std::array<std::array<int, Chord::most_notes>, 8> steps_{};
 };
 
 /// Follows the dynamics and the silences. It looks at the chord before the latest, whose length is known.
@@ -158,8 +168,10 @@ class Playing {
                 size_up_to(chord, 4));
       if (past.size() > 2) tally.add(Family::rubato, clip(log_step(gap / past.gap(1), 8), 24), pace);
     }
-    phrase_ += (loudest - phrase_) * 0.25;
-    section_ += (loudest - section_) * 0.03;
+    constexpr double phrase_rate = 0.25;   // a mean over about 4 chords
+    constexpr double section_rate = 0.03;  // over about 33
+    phrase_ += (loudest - phrase_) * phrase_rate;
+    section_ += (loudest - section_) * section_rate;
   }
 
  private:
@@ -170,16 +182,18 @@ class Playing {
                 note.pitch / 12);
     }
     if (chord.notes.size() < 2) return;
-    const auto &bottom = chord.notes.front(), &top = chord.notes.back();
+    const auto& bottom = chord.notes.front();
+    const auto& top = chord.notes.back();
     tally.add(Family::balance, floored((top.velocity - bottom.velocity) / 5.0),
               floored((top.start - bottom.start) / 0.008), std::min((top.pitch - bottom.pitch) / 12, 2));
   }
 
-  double phrase_ = 64, section_ = 64;  ///< a quick and a slow running mean of velocity
-  double silent_from_ = 0;             ///< seconds
+  double phrase_ = 64;      ///< a quick running mean of velocity
+  double section_ = 64;     ///< a slow one
+  double silent_from_ = 0;  ///< seconds
 };
 
-/// Knows which runs of four chords have been struck before, now and then mistaking a new one for an old.
+/// A Bloom filter of the runs of four chords that have been struck. It may take a new run for an old one.
 class Repeats {
  public:
   bool is_new(Past past) {
@@ -208,8 +222,8 @@ SparseRow score(std::span<const midi::Note> notes) {
   Playing playing;
   for (std::size_t size = 1; size <= chords.all().size(); ++size) {
     const Past past(chords.all().first(size));
-    const bool counts =
-        repeats.is_new(past);  // a repeat tells of the piece, and nothing more of its composer
+    // A repeated passage says nothing more about its composer.
+    const bool counts = repeats.is_new(past);
     voices.follow(past, counts, tally);
     playing.follow(past, counts, tally);
     if (!counts) continue;

@@ -33,9 +33,13 @@ enum class Family : std::uint8_t {
 
 /// Mixes integers into 64 bits, of which the top ones are the best.
 constexpr std::uint64_t hash_of(auto... parts) {
-  std::uint64_t hash = 0x243f6a8885a308d3;
-  ((hash = (hash ^ hash >> 32 ^ static_cast<std::uint64_t>(parts)) * 0x9e3779b97f4a7c15), ...);
-  return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  const auto mix = [](std::uint64_t hash, std::uint64_t part) {
+    return (hash ^ hash >> 32 ^ part) * golden_ratio;
+  };
+  std::uint64_t hash = 0x243f6a8885a308d3;  // digits of pi
+  for (const std::uint64_t part : {static_cast<std::uint64_t>(parts)...}) hash = mix(hash, part);
+  return mix(hash, 0);
 }
 
 /// Counts tokens, each a family and some integers.

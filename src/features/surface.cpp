@@ -12,8 +12,10 @@ namespace {
 
 constexpr int rate = 8000;  // Hz, and the samples in a texture window
 constexpr std::int64_t most_windows = 30;
-constexpr int frame_size = 512, frames = 15;  // the analysis windows of one texture window
-constexpr int rhythm_samples = 2 * rate, rhythm_step = 8;
+constexpr int frame_size = 512;  // samples in an analysis window
+constexpr int frames = 15;       // the analysis windows of one texture window
+constexpr int rhythm_samples = 2 * rate;
+constexpr int rhythm_step = 8;
 
 constexpr std::array<std::string_view, 18> names = {"lowEnergy",
                                                     "size",
@@ -33,11 +35,14 @@ constexpr std::array<std::string_view, 18> names = {"lowEnergy",
                                                     "maxH_std",
                                                     "a0",
                                                     "a1"};
+/// Indices into `names`, in the paper's order.
 constexpr std::array selected = {16, 17, 8, 9, 10, 0, 15, 12, 3, 4, 5, 6, 1};
 
 /// The two highest peaks of the autocorrelation at 1 kHz, as shares of the five highest.
 std::array<float, 2> rhythm(std::span<const float> fragment) {
-  constexpr Index size = rhythm_samples / rhythm_step, reach = 50, highest_lags = 600;
+  constexpr Index size = rhythm_samples / rhythm_step;
+  constexpr Index reach = 50;          // a peak is the highest within this many lags of it,
+  constexpr Index highest_lags = 600;  // and among this many highest of all
   const Vector sums =
       dsp::autocorrelation(as_vector(fragment)(Eigen::seqN(0, size, rhythm_step)), size).tail(size - 1);
   Vector ranked = sums;
@@ -56,7 +61,8 @@ std::array<float, 2> rhythm(std::span<const float> fragment) {
 
 void add_texture(std::span<const float> window, float seconds, dsp::Spectrum& spectrum,
                  std::vector<float>& row) {
-  constexpr Index bins = frame_size / 2, steps = frame_size - 1;
+  constexpr Index bins = frame_size / 2;
+  constexpr Index steps = frame_size - 1;
   const auto wave = Matrix::Map(window.data(), frames, frame_size).array();
   const Matrix magnitudes = spectrum.power(window, frame_size).bottomRows(bins).cwiseSqrt();
   const Vector energies = wave.square().rowwise().sum().transpose();
@@ -66,20 +72,19 @@ void add_texture(std::span<const float> window, float seconds, dsp::Spectrum& sp
   row.push_back(100.0f * static_cast<float>((energies.array() < energies.mean()).count()) / frames);
   row.push_back(seconds);
   const auto add = [&](const Vector& metric) { row.insert(row.end(), {metric.mean(), deviation(metric)}); };
-  add(((wave.leftCols(steps) >= 0) != (wave.rightCols(steps) >= 0))
-          .rowwise()
-          .count()
-          .cast<float>()
-          .transpose());
-  add((wave.rowwise().maxCoeff() - wave.rowwise().minCoeff()).transpose());
-  add((wave.rightCols(steps) - wave.leftCols(steps)).abs().rowwise().sum().transpose() / frame_size);
+  const auto earlier = wave.leftCols(steps);
+  const auto later = wave.rightCols(steps);
+  const auto zero_crossings = ((earlier >= 0) != (later >= 0)).rowwise().count();
+  add(zero_crossings.cast<float>().transpose());                             // wavZero
+  add((wave.rowwise().maxCoeff() - wave.rowwise().minCoeff()).transpose());  // wavAvAmpl
+  add((later - earlier).abs().rowwise().sum().transpose() / frame_size);     // wavAvDif
   add(centroids);
-  add((centroids.tail(frames - 1) - centroids.head(frames - 1)).cwiseAbs());
-  add(magnitudes.topRows(bins / 2).colwise().maxCoeff());
-  add(magnitudes.bottomRows(bins / 2).colwise().maxCoeff());
+  add((centroids.tail(frames - 1) - centroids.head(frames - 1)).cwiseAbs());  // flux
+  add(magnitudes.topRows(bins / 2).colwise().maxCoeff());                     // maxL
+  add(magnitudes.bottomRows(bins / 2).colwise().maxCoeff());                  // maxH
 }
 
-/// To the sample, which Sound::seconds need not be.
+/// The exact length in samples. Sound::seconds may be a packet out.
 std::int64_t length_of(audio::Sound& sound) {
   std::vector<float> tail(std::size_t{4} * rate);
   const auto start = std::max<std::int64_t>(std::llround(sound.seconds() - 2) * rate, 0);
@@ -87,7 +92,8 @@ std::int64_t length_of(audio::Sound& sound) {
 }
 
 Analysis hear(audio::Sound& sound, bool) {
-  const auto length = length_of(sound), windows = std::min(length / rate, most_windows);
+  const auto length = length_of(sound);
+  const auto windows = std::min(length / rate, most_windows);
   std::vector<float> samples((windows + 1) * rate);  // the last window's rhythm reaches a second further
   samples.resize(sound.read(rate, (length - windows * rate) / 2, samples));
   Analysis analysis{.status = status_of(samples, sound.seconds()), .seconds = sound.seconds()};
@@ -115,9 +121,15 @@ Analysis hear_selected(audio::Sound& sound, bool whole) {
 
 }  // namespace
 
-const FeatureSet surface{"surface", 1, names.size(), [](int column) { return std::string(names[column]); },
-                         hear};
-const FeatureSet surface13{"surface13", 1, selected.size(),
-                           [](int column) { return std::string(names[selected[column]]); }, hear_selected};
+const FeatureSet surface{.name = "surface",
+                         .version = 1,
+                         .columns = names.size(),
+                         .column_name = [](int column) { return std::string(names[column]); },
+                         .extract = hear};
+const FeatureSet surface13{.name = "surface13",
+                           .version = 1,
+                           .columns = selected.size(),
+                           .column_name = [](int column) { return std::string(names[selected[column]]); },
+                           .extract = hear_selected};
 
 }  // namespace earmark::features

@@ -11,13 +11,15 @@
 namespace earmark::features::texture {
 namespace {
 
-constexpr int level_bands = 8, onset_bands = 4;
+constexpr int level_bands = 8;
+constexpr int onset_bands = 4;
 constexpr int bass_bands = 5;  // of the mel bands: up to about 170 Hz
 
 /// Edges of the ranges of lags in which the strongest repetition is taken, in frames of 16 ms.
 constexpr std::array lag_edges = {4, 6, 7, 9, 11, 14, 18, 22, 28, 34, 43, 53, 66, 83, 103, 128};
 constexpr int lag_ranges = lag_edges.size() - 1;
-constexpr int fastest_beat = 18, slowest_beat = 83;  // frames: 208 and 45 beats a minute
+constexpr int fastest_beat = 18;  // frames: 208 beats a minute
+constexpr int slowest_beat = 83;  // frames: 45 beats a minute
 
 /// The mean of each of `count` equal runs of rows.
 Matrix merged(const Matrix& rows, Index count) {
@@ -27,25 +29,30 @@ Matrix merged(const Matrix& rows, Index count) {
   return out / static_cast<float>(run);
 }
 
-/// From -1 to 1 for each lag.
+/// The normalised autocorrelation: from -1 to 1 for each lag.
 Vector repetition(const Vector& onsets) {
   const Vector sums = dsp::autocorrelation(onsets.array() - onsets.mean(), lag_edges.back());
-  return sums / (sums[0] + 1e-3f);
+  constexpr float least_energy = 1e-3f;  // so that a steady sound gives 0
+  return sums / (sums[0] + least_energy);
 }
+
+static_assert(columns == traits.size() + 2 * level_bands + onset_bands * (1 + lag_ranges));
 
 std::array<float, traits.size()> measure_traits(const Matrix& log_mel, const Vector& onsets) {
   static const std::vector<double> edges_hz = dsp::slaney_edges(net::bands, net::sample_rate);
   const Vector centres_hz = Eigen::Map<const Eigen::RowVectorXd>(&edges_hz[1], net::bands).cast<float>();
   const Matrix power = (log_mel * std::numbers::ln10_v<float>).array().exp();
-  const Vector spectrum = power.rowwise().mean().transpose(), magnitudes = spectrum.cwiseSqrt();
+  const Vector spectrum = power.rowwise().mean().transpose();
+  const Vector magnitudes = spectrum.cwiseSqrt();
   const Vector frame_power = merged(power, 1);
   const Vector geometric_means = (merged(log_mel, 1) * std::numbers::ln10_v<float>).array().exp();
-  return {magnitudes.dot(centres_hz) / magnitudes.sum(),
-          spectrum.head(bass_bands).sum() / spectrum.sum(),
-          geometric_means.cwiseQuotient(frame_power).mean(),
-          deviation(10 * frame_power.array().log10()),
-          onsets.mean(),
-          repetition(onsets).segment(fastest_beat, slowest_beat - fastest_beat).maxCoeff()};
+  const float brightness_hz = magnitudes.dot(centres_hz) / magnitudes.sum();  // the spectral centroid
+  const float bass_share = spectrum.head(bass_bands).sum() / spectrum.sum();
+  const float noisiness = geometric_means.cwiseQuotient(frame_power).mean();  // the spectral flatness
+  const float dynamics_db = deviation(10 * frame_power.array().log10());
+  const float attack = onsets.mean();  // the spectral flux
+  const float pulse = repetition(onsets).segment(fastest_beat, slowest_beat - fastest_beat).maxCoeff();
+  return {brightness_hz, bass_share, noisiness, dynamics_db, attack, pulse};
 }
 
 }  // namespace
@@ -57,7 +64,10 @@ Vector measure(const Matrix& log_mel) {
 
   Vector out(columns);
   auto* at = std::ranges::copy(measure_traits(log_mel, merged(onsets, 1)), out.data()).out;
-  for (const auto band : levels.rowwise()) *at++ = band.mean(), *at++ = deviation(band);
+  for (const auto band : levels.rowwise()) {
+    *at++ = band.mean();
+    *at++ = deviation(band);
+  }
   for (const auto band : onsets.rowwise()) {
     *at++ = band.mean();
     const Vector strengths = repetition(band);

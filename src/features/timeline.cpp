@@ -7,7 +7,8 @@
 namespace earmark::features {
 namespace {
 
-constexpr std::int64_t most_stretches = 64, fewest_patches = 2;
+constexpr std::int64_t most_stretches = 64;
+constexpr std::int64_t fewest_patches = 2;  // in a stretch
 
 Analysis hear(audio::Sound& sound, bool /*whole*/) {
   const double seconds = sound.seconds();
@@ -31,11 +32,14 @@ Analysis hear(audio::Sound& sound, bool /*whole*/) {
 }
 
 std::string column_name(int column) {
-  return column < start_column ? musicnn.column_name(column) : column == start_column ? "start" : "end";
+  if (column == start_column) return "start";
+  if (column == end_column) return "end";
+  return musicnn.column_name(column);
 }
 
 }  // namespace
 
-const FeatureSet timeline{"timeline", 1, end_column + 1, column_name, hear};
+const FeatureSet timeline{
+    .name = "timeline", .version = 1, .columns = end_column + 1, .column_name = column_name, .extract = hear};
 
 }  // namespace earmark::features

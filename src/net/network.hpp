@@ -38,6 +38,8 @@ class Network {
   // A row a band or channel, with the frames between margins of zeros.
   Matrix input_, transformed_;
   std::array<Matrix, 4> stages_;
+
+  // The same without margins: what a layer works out on its way.
   Matrix spectra_, even_, odd_, sums_;
 };
 

@@ -18,6 +18,14 @@ constexpr Index bins = bands / 2;
 /// Radians a band. Half-integer frequencies give 48 complex bins, with no special first and last.
 double frequency(Index bin) { return 2 * std::numbers::pi * (static_cast<double>(bin) + 0.5) / bands; }
 
+/// From bands to the real and the imaginary part of each bin, in turn.
+Matrix fourier_transform() {
+  return Matrix::NullaryExpr(bands, bands, [](Index row, Index band) {
+    const auto turn = std::polar(1.0, -frequency(row / 2) * static_cast<double>(band));
+    return static_cast<float>(row % 2 == 0 ? turn.real() : turn.imag());
+  });
+}
+
 /// The channels between two layers: the live ones in the order that they are kept, and what the others hold.
 struct Channels {
   Indices live;
@@ -30,7 +38,7 @@ struct Channels {
 };
 
 Channels outputs_of(const Source& layer) {
-  Channels out{{}, layer.bias.cwiseMax(0).cwiseProduct(layer.norm.scale) + layer.norm.shift};
+  Channels out{.constants = layer.bias.cwiseMax(0).cwiseProduct(layer.norm.scale) + layer.norm.shift};
   for (Index filter = 0; filter < layer.kernel.cols(); ++filter) {
     if (layer.kernel.col(filter).norm() <= live_norm) continue;
     out.live.push_back(filter);
@@ -42,11 +50,13 @@ Channels outputs_of(const Source& layer) {
 Weights::Layer kept(const Source& layer, const Indices& filters) {
   const Matrix kernel = layer.kernel(Eigen::all, filters).transpose();
   // Training left denormal weights, which are slow to multiply.
-  return {(kernel.array().abs() < 1e-20f).select(0, kernel),
-          layer.bias(filters),
-          {layer.norm.scale(filters), layer.norm.shift(filters)}};
+  constexpr float least_weight = 1e-20f;
+  return {.kernel = (kernel.array().abs() < least_weight).select(0, kernel),
+          .bias = layer.bias(filters),
+          .norm = {.scale = layer.norm.scale(filters), .shift = layer.norm.shift(filters)}};
 }
 
+/// The live filters, each negated if its scale is negative.
 Weights::Layer front_layer(const Source& source) {
   auto layer = kept(source, outputs_of(source).live);
   layer.kernel.array().colwise() *= layer.norm.scale.transpose().array().sign();
@@ -55,7 +65,9 @@ Weights::Layer front_layer(const Source& source) {
 
 Weights::Timbral timbral_layer(const Source& source) {
   auto layer = front_layer(source);
-  const Index taps = source.taps, width = source.inputs, outputs = bands - width + 1;
+  const Index taps = source.taps;
+  const Index width = source.inputs;
+  const Index outputs = bands - width + 1;
   const double centre = static_cast<double>(outputs - 1) / 2;
 
   Matrix spectra(2 * layer.kernel.rows(), 2 * bins * taps);
@@ -67,8 +79,11 @@ Weights::Timbral timbral_layer(const Source& source) {
           gain += std::polar(2.0 / bands, frequency(bin) * (static_cast<double>(j) + centre)) *
                   static_cast<double>(layer.kernel(filter, tap * width + j));
         }
-        const Index real = 2 * bin * taps + tap, imaginary = real + taps;
-        spectra(2 * filter, real) = spectra(2 * filter + 1, imaginary) = static_cast<float>(gain.real());
+        const Index real = 2 * bin * taps + tap;
+        const Index imaginary = real + taps;
+        // A complex product, as a real matrix of two by two.
+        spectra(2 * filter, real) = static_cast<float>(gain.real());
+        spectra(2 * filter + 1, imaginary) = static_cast<float>(gain.real());
         spectra(2 * filter + 1, real) = static_cast<float>(gain.imag());
         spectra(2 * filter, imaginary) = -static_cast<float>(gain.imag());
       }
@@ -80,9 +95,10 @@ Weights::Timbral timbral_layer(const Source& source) {
     return static_cast<float>(
         std::fmod(frequency(bin) * (centre - static_cast<double>(output)), 2 * std::numbers::pi));
   });
-  return {layer, angles.array().cos(), angles.array().sin()};
+  return {.layer = layer, .cosines = angles.array().cos(), .sines = angles.array().sin()};
 }
 
+/// The dead inputs become one, whose weights are the sum of theirs times their constants.
 Weights::Layer middle_layer(const Source& source, const Channels& in, const Indices& filters) {
   auto layer = kept(source, filters);
   const Index count = std::ssize(in.live);
@@ -96,8 +112,10 @@ Weights::Layer middle_layer(const Source& source, const Channels& in, const Indi
   return layer;
 }
 
+/// The norm before it is folded into its weights, and the dead inputs into its bias.
 Weights::Layer dense_layer(const Checkpoint& checkpoint, const Channels& in) {
-  Indices units = first_indices(unit_count), pooled;
+  const Indices units = first_indices(unit_count);
+  Indices pooled;
   for (const Index channel : in.live) pooled.insert(pooled.end(), {2 * channel, 2 * channel + 1});
   const auto& [scale, shift] = checkpoint.pooled_norm;
   const Vector constants = Vector::NullaryExpr(scale.size(), [&](Index i) { return in.constants[i / 2]; });
@@ -112,13 +130,14 @@ Weights::Layer dense_layer(const Checkpoint& checkpoint, const Channels& in) {
 }  // namespace
 
 Weights prune(const Checkpoint& checkpoint) {
-  const auto& [front, middle] = std::tie(checkpoint.front, checkpoint.middle);
+  const auto& front = checkpoint.front;
+  const auto& middle = checkpoint.middle;
   Channels first;
   for (const auto& layer : front) first.append(outputs_of(layer));
   const Channels second = outputs_of(middle[0]);
 
   // The last two stages keep every channel. Those that get a live input added to them come first.
-  Channels residual{second.live, Vector::Zero(second.constants.size())};
+  Channels residual{.live = second.live, .constants = Vector::Zero(second.constants.size())};
   for (Index channel = 0; channel < second.constants.size(); ++channel) {
     if (std::ranges::count(second.live, channel) == 0) residual.live.push_back(channel);
   }
@@ -127,18 +146,13 @@ Weights prune(const Checkpoint& checkpoint) {
 
   Weights weights{
       .input_norm = checkpoint.input_norm,
-      .transform = Matrix::NullaryExpr(bands, bands,
-                                       [](Index row, Index band) {
-                                         const auto turn =
-                                             std::polar(1.0, -frequency(row / 2) * static_cast<double>(band));
-                                         return static_cast<float>(row % 2 == 0 ? turn.real() : turn.imag());
-                                       }),
+      .transform = fourier_transform(),
       .timbral = {timbral_layer(front[0]), timbral_layer(front[1])},
       .temporal = {front_layer(front[2]), front_layer(front[3]), front_layer(front[4])},
       .middle = {middle_layer(middle[0], first, second.live), middle_layer(middle[1], second, residual.live),
                  middle_layer(middle[2], residual, residual.live)},
       .dense = dense_layer(checkpoint, all),
-      .output = {checkpoint.output.kernel.transpose(), checkpoint.output.bias}};
+      .output = {.kernel = checkpoint.output.kernel.transpose(), .bias = checkpoint.output.bias}};
   weights.middle[1].norm.shift += second.constants(residual.live);
   return weights;
 }

@@ -9,16 +9,27 @@ namespace {
 
 constexpr std::size_t size_limit = 16 << 20;
 
+/// In the order of the file, where each matrix is its two sizes and then its values.
 template <class Visit>
 void for_each_matrix(Weights& weights, Visit visit) {
   const auto visit_layer = [&](Weights::Layer& layer) {
-    visit(layer.kernel), visit(layer.bias), visit(layer.norm.scale), visit(layer.norm.shift);
+    visit(layer.kernel);
+    visit(layer.bias);
+    visit(layer.norm.scale);
+    visit(layer.norm.shift);
   };
-  visit(weights.input_norm.scale), visit(weights.input_norm.shift), visit(weights.transform);
-  for (auto& [layer, cosines, sines] : weights.timbral) visit_layer(layer), visit(cosines), visit(sines);
+  visit(weights.input_norm.scale);
+  visit(weights.input_norm.shift);
+  visit(weights.transform);
+  for (auto& [layer, cosines, sines] : weights.timbral) {
+    visit_layer(layer);
+    visit(cosines);
+    visit(sines);
+  }
   for (auto& layer : weights.temporal) visit_layer(layer);
   for (auto& layer : weights.middle) visit_layer(layer);
-  visit_layer(weights.dense), visit_layer(weights.output);
+  visit_layer(weights.dense);
+  visit_layer(weights.output);
 }
 
 }  // namespace
