@@ -9,7 +9,7 @@ import threading
 
 import numpy as np
 import pytest
-from conftest import BUILD, ffmpeg, tune, write_wav
+from conftest import ffmpeg, tune, write_wav
 
 
 def gap(a, b):
@@ -175,12 +175,15 @@ def test_silent_short_and_senseless_files_get_a_status_once(earmark, song):
     assert "earmark: ./text.mp3: not audio" in earmark("scan", ".", status=1).stderr
 
 
-def test_music_between_long_silences_is_found(earmark):
-    write_wav(
-        earmark.folder / "stem.wav",
-        np.concatenate([np.zeros(22050 * 21), tune("dance", 1, 6), np.zeros(22050 * 193)]),
-    )
-    assert earmark.lines("scan", "stem.wav")[0]["status"] == "ok"
+def test_music_between_long_silences_is_heard_as_it_is_alone(earmark):
+    patch = 47872  # samples at 16 kHz
+    music = tune("dance", 1, 7, 16000)[: 2 * patch]
+    write_wav(earmark.folder / "alone.wav", music, 16000)
+    write_wav(earmark.folder / "stem.wav", np.pad(music, (7 * patch, 64 * patch)), 16000)
+    [stem] = earmark.lines("scan", "stem.wav")
+    [alone] = earmark.lines("scan", "alone.wav", "--whole")
+    assert stem["seconds"] == pytest.approx(73 * patch / 16000, abs=0.01)
+    assert gap(stem, alone) < 1e-4
 
 
 def test_damaged_files_are_heard_and_flagged(earmark, song):
@@ -251,11 +254,7 @@ def test_every_file_that_ffmpeg_decodes_is_read(earmark, shared, options):
         row["path"]: tracks.get(str(folder / row["path"]), {"status": "error", "message": "missed"})
         for row in decodable
     }
-    # The manifest is FFmpeg 5.1's. A build against another is excused what that one's own tool refuses.
-    ffprobe = shutil.which("ffprobe", path=BUILD / "conda/bin") or "ffprobe"
-    failed = [path for path, track in found.items() if track["status"] == "error"]
-    assert [path for path in failed if subprocess.call([ffprobe, "-v", "quiet", folder / path]) == 0] == []
-    decodable = [row for row in decodable if row["path"] not in failed]
+    assert {path: track["message"] for path, track in found.items() if track["status"] == "error"} == {}
     lengths = {row["path"]: (found[row["path"]]["seconds"], float(row["seconds"])) for row in decodable}
     assert {path: pair for path, pair in lengths.items() if abs(pair[0] - pair[1]) > 0.15} == {}
     assert not any(

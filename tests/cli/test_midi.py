@@ -95,9 +95,16 @@ def test_a_model_is_trained_and_used(earmark, pieces, recipe):
 
 
 def test_the_depth_is_given_or_chosen_in_the_folds(earmark, pieces):
-    options = [pieces, "--features", "melody", "--learner", "centroid", "--group", "none"]
-    assert "depth 3," in earmark.evaluate(*options, "--depth", 3)["recipe"]
-    assert "of depth" in earmark.evaluate(*options)["recipe"]
+    # Both styles have 100 whole tones and 100 fourths, so only the order of their intervals tells them apart.
+    for style, run in {"short-runs": 1, "long-runs": 5}.items():
+        for seed in range(10):
+            runs = np.random.default_rng(seed).permutation([2, 5] * (100 // run))
+            intervals = np.append(0, np.repeat(runs, run))
+            write_midi(earmark.folder / f"order/{style}/{seed}.mid", 48 + np.cumsum(intervals) % 36)
+    options = ["order", "--features", "melody", "--learner", "centroid", "--group", "none"]
+    given, chosen = earmark.evaluate(*options, "--depth", 1), earmark.evaluate(*options)
+    assert "of depth 1," in given["recipe"] and given["accuracy"] <= 0.5
+    assert "of depth 1" not in chosen["recipe"] and chosen["accuracy"] == 1
     assert "--features melody" in earmark("evaluate", pieces, "--depth", 2, status=2).stderr
     assert "not for MIDI" in earmark("evaluate", pieces, "--features", "mfcc", status=2).stderr
 
