@@ -46,7 +46,9 @@ def grown(size: int) -> Path:
     shutil.copy(LIBRARY, path)
     shutil.rmtree(links, ignore_errors=True)
     with closing(sqlite3.connect(path)) as library, library:
-        real = library.execute("SELECT path, features, data FROM files JOIN analyses ON file = id").fetchall()
+        real = library.execute(
+            "SELECT path, features, data FROM tracks JOIN analyses USING (recording)"
+        ).fetchall()
         rows = np.array([np.frombuffer(data, "f4") for _, _, data in real])
         spread = 0.2 * rows.std(axis=0) * (np.arange(rows.shape[1]) < NETWORK_COLUMNS)
         for i in range(len(real), size):
@@ -54,14 +56,16 @@ def grown(size: int) -> Path:
             link = links / artist / f"Track {i}.mp3"
             link.parent.mkdir(parents=True, exist_ok=True)
             link.symlink_to(clip.decode())
-            file = library.execute(
-                "INSERT INTO files VALUES (NULL, ?, NULL, 1, 1, 1, 1, 1, 1, ?, ?, '', '')",
-                (bytes(link), artist, link.stem),
-            ).lastrowid
+            recording = library.execute("INSERT INTO recordings DEFAULT VALUES").lastrowid
+            library.execute(
+                "INSERT INTO tracks (recording, path, size, modified, changed, inode, device, midi, artist,"
+                " title, album, genre) VALUES (?, ?, 1, 1, 1, 1, 1, 0, ?, ?, '', '')",
+                (recording, bytes(link), artist, link.stem),
+            )
             values = random.normal(rows[i % len(real)], spread).astype("f4")
             library.execute(
                 "INSERT INTO analyses VALUES (?, ?, 0, '', ?, ?)",
-                (file, features, random.uniform(120, 400), values.tobytes()),
+                (recording, features, random.uniform(120, 400), values.tobytes()),
             )
     return path
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import xxhash
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("EARMARK_BUILD", "build")
@@ -96,6 +97,21 @@ def write_wav(path, samples, rate=22050):
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
         file.writeframes((samples * 32767).astype("<i2").tobytes())
+    return path
+
+
+def write_number_model(path, column):
+    """A model file, as docs/formats.md describes it, whose answer is one of the musicnn features."""
+    scorer = {"stages": [{"pick": {"columns": [column]}}]}
+    description = {
+        "features": "musicnn",
+        "features_version": 1,
+        "number": "value",
+        "digits": 1,
+        "scorer": scorer,
+    }
+    body = json.dumps(description).encode() + b"\n"
+    path.write_bytes(f"earmark model 1 {xxhash.xxh64_hexdigest(body)}\n".encode() + body)
     return path
 
 

@@ -18,7 +18,7 @@ namespace EARMARK_PUBLIC earmark {
 void find_music(const std::filesystem::path& path, const Settings& settings,
                 const std::function<void(const std::string&)>& take);
 
-/// All that a library holds of an audio file, with its `musicnn` features.
+/// All that a library holds of an audio track, with its `musicnn` features.
 struct StoredTrack {
   std::string path;
   Status status = Status::ok;
@@ -31,7 +31,7 @@ struct StoredTrack {
 
 std::vector<StoredTrack> stored_tracks(const Settings& settings);
 
-/// Each replaces what the library had for its path.
+/// Each replaces what the library had for its path. The entries of one file must come together.
 void store_tracks(const std::vector<StoredTrack>& tracks, const Settings& settings);
 
 }  // namespace earmark

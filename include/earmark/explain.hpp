@@ -7,6 +7,7 @@
 #include "earmark/model.hpp"
 #include "earmark/public.hpp"
 #include "earmark/settings.hpp"
+#include "earmark/track.hpp"
 
 namespace EARMARK_PUBLIC earmark {
 
@@ -39,6 +40,8 @@ struct Explanation {
   std::string like;           ///< the label that it was compared with, if any
   std::size_t peers = 0;      ///< how many other tracks of the library have that label
   std::vector<Trait> traits;  ///< the most unusual first
+
+  Track track;  ///< with its real path, and its place in that file
 };
 
 /// How genre, mood and the labels of `own_models` move through an audio file. `like` is one of their labels

@@ -14,11 +14,12 @@ namespace EARMARK_PUBLIC earmark {
 
 /// One file's features. The spans last until the next file.
 struct FileFeatures {
-  std::size_t index;  ///< among the paths asked for
+  std::size_t index;  ///< among the paths asked for; the entries of a cue sheet share their file's
   Status status;
   std::string message;
   std::span<const float> values;           ///< whole rows, one after another; or a sparse row's values
   std::span<const std::uint32_t> columns;  ///< of those values if the set is sparse, and else empty
+  std::string name;                        ///< of the track, such as Album.flac#3
 };
 
 /// The usual feature set for these files: "musicnn" for audio, "score" for MIDI.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,10 +22,11 @@ struct Guess {
 
 /// What a model makes of one track.
 struct Prediction {
-  std::vector<Guess> labels;  ///< what it is sure of, best first; empty means unsure
-  Guess best;                 ///< its best guess, sure or not
-  std::vector<float> scores;  ///< a probability for each of the model's labels
-  bool familiar = true;       ///< false for speech, noise, or music unlike all that it learnt from
+  std::vector<Guess> labels;     ///< what it is sure of, best first; empty means unsure
+  Guess best;                    ///< its best guess, sure or not
+  std::vector<float> scores;     ///< a probability for each of the model's labels
+  bool familiar = true;          ///< false for speech, noise, or music unlike all that it learnt from
+  std::optional<double> number;  ///< from a model that gives a number and no labels, if the track is familiar
 };
 
 /// A feature set, a transform, a learner and its labels. It never changes, and copies are cheap.
@@ -50,6 +52,11 @@ class Model {
   const std::string& name() const { return name_; }
   const std::vector<std::string>& labels() const;
   const std::string& features() const;
+  bool gives_number() const;  ///< in place of labels
+
+  /// The place of a label, and then those of the members of the family that it heads.
+  std::vector<std::size_t> family(std::size_t label) const;
+
   const model::Definition& definition() const { return *definition_; }
 
  private:

@@ -6,8 +6,8 @@
 
 #include "earmark/public.hpp"
 #include "earmark/settings.hpp"
-#include "earmark/song.hpp"
 #include "earmark/status.hpp"
+#include "earmark/track.hpp"
 
 namespace EARMARK_PUBLIC earmark {
 
@@ -17,8 +17,9 @@ struct Overview {
     Song song;
     int genre = -1;  ///< a place in `genres`; -1 if unsure
     float confidence = 0;
-    std::vector<int> moods;              ///< places in `moods`, best first
-    std::array<float, 2> position = {};  ///< from 0 to 1, near tracks that sound alike
+    std::vector<int> moods;                      ///< places in `moods`, best first
+    std::array<float, 2> position = {};          ///< from 0 to 1, near tracks that sound alike
+    std::vector<std::optional<double>> numbers;  ///< one for each of `numbers`
   };
 
   struct Failure {
@@ -33,9 +34,11 @@ struct Overview {
   std::vector<std::vector<std::size_t>> duplicates;  ///< sets of items that are one recording
   std::vector<Failure> failures;                     ///< files that are broken, silent or too short
   std::size_t missing = 0;                           ///< tracks left out because their file is not there
+  std::vector<Model> numbers;                        ///< the models that give a number
 };
 
-/// Decodes nothing. Throws if the library has no files.
-Overview overview(const Settings& settings = {});
+/// Decodes nothing. Throws if the library has no files. Of `own_models`, it shows those that give a number,
+/// and those that replace genre or mood.
+Overview overview(const Settings& settings = {}, const std::vector<Model>& own_models = {});
 
 }  // namespace earmark

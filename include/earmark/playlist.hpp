@@ -9,7 +9,7 @@
 #include "earmark/model.hpp"
 #include "earmark/public.hpp"
 #include "earmark/settings.hpp"
-#include "earmark/song.hpp"
+#include "earmark/track.hpp"
 
 namespace EARMARK_PUBLIC earmark {
 

@@ -3,34 +3,21 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "earmark/model.hpp"
 #include "earmark/public.hpp"
 #include "earmark/settings.hpp"
-#include "earmark/status.hpp"
+#include "earmark/track.hpp"
 
 namespace EARMARK_PUBLIC earmark {
 
-struct Track {
-  std::string path;  ///< spelt as it was given, with a folder's files below it
-  Status status = Status::ok;
-  std::string message;  ///< the cause of an error, or a remark on a file that is ok
-  double seconds = 0;
-  bool has_cue_sheet = false;  ///< it is an album in one file, and was taken whole
-  bool analysed = false;       ///< false if it came from the library
-
-  /// One for each of the scan's models. Nothing unless the track is ok and of the kind that the model is for.
-  std::vector<std::optional<Prediction>> predictions;
-};
-
-/// Labels the music in some files and folders.
+/// One scan of some files and folders. Unlike a Collection, it loads only the models for the kinds of file
+/// that it finds.
 class Scan {
  public:
-  /// Finds the files. `own_models` are used after the built-in ones for the kinds of file found.
+  /// Finds the files. `own_models` come after the built-in ones, and replace those of the same name.
   explicit Scan(const std::vector<std::filesystem::path>& paths, const std::vector<Model>& own_models = {},
                 Settings settings = {});
 
@@ -48,11 +35,14 @@ class Scan {
   std::vector<Model> models_;
 };
 
+/// The built-in models for audio, and then `own_models`, which replace those of the same name.
+std::vector<Model> audio_models(const std::vector<Model>& own_models = {});
+
+/// The same, for audio and MIDI.
+std::vector<Model> all_models(const std::vector<Model>& own_models = {});
+
 /// Labels sound in memory: frames of `channels` interleaved samples, from -1 to 1. It uses no library.
 Track label_samples(std::span<const float> samples, int channels, int rate, const std::vector<Model>& models,
                     bool whole = false);
-
-/// The track as one line of JSON, without the newline.
-std::string to_json(const Track& track, const std::vector<Model>& models);
 
 }  // namespace earmark

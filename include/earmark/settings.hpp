@@ -28,6 +28,9 @@ struct Settings {
   bool rescan = false;            ///< analyse files again even if they have not changed
   std::vector<std::string> excludes;  ///< shell patterns of files and folders to leave out
   OnProgress progress = [](const Progress&) {};
+
+  /// Told of what a job did beside its work, such as setting a damaged library aside.
+  std::function<void(const std::string&)> notice = [](const std::string&) {};
 };
 
 }  // namespace earmark

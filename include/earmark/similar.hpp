@@ -6,7 +6,7 @@
 #include "earmark/model.hpp"
 #include "earmark/public.hpp"
 #include "earmark/settings.hpp"
-#include "earmark/song.hpp"
+#include "earmark/track.hpp"
 
 namespace EARMARK_PUBLIC earmark {
 
@@ -14,20 +14,20 @@ struct Neighbour {
   Song song;
   float distance = 0;                   ///< 1 - cosine: 0 for a copy, about 1 for unrelated music
   std::string like;                     ///< the query that it is nearest to, as that was spelt
-  std::vector<Prediction> predictions;  ///< one for each of the models
+  std::vector<Prediction> predictions;  ///< the song's answers: one for each of the models
 };
 
 struct Similar {
   std::vector<Neighbour> neighbours;  ///< nearest first
-  std::vector<Model> models;          ///< genre and mood
+  std::vector<Model> models;          ///< those that answered
   std::vector<std::string> failures;  ///< "path: cause" for each query that could not be used
 };
 
 /// The `count` tracks of the library that sound most like any of these audio files, which are analysed if
-/// need be. It leaves out the queries, files that have gone, and the settings' excludes. Throws if no query
-/// can be used.
+/// need be but do not join it. It leaves out the queries, files that have gone, and the settings' excludes.
+/// Throws if no query can be used.
 Similar similar(const std::vector<std::string>& queries, std::size_t count = 10,
-                const Settings& settings = {});
+                const Settings& settings = {}, const std::vector<Model>& own_models = {});
 
 /// A scan's line of JSON, with the distance, the query and the tags added.
 std::string to_json(const Neighbour& neighbour, const std::vector<Model>& models);

@@ -40,6 +40,7 @@ inline nb::object to_numpy(std::vector<float> values, std::size_t columns) {
 }
 
 void bind_listening(nb::module_& module);
+void bind_collection(nb::module_& module);
 void bind_learning(nb::module_& module);
 void bind_catalogue(nb::module_& module);
 void bind_tagging(nb::module_& module);

@@ -17,10 +17,13 @@ nb::list read_tracks(const Settings& settings) {
   nb::list rows;
   for (const auto& track : without_gil([&] { return stored_tracks(settings); })) {
     nb::dict kept;
-    kept["status"] = static_cast<int>(track.status), kept["message"] = bytes_of(track.message),
+    kept["status"] = static_cast<int>(track.status);
+    kept["message"] = bytes_of(track.message);
     kept["stamp"] = bytes_of(track.stamp);
-    kept["artist"] = bytes_of(track.artist), kept["title"] = bytes_of(track.title);
-    kept["album"] = bytes_of(track.album), kept["genre"] = bytes_of(track.genre);
+    kept["artist"] = bytes_of(track.artist);
+    kept["title"] = bytes_of(track.title);
+    kept["album"] = bytes_of(track.album);
+    kept["genre"] = bytes_of(track.genre);
     rows.append(nb::make_tuple(path_of(track.path), kept, to_numpy(track.features, 1)));
   }
   return rows;
@@ -33,16 +36,16 @@ void write_tracks(const nb::iterable& rows, const Settings& settings) {
     const auto status = nb::cast<unsigned>(kept["status"]);
     if (status > static_cast<unsigned>(Status::error)) throw nb::value_error("unknown status");
     const auto features = nb::cast<nb::ndarray<const float, nb::ndim<1>, nb::c_contig>>(row[3]);
-    tracks.push_back({string_in(row[0]),
-                      static_cast<Status>(status),
-                      string_in(kept["message"]),
-                      nb::cast<double>(row[1]),
-                      string_in(kept["artist"]),
-                      string_in(kept["title"]),
-                      string_in(kept["album"]),
-                      string_in(kept["genre"]),
-                      string_in(kept["stamp"]),
-                      {features.data(), features.data() + features.size()}});
+    tracks.push_back({.path = string_in(row[0]),
+                      .status = static_cast<Status>(status),
+                      .message = string_in(kept["message"]),
+                      .seconds = nb::cast<double>(row[1]),
+                      .artist = string_in(kept["artist"]),
+                      .title = string_in(kept["title"]),
+                      .album = string_in(kept["album"]),
+                      .genre = string_in(kept["genre"]),
+                      .stamp = string_in(kept["stamp"]),
+                      .features = {features.data(), features.data() + features.size()}});
   }
   without_gil([&] { store_tracks(tracks, settings); });
 }

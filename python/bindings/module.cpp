@@ -16,6 +16,11 @@ void check_signals(const Progress&) {
   next = Clock::now() + std::chrono::milliseconds(80);
 }
 
+void warn(const std::string& notice) {
+  const nb::gil_scoped_acquire held;
+  if (PyErr_WarnEx(PyExc_RuntimeWarning, printable(notice).c_str(), 1) != 0) throw nb::python_error();
+}
+
 void raise_error(const std::exception_ptr& thrown, void* type) {
   try {
     std::rethrow_exception(thrown);
@@ -35,7 +40,13 @@ void bind_basics(nb::module_& module) {
           "__init__",
           [](Settings* self, const std::optional<std::filesystem::path>& library, int jobs, bool whole,
              bool rescan, std::vector<std::string> exclude) {
-            new (self) Settings{library.value_or(""), jobs, whole, rescan, std::move(exclude), check_signals};
+            new (self) Settings{.library = library.value_or(""),
+                                .jobs = jobs,
+                                .whole = whole,
+                                .rescan = rescan,
+                                .excludes = std::move(exclude),
+                                .progress = check_signals,
+                                .notice = warn};
           },
           nb::arg("library") = nb::none(), nb::arg("jobs") = 0, nb::arg("whole") = false,
           nb::arg("rescan") = false, nb::arg("exclude") = nb::tuple());
@@ -63,6 +74,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);  // threads that are still at work when Python exits may hold objects
   bind_basics(module);
   bind_listening(module);
+  bind_collection(module);
   bind_learning(module);
   bind_catalogue(module);
   bind_tagging(module);

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 from earmark import _core
@@ -16,9 +15,11 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 __all__ = [
+    "Collection",
     "Error",
     "Features",
     "Model",
+    "Page",
     "Recipe",
     "Settings",
     "Training",
@@ -60,17 +61,17 @@ class Training(NamedTuple):
     evaluation: Row
 
 
+class Page(NamedTuple):
+    tracks: list[Row]
+    total: int  # the matches on all pages
+
+
 def _paths(paths: Path | Iterable[Path]) -> list[Path]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def _model(model: Model | Path) -> Model:
     return model if isinstance(model, Model) else Model.load(model)
-
-
-@cache
-def _audio_models() -> list[Model]:
-    return [Model.built_in("genre"), Model.built_in("mood")]
 
 
 def _examples(
@@ -106,7 +107,7 @@ def predict(
     import numpy as np
 
     floats = np.ascontiguousarray(samples, np.float32)
-    return _core.predict(floats, rate, [*_audio_models(), *map(_model, models)], whole)
+    return _core.predict(floats, rate, [_model(model) for model in models], whole)
 
 
 def features(paths: Path | Iterable[Path], name: str = "", **settings: Unpack[Settings]) -> Features:
@@ -123,6 +124,39 @@ def features(paths: Path | Iterable[Path], name: str = "", **settings: Unpack[Se
 def similar(paths: Path | Iterable[Path], count: int = 10, **settings: Unpack[Settings]) -> list[Row]:
     """The library's tracks that sound most like these files, nearest first."""
     return _core.similar(_paths(paths), count, _core.Settings(**settings))
+
+
+class Collection:
+    """A library and some models, kept open. Its rows also have `id`, `artist`, `title` and `album`."""
+
+    def __init__(self, *, models: Iterable[Model | Path] = (), **settings: Unpack[Settings]) -> None:
+        self._core = _core.Collection(_core.Settings(**settings), [_model(model) for model in models])
+
+    def scan(self, paths: Path | Iterable[Path]) -> list[Row]:
+        return self._core.scan(_paths(paths))
+
+    def find(self, track_id: int) -> Row | None:
+        return self._core.find(track_id)
+
+    def query(
+        self,
+        words: str = "",
+        *,
+        folder: Path = "",
+        labels: Mapping[str, str] | None = None,
+        ranges: Mapping[str, tuple[float, float]] | None = None,
+        offset: int = 0,
+        limit: int = 100,
+    ) -> Page:
+        """The tracks that pass every part, by path. `labels` and `ranges` are keyed by model."""
+        return Page(*self._core.query(folder, words, labels or {}, ranges or {}, offset, limit))
+
+    def nearest(self, paths: Path | Iterable[Path], count: int = 10) -> list[Row]:
+        return self._core.nearest(_paths(paths), count)
+
+    def forget(self, path: Path) -> int:
+        """Takes the tracks at or below a path out of the library, and returns their number."""
+        return self._core.forget(path)
 
 
 def train(

@@ -1,4 +1,5 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
 from os import PathLike
 from typing import Any
 
@@ -66,6 +67,32 @@ class Recipe:
 class Protocol:
     def __init__(self, folds: int, holdout: float, split: bool, test: Examples | None, seed: int) -> None: ...
 
+class ColumnKind(Enum):
+    label = 0
+    confidence = 1
+    labels = 2
+    scores = 3
+    number = 4
+
+class Collection:
+    def __init__(self, settings: Settings, models: Sequence[Model], /) -> None: ...
+    def scan(self, paths: Sequence[_Path], /) -> list[_Row]: ...
+    def find(self, track_id: int, /) -> _Row | None: ...
+    def query(
+        self,
+        folder: _Path,
+        words: str,
+        labels: Mapping[str, str],
+        ranges: Mapping[str, tuple[float, float]],
+        offset: int,
+        limit: int,
+        /,
+    ) -> tuple[list[_Row], int]: ...
+    def nearest(self, paths: Sequence[_Path], count: int, /) -> list[_Row]: ...
+    def forget(self, path: _Path, /) -> int: ...
+
+def all_models(models: Sequence[Model], /) -> list[Model]: ...
+def columns(models: Sequence[Model], /) -> list[tuple[str, ColumnKind, list[str]]]: ...
 def scan(paths: Sequence[_Path], models: Sequence[Model], settings: Settings, /) -> list[_Row]: ...
 def predict(samples: NDArray[np.float32], rate: int, models: Sequence[Model], whole: bool, /) -> _Row: ...
 def features(

@@ -5,7 +5,7 @@
 
 #include <system_error>
 
-#include "earmark/error.hpp"
+#include "os/folders.hpp"
 
 namespace earmark {
 namespace {
@@ -32,11 +32,10 @@ std::string_view Database::Rows::bytes(int column) const {
 }
 
 Database::Database(const std::filesystem::path& path, const Schema& schema)
-    : path_(std::filesystem::absolute(path)), connection_(nullptr, sqlite3_close_v2) {
+    : path_(std::filesystem::absolute(path)), schema_(schema), connection_(nullptr, sqlite3_close_v2) {
   std::error_code failure;
   if (std::filesystem::is_other(path_, failure)) throw Error(path_.native() + ": not a regular file");
-  std::filesystem::create_directories(path_.parent_path(), failure);
-  if (failure) throw Error(fmt::format("{}: {}", path_.native(), failure.message()));
+  os::create_private_file(path_);  // SQLite gives the files beside it the same mode
 
   sqlite3* connection = nullptr;
   const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
@@ -44,9 +43,10 @@ Database::Database(const std::filesystem::path& path, const Schema& schema)
   connection_.reset(connection);
   check(result);
   sqlite3_busy_timeout(connection, lock_wait_ms);
-  run("PRAGMA page_size = 16384");  // rows of features are about 3 kB, and would leave small pages a third
-                                    // empty
-  migrate(schema);
+  // Rows of features are about 3 kB, and would leave small pages a third empty.
+  run("PRAGMA page_size = 16384");
+  run("PRAGMA foreign_keys = OFF");  // so that a migration may replace a table that others refer to
+  migrate();
 
   // Switching to WAL does not wait for another process's lock as other statements do.
   const auto switch_to_wal = [&] {
@@ -60,8 +60,8 @@ Database::Database(const std::filesystem::path& path, const Schema& schema)
 
 Database::~Database() = default;
 
-void Database::migrate(const Schema& schema) {
-  const auto newest = std::ssize(schema.migrations);
+void Database::migrate() {
+  const auto newest = std::ssize(schema_.migrations);
   const auto stored_version = [&] {
     auto row = query(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) "
@@ -69,33 +69,39 @@ void Database::migrate(const Schema& schema) {
     row.next();
     const auto version = row.integer(1);
     const bool empty = version == 0 && row.integer(2) == 0;
-    if (version < 0 || (!empty && row.integer(0) != schema.application_id)) {
-      throw Error(fmt::format("{}: not an Earmark {}", path_.native(), schema.kind));
+    if (version < 0 || (!empty && row.integer(0) != schema_.application_id)) {
+      throw Error(fmt::format("{}: not an Earmark {}", path_.native(), schema_.kind));
     }
     if (version > newest) {
       throw Error(fmt::format("{}: this {} has format version {}, which needs a newer Earmark",
-                              path_.native(), schema.kind, version));
+                              path_.native(), schema_.kind, version));
     }
     return version;
   };
   if (stored_version() == newest) return;
 
+  for (const char* suffix : {"", "-wal", "-shm"}) os::make_private(path_.native() + suffix);
   const auto run_script = [&](const char* sql) { check(sqlite3_exec(connection_.get(), sql, {}, {}, {})); };
   transaction([&] {
-    for (const char* migration : schema.migrations.subspan(stored_version())) run_script(migration);
+    for (const char* migration : schema_.migrations.subspan(stored_version())) run_script(migration);
     run_script(
-        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", schema.application_id, newest)
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", schema_.application_id, newest)
             .c_str());
   });
 }
 
 void Database::roll_back() { sqlite3_exec(connection_.get(), "ROLLBACK", {}, {}, {}); }
 
+std::int64_t Database::last_row() const { return sqlite3_last_insert_rowid(connection_.get()); }
+
 void Database::check(int result) const {
   if (result == SQLITE_OK) return;
-  const auto* cause = result == SQLITE_BUSY ? "another program has kept it locked for a minute"
-                                            : sqlite3_errmsg(connection_.get());
-  throw Error(fmt::format("{}: {}", path_.native(), cause));
+  if (result == SQLITE_BUSY)
+    throw Error(path_.native() + ": another program has kept it locked for a minute");
+  const auto message = fmt::format("{}: {}", path_.native(), sqlite3_errmsg(connection_.get()));
+  if (result != SQLITE_CORRUPT && result != SQLITE_NOTADB) throw Error(message);
+  const auto advice = schema_.advice.empty() ? "" : fmt::format("; {}", schema_.advice);
+  throw DamagedDatabase(message + advice, sqlite3_errstr(result));
 }
 
 sqlite3_stmt* Database::prepared(const char* sql) {
@@ -110,6 +116,10 @@ sqlite3_stmt* Database::prepared(const char* sql) {
 
 void Database::bind_integer(sqlite3_stmt* statement, int index, std::int64_t value) const {
   check(sqlite3_bind_int64(statement, index, value));
+}
+
+void Database::bind(sqlite3_stmt* statement, int index, const std::optional<std::int64_t>& value) const {
+  check(value ? sqlite3_bind_int64(statement, index, *value) : sqlite3_bind_null(statement, index));
 }
 
 void Database::bind(sqlite3_stmt* statement, int index, double value) const {

@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <unordered_map>
+
+#include "earmark/error.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -23,6 +26,18 @@ struct Schema {
   std::string_view kind;                    ///< for messages, such as "library"
   std::int32_t application_id;              ///< tells this kind of file from other SQLite files
   std::span<const char* const> migrations;  ///< [n] takes format version n to n + 1; 0 is an empty file
+  std::string_view advice;                  ///< what to do about a damaged one, if anything helps
+};
+
+/// SQLite finds the file damaged, or no database at all.
+class DamagedDatabase : public Error {
+ public:
+  DamagedDatabase(const std::string& message, const char* cause) : Error(message), cause_(cause) {}
+
+  const char* cause() const { return cause_; }  ///< in SQLite's words
+
+ private:
+  const char* cause_;
 };
 
 /// A SQLite file that several processes share. Use each from one thread at a time. Errors name the file.
@@ -45,7 +60,7 @@ class Database {
     sqlite3_stmt* statement_;
   };
 
-  /// Opens the file, creating it and its folder or migrating it as needed.
+  /// Opens the file, creating or migrating it as needed. Only its owner may read it.
   Database(const std::filesystem::path& path, const Schema& schema);
   Database(const Database&) = delete;
   ~Database();
@@ -62,6 +77,13 @@ class Database {
   template <class... Values>
   void run(const char* sql, const Values&... values) {
     for (auto rows = query(sql, values...); rows.next();) continue;
+  }
+
+  /// Gives the id of the new row.
+  template <class... Values>
+  std::int64_t insert(const char* sql, const Values&... values) {
+    run(sql, values...);
+    return last_row();
   }
 
   /// Runs `work` holding the write lock, and keeps all of its changes or none.
@@ -82,7 +104,8 @@ class Database {
  private:
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
-  void migrate(const Schema& schema);
+  void migrate();
+  std::int64_t last_row() const;
   void roll_back();
   void check(int result) const;
   sqlite3_stmt* prepared(const char* sql);
@@ -90,11 +113,13 @@ class Database {
   void bind(sqlite3_stmt* statement, int index, std::integral auto value) const {
     bind_integer(statement, index, static_cast<std::int64_t>(value));
   }
+  void bind(sqlite3_stmt* statement, int index, const std::optional<std::int64_t>& value) const;
   void bind(sqlite3_stmt* statement, int index, double value) const;
   void bind(sqlite3_stmt* statement, int index, std::string_view text) const;
   void bind(sqlite3_stmt* statement, int index, Blob blob) const;
 
   std::filesystem::path path_;
+  Schema schema_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
   std::unordered_map<const char*, Statement> statements_;
 };

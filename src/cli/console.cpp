@@ -99,24 +99,6 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string percent(float probability) {
-  return fmt::format("{}%", std::min(std::lround(100 * probability), 99L));
-}
-
-std::string with_confidence(const Guess& guess) { return guess.label + ' ' + percent(guess.confidence); }
-
-std::string unsure(const Prediction& prediction) {
-  return "unsure (" + with_confidence(prediction.best) + ')';
-}
-
-std::string sure_labels(const Prediction& prediction) {
-  return joined(prediction.labels, "; ", &Guess::label);
-}
-
-std::size_t longest_label(const Model& model) {
-  return std::ranges::max(model.labels(), {}, &std::string::size).size();
-}
-
 std::string clock_time(double seconds) {
   const auto whole = std::llround(seconds);
   if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);

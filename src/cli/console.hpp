@@ -67,21 +67,6 @@ std::string joined(const auto& items, std::string_view separator, auto spell) {
 /// "1 track", "2 tracks".
 std::string counted(std::size_t count, std::string_view noun);
 
-/// "71%". It stops at 99, since a model is never certain.
-std::string percent(float probability);
-
-/// "Rock 71%".
-std::string with_confidence(const Guess& guess);
-
-/// "unsure (Rock 41%)".
-std::string unsure(const Prediction& prediction);
-
-/// "Happy; Relaxing", or nothing if it is unsure.
-std::string sure_labels(const Prediction& prediction);
-
-/// In bytes.
-std::size_t longest_label(const Model& model);
-
 /// "3:07", or "1:02:45".
 std::string clock_time(double seconds);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cli/columns.hpp"
 #include "cli/verbs.hpp"
 #include "earmark/output.hpp"
 #include "earmark/report.hpp"
@@ -19,13 +20,21 @@ struct Options {
   std::filesystem::path report;
 };
 
+constexpr std::size_t narrowest_label = 12;
 constexpr std::size_t most_rows = 6;  // of labels, for one model
 constexpr int bar_count = 44;         // so that a row fits 80 columns
 constexpr float lowest_peak = 0.2f;   // of a label that gets a row
 
-std::string verdict(const Prediction& prediction) {
-  if (!prediction.familiar) return "none: this is speech, noise, or unlike the music that the model knows";
-  return prediction.labels.empty() ? unsure(prediction) : joined(prediction.labels, ", ", with_confidence);
+/// A family's score is the sum of its members', here as in a scan.
+float score_of(const Stretch& stretch, std::size_t model, std::span<const std::size_t> family) {
+  float sum = 0;
+  for (const auto member : family) sum += stretch.predictions[model].scores[member];
+  return stretch.is_music ? sum : 0;
+}
+
+std::string verdict(const Prediction& prediction, const Model& model) {
+  if (!prediction.familiar) return "none, as it is unlike the music that the model knows";
+  return in_words(prediction, model, model.labels().size());
 }
 
 /// Each bar is the highest score in its share of the track. Silence is a gap.
@@ -44,27 +53,53 @@ std::string bars(const std::vector<Stretch>& stretches, const auto& score_of) {
   return row;
 }
 
+std::string row(const Model& model, const std::string& name, std::string_view bars, std::string_view note) {
+  const auto width = std::max(narrowest_label, longest_label(model));
+  return fmt::format("  {} {}  {}\n", padded(printable(name), width), bars, note);
+}
+
 /// A row of bars for each label that stands out somewhere.
-std::string course(const Explanation& e, std::size_t model) {
-  const auto& labels = e.models[model].labels();
-  const auto width = std::max<std::size_t>(12, longest_label(e.models[model]));
+std::string course_of_labels(const Explanation& e, std::size_t place) {
+  const auto& model = e.models[place];
   std::multimap<float, std::string, std::greater<>> rows;
-  for (std::size_t label = 0; label < labels.size(); ++label) {
-    const auto score_of = [&](const Stretch& s) {
-      return s.is_music ? s.predictions[model].scores[label] : 0;
-    };
-    const auto& peak = *std::ranges::max_element(e.stretches, {}, score_of);
-    if (score_of(peak) < lowest_peak) continue;
+  for (std::size_t label = 0; label < model.labels().size(); ++label) {
+    const auto family = model.family(label);
+    const auto score = [&](const Stretch& stretch) { return score_of(stretch, place, family); };
+    const auto& peak = *std::ranges::max_element(e.stretches, {}, score);
+    if (score(peak) < lowest_peak) continue;
     float sum = 0;
-    for (const auto& stretch : e.stretches) sum += score_of(stretch);
-    rows.emplace(sum,
-                 fmt::format("  {:<{}} {}  peak {} at {}\n", printable(labels[label]), width,
-                             bars(e.stretches, score_of), percent(score_of(peak)), clock_time(peak.start)));
+    for (const auto& stretch : e.stretches) sum += score(stretch);
+    const auto note = fmt::format("peak {} at {}", percent(score(peak)), clock_time(peak.start));
+    rows.emplace(sum, row(model, model.labels()[label], bars(e.stretches, score), note));
   }
-  if (rows.empty()) return {};
   while (rows.size() > most_rows) rows.erase(std::prev(rows.end()));
-  return joined(rows, "", [](const auto& row) { return row.second; }) +
-         fmt::format("  {:<{}} 0:00{:>{}}\n", "", width, clock_time(e.stretches.back().end), bar_count - 4);
+  return joined(rows, "", [](const auto& entry) { return entry.second; });
+}
+
+/// One row of bars, from the least value to the most.
+std::string course_of_number(const Explanation& e, std::size_t place) {
+  std::vector<Prediction> known;
+  for (const auto& stretch : e.stretches) {
+    if (stretch.predictions[place].number) known.push_back(stretch.predictions[place]);
+  }
+  if (known.empty()) return {};
+  const auto range = std::ranges::minmax(known, {}, &Prediction::number);
+  const double least = range.min.number.value();
+  const double span = range.max.number.value() - least;
+  const auto height = [&](const Stretch& stretch) {
+    return span > 0 ? (stretch.predictions[place].number.value_or(least) - least) / span : 0.5;
+  };
+  const auto& model = e.models[place];
+  const auto note = fmt::format("{} to {}", in_words(range.min, model), in_words(range.max, model));
+  return row(model, "", bars(e.stretches, height), note);
+}
+
+std::string course(const Explanation& e, std::size_t place) {
+  const auto& model = e.models[place];
+  const auto rows = model.gives_number() ? course_of_number(e, place) : course_of_labels(e, place);
+  if (rows.empty()) return {};
+  const auto axis = fmt::format("0:00{:>{}}", clock_time(e.stretches.back().end), bar_count - 4);
+  return rows + row(model, "", axis, "each part alone");
 }
 
 std::string comparison(const Explanation& e) {
@@ -80,11 +115,13 @@ std::string comparison(const Explanation& e) {
   return text;
 }
 
-std::string in_words(const Explanation& e) {
+std::string text_of(const Explanation& e) {
   auto text = fmt::format("{}  ({})\n", printable(e.path), clock_time(e.seconds));
-  for (std::size_t i = 0; i < e.models.size(); ++i)
-    text += fmt::format("\n{}: {}\n{}", printable(e.models[i].name()), printable(verdict(e.predictions[i])),
-                        course(e, i));
+  for (std::size_t i = 0; i < e.models.size(); ++i) {
+    const auto& model = e.models[i];
+    text += fmt::format("\n{}, as a whole: {}\n{}", printable(model.name()),
+                        printable(verdict(e.predictions[i], model)), course(e, i));
+  }
   return e.like.empty() ? text : text + comparison(e);
 }
 
@@ -92,7 +129,7 @@ void run(const Options& options, Context& context) {
   if (!options.report.empty()) check_output(options.report, page_format);
   const auto explanation = explain(options.file, options.like, options.models, context.settings);
   if (!explanation.message.empty()) context.console.say(options.file + ": " + explanation.message);
-  context.console.print(options.format == "json" ? to_json(explanation) + '\n' : in_words(explanation));
+  context.console.print(options.format == "json" ? to_json(explanation) + '\n' : text_of(explanation));
   if (!options.report.empty()) context.console.save(options.report, to_html(explanation, options.report));
 }
 

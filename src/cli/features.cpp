@@ -80,7 +80,7 @@ void run(Options options, Context& context) {
   if (!arff) names.insert(names.begin(), {"path", "label"});
   console.print(arff ? arff_header(options.features, names, examples) : csv_row(names));
   extract_features(paths, options.features, context.settings, [&](const FileFeatures& file) {
-    const auto& example = examples.items[file.index];
+    const Example example{.path = file.name, .labels = examples.items[file.index].labels};
     if (file.status == Status::error) return console.report_failure(example.path + ": " + file.message);
     if (file.status != Status::ok)
       return console.say(fmt::format("{}: left out as {}", example.path, name_of(file.status)));

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "cli/columns.hpp"
 #include "earmark/text.hpp"
 
 namespace earmark::cli {
@@ -14,11 +15,6 @@ namespace {
 using Rows = std::vector<std::vector<std::string>>;
 
 std::string figure(double value) { return std::isnan(value) ? "-" : decimal(value, 3); }
-
-/// In a terminal's columns, of which a Chinese character takes two: the bytes, less what fmt would pad.
-std::size_t width_of(std::string_view text) {
-  return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
-}
 
 /// The first `left` columns are set left, and the others right.
 std::string aligned(Rows rows, std::size_t left = 1) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/rows.hpp"
 #include "cli/verbs.hpp"
 #include "earmark/text.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 struct Options {
   std::vector<std::string> files;
   std::size_t count = 10;
+  std::vector<Model> models;
   std::string format;
 };
 
@@ -19,25 +21,32 @@ std::string table_row(std::string_view distance, std::string_view genre, std::st
   return fmt::format("{:>8}  {:<10}  {:>7}  {}\n", distance, genre, length, printable(path));
 }
 
+std::string genre_of(const Track& track) {
+  if (!track.music) return "not music";
+  const auto* genre = track.predictions.find("genre");
+  return genre == nullptr || genre->labels.empty() ? "unsure" : genre->labels[0].label;
+}
+
 void run(const Options& options, Context& context) {
   auto& console = context.console;
-  const auto found = similar(options.files, options.count, context.settings);
+  const auto found = similar(options.files, options.count, context.settings, options.models);
   for (const auto& failure : found.failures) console.report_failure(failure);
-  if (options.format == "csv") console.print("path,distance,like,artist,title,seconds,genre,mood\n");
-  if (found.neighbours.empty())
+  const CsvRows csv({"path", "distance", "like", "artist", "title", "seconds"}, found.models,
+                    {"music", "track", "start"}, CsvRows::Confidences::without);
+  if (options.format == "csv") console.print(csv.header());
+  if (found.neighbours.empty()) {
     return console.say("The library has no other tracks; run earmark scan on your music first.");
+  }
   if (options.format == "table") console.print(table_row("distance", "genre", "length", "path"));
   for (const auto& neighbour : found.neighbours) {
-    const auto& [song, distance, like, predictions] = neighbour;
-    const auto genre = sure_labels(predictions[0]);
+    const auto& track = neighbour.song;
     if (options.format == "jsonl") {
       console.print(to_json(neighbour, found.models) + '\n');
     } else if (options.format == "csv") {
-      console.print(csv_row(std::array{song.path, decimal(distance, 5), like, song.artist, song.title,
-                                       decimal(song.seconds, 2), genre, sure_labels(predictions[1])}));
+      console.print(csv.row(track, {{"distance", decimal(neighbour.distance, 5)}, {"like", neighbour.like}}));
     } else {
-      console.print(table_row(decimal(distance, 3), genre.empty() ? "unsure" : genre,
-                              clock_time(song.seconds), song.path));
+      console.print(table_row(decimal(neighbour.distance, 3), genre_of(track), clock_time(track.seconds),
+                              name_of(track)));
     }
   }
 }
@@ -52,6 +61,7 @@ void add_similar(Context& context) {
   verb.add_option("--count", options->count, "How many to list (default: 10)")
       ->check(within(1, 1'000'000))
       ->option_text("N");
+  add_models(verb, options->models);
   add_format(verb, options->format, {"table", "csv", "jsonl"});
   verb.callback([options, &context] { run(*options, context); });
 }

@@ -71,6 +71,7 @@ void add_similar(Context& context);
 void add_playlist(Context& context);
 void add_explain(Context& context);
 void add_report(Context& context);
+void add_forget(Context& context);
 void add_manual(Context& context);  ///< the man page and shell completions, from the other verbs
 
 }  // namespace earmark::cli

@@ -1,5 +1,7 @@
 #include "earmark/catalogue.hpp"
 
+#include <cstring>
+
 #include "earmark/error.hpp"
 #include "features/musicnn.hpp"
 #include "library/library.hpp"
@@ -7,11 +9,53 @@
 namespace earmark {
 namespace {
 
-/// What StoredTrack::stamp holds.
+using library::Analysed;
+
+constexpr const features::FeatureSet* sets[] = {&features::musicnn};
+
+/// What StoredTrack::stamp holds, followed by the path of its cue sheet. Files on a cluster keep these bytes.
 struct Identity {
-  std::int64_t features_version, whole, fingerprint;
-  library::Stamp stamp;
+  std::int64_t features_version = 0;
+  std::int64_t whole = 0;
+  std::int64_t bytes = 0;  ///< the fingerprint of library format 1, if `recording` is 0
+  os::Stamp stamp;
+
+  // A stamp from library format 1 ends here.
+  std::int64_t recording = 0;
+  std::int64_t sheet_digest = 0;
+  std::int64_t number = 0;
+  double start = 0;
+  double end = 0;
 };
+
+Identity identity_of(const StoredTrack& track) {
+  Identity identity;
+  const auto size = track.stamp.copy(reinterpret_cast<char*>(&identity), sizeof identity);
+  const bool is_whole = size == sizeof identity || size == offsetof(Identity, recording);
+  const auto columns = track.status == Status::ok ? features::musicnn.columns : 0;
+  if (!is_whole || identity.features_version != features::musicnn.version ||
+      std::ssize(track.features) != columns) {
+    throw Error(track.path + ": its features are damaged, or from another version of Earmark");
+  }
+  return identity;
+}
+
+Analysed analysed_of(const StoredTrack& track) {
+  const auto identity = identity_of(track);
+  return {.track = {.artist = track.artist,
+                    .title = track.title,
+                    .album = track.album,
+                    .genre_tag = track.genre,
+                    .number = static_cast<int>(identity.number),
+                    .start = identity.start,
+                    .cue_sheet = track.stamp.substr(std::min(sizeof identity, track.stamp.size())),
+                    .recording = identity.recording},
+          .end = identity.end,
+          .analyses = {features::Analysis{.status = track.status,
+                                          .message = track.message,
+                                          .seconds = track.seconds,
+                                          .dense = track.features}}};
+}
 
 }  // namespace
 
@@ -24,39 +68,55 @@ void find_music(const std::filesystem::path& path, const Settings& settings,
 
 std::vector<StoredTrack> stored_tracks(const Settings& settings) {
   std::vector<StoredTrack> tracks;
-  library::Library(settings).for_each(features::musicnn, [&](const library::Library::Entry& entry) {
-    using Text = std::string;
-    const Identity identity{features::musicnn.version, entry.whole, entry.fingerprint, entry.stamp};
-    tracks.push_back({Text(entry.path),
-                      entry.status,
-                      Text(entry.message),
-                      entry.seconds,
-                      Text(entry.artist),
-                      Text(entry.title),
-                      Text(entry.album),
-                      Text(entry.genre),
-                      Text(reinterpret_cast<const char*>(&identity), sizeof identity),
-                      {entry.values.begin(), entry.values.end()}});
+  library::Library library(settings);
+  library.for_each(sets, [&](Analysed& analysed) {
+    if (!analysed.analyses[0]) return;
+    const auto& track = analysed.track;
+    const auto file = library.file_of(track.id);
+    const Identity identity{.features_version = features::musicnn.version,
+                            .whole = analysed.is_whole,
+                            .bytes = file.released_fingerprint.value_or(0),
+                            .stamp = file.stamp,
+                            .recording = track.recording,
+                            .sheet_digest = file.sheet_digest,
+                            .number = track.number,
+                            .start = track.start,
+                            .end = analysed.end};
+    tracks.push_back(
+        {.path = track.path,
+         .status = track.status,
+         .message = track.message,
+         .seconds = track.seconds,
+         .artist = track.artist,
+         .title = track.title,
+         .album = track.album,
+         .genre = track.genre_tag,
+         .stamp = std::string(reinterpret_cast<const char*>(&identity), sizeof identity) + track.cue_sheet,
+         .features = std::move(analysed.analyses[0]->dense)});
   });
   return tracks;
 }
 
 void store_tracks(const std::vector<StoredTrack>& tracks, const Settings& settings) {
-  const auto* set = &features::musicnn;
   std::optional<library::Library> libraries[2];  // for excerpts, and for whole tracks
-  for (const auto& track : tracks) {
-    Identity identity{};
-    track.stamp.copy(reinterpret_cast<char*>(&identity), sizeof identity);
-    if (track.stamp.size() != sizeof identity || identity.features_version != set->version ||
-        std::ssize(track.features) != (track.status == Status::ok ? set->columns : 0)) {
-      throw Error(track.path + ": its features are damaged, or from another version of Earmark");
-    }
-    auto& library = libraries[identity.whole != 0];
-    if (!library) library.emplace(Settings{.library = settings.library, .whole = identity.whole != 0});
-    library->store({.real_path = track.path, .stamp = identity.stamp}, {&set, 1},
-                   {{{track.status, track.message, track.seconds, track.features}},
-                    {track.artist, track.title, track.album, track.genre},
-                    identity.fingerprint});
+  for (auto next = tracks.begin(); next != tracks.end();) {
+    const auto& first = *next;
+    const auto identity = identity_of(first);
+    std::vector<Analysed> of_file;
+    do {
+      of_file.push_back(analysed_of(*next++));
+    } while (identity.number != 0 && next != tracks.end() && next->path == first.path);
+
+    library::Arrival file{.real_path = first.path,
+                          .stamp = identity.stamp,
+                          .sheet_digest = identity.sheet_digest,
+                          .is_shared = identity.recording != 0 && first.status != Status::error};
+    if (identity.recording == 0) file.released_fingerprint = identity.bytes;
+    const bool whole = identity.whole != 0;
+    auto& library = libraries[whole];
+    if (!library) library.emplace(Settings{.library = settings.library, .whole = whole});
+    const std::vector fresh(of_file.size(), library::Library::Fresh{0});
+    library->store(file, of_file, sets, fresh, library::Listing::listed);
   }
 }
 

@@ -1,159 +1,146 @@
-#include "collection/collection.hpp"
+#include "earmark/collection.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <unordered_map>
+#include <tuple>
 
-#include "base/parallel.hpp"
+#include "collection/jobs.hpp"
+#include "collection/label.hpp"
+#include "collection/models.hpp"
+#include "collection/paths.hpp"
 #include "earmark/error.hpp"
+#include "earmark/scan.hpp"
 #include "earmark/text.hpp"
-#include "features/musicnn.hpp"
-#include "library/analyse.hpp"
-#include "model/definition.hpp"
 
 namespace earmark {
-
-std::string display_name(const Song& song) {
-  const auto title =
-      trimmed(song.title).empty() ? std::filesystem::path(song.path).stem().native() : song.title;
-  return trimmed(song.artist).empty() ? title : song.artist + " - " + title;
-}
-
-namespace collection {
 namespace {
 
-using library::Library;
+using collection::Analysed;
 
-constexpr std::size_t part_size = 240, batch_size = 16 * part_size;  // tracks for one thread, and for all
-
-/// Gives the tracks that have this set, with the predictions of those models that use it.
-void read_set(Library& library, const features::FeatureSet& set, const std::vector<Model>& models,
-              const std::function<void(Heard&)>& take) {
-  std::vector<Heard> batch;
-  const auto flush = [&] {
-    parallel_for((batch.size() + part_size - 1) / part_size, [&](std::size_t part) {
-      const auto rest = std::span(batch).subspan(part * part_size);
-      for (const auto& model : models) {
-        if (model.features() == set.name) predict(model, rest.first(std::min(part_size, rest.size())));
+/// Holds tracks against a query.
+class Matcher {
+ public:
+  Matcher(const Query& query, const std::vector<Model>& models, const Settings& settings)
+      : query_(query), excludes_(settings) {
+    if (!query.folder.empty()) folder_ = collection::real_path_of(query.folder);
+    for (const auto& word : split(query.words, ' ')) {
+      if (!word.empty()) words_.push_back(folded(word));
+    }
+    for (const auto& wanted : query.labels) {
+      const std::span model(&models[collection::place_of_model(models, wanted.model)], 1);
+      const auto label = collection::Label::find(models, model, wanted.label);
+      if (!label)
+        throw Error(fmt::format("the model \"{}\" has no label \"{}\"", wanted.model, wanted.label));
+      labels_.push_back(*label);
+    }
+    for (const auto& range : query.ranges) {
+      if (!models[collection::place_of_model(models, range.model)].gives_number()) {
+        throw Error(fmt::format("the model \"{}\" gives labels, not a number", range.model));
       }
-    });
-    std::ranges::for_each(batch, take);
-    batch.clear();
-  };
-  library.for_each(set, [&](const Library::Entry& entry) {
-    batch.push_back(Heard::of(entry));
-    if (batch.size() == batch_size) flush();
-  });
-  flush();
-}
+    }
+  }
+
+  bool needs_answers() const { return !query_.labels.empty() || !query_.ranges.empty(); }
+
+  bool matches(const Track& track) const {
+    const auto is_sure = [&](const collection::Label& label) { return label.is_sure(track.predictions); };
+    const auto is_in_range = [&](const Query::Range& range) {
+      const auto* answer = track.predictions.find(range.model);
+      return answer != nullptr && answer->number >= range.least && answer->number <= range.most;
+    };
+    return collection::is_within(track.path, folder_) && std::ranges::all_of(labels_, is_sure) &&
+           std::ranges::all_of(query_.ranges, is_in_range) && has_words(track) &&
+           !excludes_.match(track.path);
+  }
+
+ private:
+  bool has_words(const Track& track) const {
+    if (words_.empty()) return true;
+    const auto text = fmt::format("{} {} {} {}", folded(track.path), folded(track.artist),
+                                  folded(track.title), folded(track.album));
+    return std::ranges::all_of(words_,
+                               [&](const auto& word) { return text.find(word) != std::string::npos; });
+  }
+
+  const Query& query_;
+  collection::Excludes excludes_;
+  std::string folder_;
+  std::vector<std::string> words_;
+  std::vector<collection::Label> labels_;
+};
 
 }  // namespace
 
-Heard Heard::of(const Library::Entry& entry) {
-  using Text = std::string;
-  return {{Text(entry.path), Text(entry.artist), Text(entry.title), Text(entry.album), Text(entry.genre),
-           entry.seconds},
-          entry.status,
-          Text(entry.message),
-          {entry.values.begin(), entry.values.end()}};
-}
+struct Collection::Parts {
+  Parts(Settings given, const std::vector<Model>& own_models)
+      : settings(std::move(given)), answerer(all_models(own_models)), library(settings) {}
 
-void predict(const Model& model, std::span<Heard> tracks) {
-  learn::Table table(features::feature_set(model.features()).columns);
-  table.reserve(std::ssize(tracks));
-  for (const auto& track : tracks) {
-    if (track.status == Status::ok) table.add(track.values);
+  std::vector<Track> tracks(std::span<const TrackId> ids) {
+    std::vector<Analysed> found;
+    for (const auto id : ids) {
+      if (auto analysed = library.track(id, answerer.sets())) found.push_back(std::move(*analysed));
+    }
+    answerer.answer(found);
+    std::vector<Track> tracks;
+    for (auto& analysed : found) tracks.push_back(std::move(analysed.track));
+    return tracks;
   }
-  auto predictions = model::predict(model.definition(), table);
-  auto next = predictions.begin();
-  for (auto& track : tracks) {
-    if (track.status == Status::ok) track.predictions.push_back(std::move(*next++));
+
+  Settings settings;
+  collection::Answerer answerer;
+  library::Library library;
+};
+
+Collection::Collection(Settings settings, const std::vector<Model>& own_models)
+    : parts_(std::make_unique<Parts>(std::move(settings), own_models)) {}
+
+Collection::Collection(Collection&&) noexcept = default;
+Collection& Collection::operator=(Collection&&) noexcept = default;
+Collection::~Collection() = default;
+
+const std::vector<Model>& Collection::models() const { return parts_->answerer.models(); }
+
+void Collection::scan(const std::vector<std::filesystem::path>& paths,
+                      const std::function<void(const Track&)>& take) {
+  auto& [settings, answerer, library] = *parts_;
+  collection::scan(library::walk(paths, settings), library, answerer, settings, take);
+}
+
+std::optional<Track> Collection::find(TrackId id) {
+  auto tracks = parts_->tracks({&id, 1});
+  if (tracks.empty()) return {};
+  return std::move(tracks[0]);
+}
+
+Page Collection::query(const Query& query) {
+  const Matcher matcher(query, models(), parts_->settings);
+  std::vector<std::tuple<std::string, double, TrackId>> matches;
+  const auto consider = [&](Analysed& analysed) {
+    auto& track = analysed.track;
+    if (matcher.matches(track)) matches.emplace_back(std::move(track.path), track.start, track.id);
+  };
+  if (matcher.needs_answers()) {
+    collection::read(parts_->library, parts_->answerer, parts_->settings, consider);
+  } else {
+    parts_->library.for_each({}, consider);
   }
-}
 
-void read(const std::vector<Model>& models, const Settings& settings,
-          const std::function<void(Heard&)>& take) {
-  std::atomic<std::size_t> done = 0;
-  run_in_parallel(
-      settings,
-      [&] {
-        return Progress{"Reading the library", done};
-      },
-      [&] {
-        Library library(settings);
-        std::vector<std::pair<std::size_t, std::unordered_map<std::string, Prediction>>> others;
-        for (std::size_t i = 0; i < models.size(); ++i) {
-          const auto& set = features::feature_set(models[i].features());
-          if (&set == &features::musicnn) continue;
-          auto& by_path = others.emplace_back(i, 0).second;
-          read_set(library, set, {models[i]}, [&](Heard& track) {
-            if (track.status == Status::ok) by_path[track.song.path] = std::move(track.predictions[0]);
-          });
-          if (by_path.empty())
-            throw Error(
-                fmt::format("no track has the {} features of the model \"{}\"; scan with that model first",
-                            set.name, models[i].name()));
-        }
-        read_set(library, features::musicnn, models, [&](Heard& track) {
-          for (auto& [i, by_path] : others) {
-            if (track.status == Status::ok)
-              track.predictions.insert(track.predictions.begin() + i, std::move(by_path[track.song.path]));
-          }
-          take(track), ++done;
-        });
-      });
-}
-
-std::string cause_of(Status status, const std::string& message) {
-  if (!message.empty()) return message;
-  return status == Status::silent ? "it is silent" : "it is shorter than 3 seconds";
-}
-
-std::vector<Query> hear(const std::vector<std::string>& paths, const Settings& settings,
-                        std::vector<std::string>& failures) {
-  std::vector<Query> queries;
-  const features::FeatureSet* sets[] = {&features::musicnn};
-  library::analyse_paths(paths, sets, settings, [&](library::Result& result) {
-    if (result.status != Status::ok)
-      return failures.push_back(result.file->path + ": " + cause_of(result.status, result.message));
-    queries.push_back({result.file->path, result.file->real_path, std::move(result.analyses[0].dense)});
-  });
-  if (queries.empty())
-    throw Error(paths.empty() ? "no file was given" : fmt::format("{}", fmt::join(failures, "; ")));
-  return queries;
-}
-
-void throw_empty(const Settings& settings) {
-  throw Error(library::library_path(settings).native() +
-              ": the library has no audio yet; run earmark scan on your music first");
-}
-
-bool is_there(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
-
-bool is_within(std::string_view path, std::string_view folder) {
-  if (folder.ends_with('/')) folder.remove_suffix(1);
-  return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
-}
-
-Excludes::Excludes(const Settings& settings) : settings_(settings) {
-  for (const auto& pattern : settings.excludes) {
-    std::error_code failure;
-    if (auto path = std::filesystem::canonical(pattern, failure); !failure) real_paths_.push_back(path);
+  std::ranges::sort(matches);
+  std::vector<TrackId> ids;
+  for (auto i = query.offset; i < matches.size() && ids.size() < query.limit; ++i) {
+    ids.push_back(std::get<TrackId>(matches[i]));
   }
+  return {.tracks = parts_->tracks(ids), .total = matches.size()};
 }
 
-bool Excludes::match(const std::string& real_path) const {
-  if (settings_.excludes.empty()) return false;
-  for (auto path = real_path; !path.empty(); path.resize(std::min(path.rfind('/'), path.size() - 1))) {
-    // A hidden folder is clutter to a walk, but may well lie above the folder that was scanned.
-    if (library::is_left_out(path, settings_) && !library::is_left_out(path, {})) return true;
-  }
-  return std::ranges::any_of(real_paths_, [&](const auto& folder) { return is_within(real_path, folder); });
+Similar Collection::nearest(const std::vector<std::string>& names, std::size_t count) {
+  return collection::nearest(names, count, parts_->library, parts_->answerer, parts_->settings);
 }
 
-}  // namespace collection
+std::size_t Collection::forget(const std::filesystem::path& path) {
+  if (path.empty()) throw Error("the path to forget is empty");
+  return parts_->library.forget(collection::real_path_of(path));
+}
+
 }  // namespace earmark

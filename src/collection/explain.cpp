@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
-#include "collection/collection.hpp"
+#include "collection/jobs.hpp"
+#include "collection/label.hpp"
+#include "collection/paths.hpp"
 #include "earmark/error.hpp"
 #include "earmark/examples.hpp"
+#include "earmark/scan.hpp"
 #include "features/timeline.hpp"
 #include "library/analyse.hpp"
 #include "tagfile/fields.hpp"
@@ -14,7 +17,8 @@
 namespace earmark {
 namespace {
 
-using collection::Heard;
+using collection::Analysed;
+using collection::Answerer;
 
 constexpr std::size_t fewest_peers = 10;
 
@@ -54,9 +58,12 @@ Trait compare(std::size_t which, float value, const std::vector<Measures>& peers
     return std::lerp(sorted[below], sorted[below + 1], static_cast<float>(at - static_cast<double>(below)));
   };
   const auto& [name, unit, scale, digits, less, more] = words[which];
-  Trait trait{
-      std::string(features::texture::traits[which]), std::string(name), std::string(unit), digits, value,
-      {quantile(0.1), quantile(0.5), quantile(0.9)}};
+  Trait trait{.feature = std::string(features::texture::traits[which]),
+              .name = std::string(name),
+              .unit = std::string(unit),
+              .digits = digits,
+              .value = value,
+              .usual = {quantile(0.1), quantile(0.5), quantile(0.9)}};
   trait.rank = static_cast<float>(std::ranges::lower_bound(sorted, value) - sorted.begin()) /
                static_cast<float>(sorted.size());
 
@@ -69,20 +76,21 @@ Trait compare(std::size_t which, float value, const std::vector<Measures>& peers
 
 /// Sets the track beside the others that have the label.
 void compare(Explanation& out, const std::string& like, const std::vector<Model>& own_models,
-             const Heard& track, const Settings& settings) {
+             const collection::Seed& seed, library::Library& library, const Settings& settings) {
   auto label = collection::Label::find(out.models, own_models, like);
   if (!label) label = collection::Label::find(out.models, out.models, like);
   const auto key = label_key(like);
-  const auto has_label = [&](const Heard& other) {
+  const auto has_label = [&](const Track& other) {
     if (label) return label->is_sure(other.predictions);
-    return std::ranges::count(tagfile::split_values({&other.song.genre_tag, 1}), key, label_key) > 0;
+    return std::ranges::count(tagfile::split_values({&other.genre_tag, 1}), key, label_key) > 0;
   };
   const collection::Excludes excludes(settings);
+  const Answerer answerer(label ? out.models : std::vector<Model>());
   std::vector<Measures> peers;
-  collection::read(label ? out.models : std::vector<Model>(), settings, [&](const Heard& other) {
-    if (other.status == Status::ok && other.song.path != track.song.path && has_label(other) &&
-        !excludes.match(other.song.path))
-      peers.push_back(measures_of(other.values));
+  collection::read(library, answerer, settings, [&](const Analysed& other) {
+    const auto sound = collection::sound_of(other);
+    if (sound.empty() || !other.track.music || collection::is_among(other.track, {&seed, 1})) return;
+    if (has_label(other.track) && !excludes.match(other.track.path)) peers.push_back(measures_of(sound));
   });
   if (!label && peers.empty())
     throw Error(fmt::format("\"{}\" is neither a genre tag in the library nor one of {}", like,
@@ -94,46 +102,67 @@ void compare(Explanation& out, const std::string& like, const std::vector<Model>
         "a comparison with {} needs {} other tracks of it, and the library has {}; scan more music first",
         out.like, fewest_peers, peers.size()));
 
-  const auto measures = measures_of(track.values);
+  const auto measures = measures_of(collection::sound_of(seed.analysed));
   for (std::size_t i = 0; i < measures.size(); ++i) out.traits.push_back(compare(i, measures[i], peers));
   std::ranges::stable_sort(out.traits, std::greater(), [](const Trait& trait) {
     return std::pair(!trait.difference.empty(), std::abs(trait.rank - 0.5f));
   });
 }
 
+/// Hears all of the named track. A file that a cue sheet divides is taken whole, unless an entry is named.
+collection::Seed hear(const std::string& name, library::Library& library, const Settings& settings) {
+  const features::FeatureSet* sets[] = {&features::musicnn, &features::timeline};
+  auto files = library::files_named({name}, sets);
+  files[0].undivided = files[0].entry == 0;
+  collection::Seed seed{.name = name};
+  library::analyse(files, sets, library, library::Listing::passing, settings,
+                   [&](std::vector<Analysed> run) { seed.analysed = std::move(run[0]); });
+  auto& track = seed.analysed.track;
+  if (track.status != Status::ok) throw Error(name + ": " + cause_of(track));
+  track.path = files[0].real_path;
+  return seed;
+}
+
+std::vector<Stretch> stretches_of(std::span<const float> timeline, const Answerer& answerer) {
+  std::vector<Stretch> stretches;
+  std::vector<Analysed> parts;
+  for (auto row = timeline.begin(); row != timeline.end(); row += features::timeline.columns) {
+    stretches.push_back({.start = row[features::start_column], .end = row[features::end_column]});
+    parts.push_back({.analyses = {features::Analysis{.dense = {row, row + features::musicnn_columns}}}});
+  }
+  answerer.answer(parts);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    stretches[i].predictions = parts[i].track.predictions.or_blank();
+    stretches[i].is_music = parts[i].track.music;
+  }
+  return stretches;
+}
+
 }  // namespace
 
 Explanation explain(const std::string& path, const std::string& like, const std::vector<Model>& own_models,
                     const Settings& settings) {
-  Explanation out{.path = path, .models = collection::audio_models(own_models)};
-  for (const auto& model : out.models) {
-    if (model.features() != features::musicnn.name)
+  const Answerer answerer(audio_models(own_models));
+  for (const auto& model : answerer.models()) {
+    if (model.features() != features::musicnn.name) {
       throw Error(fmt::format(
           "the model \"{}\" uses {} features, and only musicnn ones can be followed through a track",
           model.name(), model.features()));
+    }
   }
 
-  std::vector<Heard> parts;  // the whole track, then its stretches
-  const features::FeatureSet* sets[] = {&features::musicnn, &features::timeline};
-  library::analyse_paths({path}, sets, settings, [&](library::Result& result) {
-    if (result.status != Status::ok)
-      throw Error(path + ": " + collection::cause_of(result.status, result.message));
-    out.seconds = result.seconds, out.message = result.message;
-    parts.push_back({.song = {result.file->real_path}, .values = result.analyses[0].dense});
-    const auto& rows = result.analyses[1].dense;
-    for (auto row = rows.begin(); row != rows.end(); row += features::timeline.columns) {
-      parts.push_back({.values = {row, row + features::musicnn_columns}});
-      out.stretches.push_back({row[features::start_column], row[features::end_column]});
-    }
-  });
-  for (const auto& model : out.models) collection::predict(model, parts);
-  out.predictions = parts[0].predictions;
-  for (std::size_t i = 0; i < out.stretches.size(); ++i) {
-    auto& stretch = out.stretches[i];
-    stretch.predictions = std::move(parts[i + 1].predictions);
-    stretch.is_music = stretch.predictions[collection::genre_model].familiar;
-  }
-  if (!like.empty()) compare(out, like, own_models, parts[0], settings);
+  library::Library library(settings);
+  auto seed = hear(path, library, settings);
+  answerer.answer({&seed.analysed, 1});
+  const auto& track = seed.analysed.track;
+  Explanation out{.path = path,
+                  .message = track.message,
+                  .seconds = track.seconds,
+                  .models = answerer.models(),
+                  .predictions = track.predictions.or_blank(),
+                  .stretches = stretches_of(seed.analysed.analyses[1].value().dense, answerer),
+                  .track = track};
+  if (!like.empty()) compare(out, like, own_models, seed, library, settings);
   return out;
 }
 

@@ -23,12 +23,17 @@ std::vector<std::string> feature_names(std::string_view feature_set) {
 void extract_features(const std::vector<std::string>& paths, std::string_view feature_set,
                       const Settings& settings, const std::function<void(const FileFeatures&)>& take) {
   const auto* set = &features::feature_set(feature_set);
-  std::size_t index = 0;
-  library::analyse_paths(paths, {&set, 1}, settings, [&](library::Result& result) {
-    const auto& analysis = result.analyses[0];
-    FileFeatures features{index++, result.status, result.message, analysis.dense};
-    if (!analysis.sparse.empty())
-      features.values = analysis.sparse[0].values, features.columns = analysis.sparse[0].columns;
+  library::analyse_paths(paths, {&set, 1}, settings, [&](library::Analysed& analysed) {
+    const auto& track = analysed.track;
+    FileFeatures features{
+        .index = analysed.file, .status = track.status, .message = track.message, .name = name_of(track)};
+    if (const auto& analysis = analysed.analyses[0]) {
+      features.values = analysis->dense;
+      if (!analysis->sparse.empty()) {
+        features.values = analysis->sparse[0].values;
+        features.columns = analysis->sparse[0].columns;
+      }
+    }
     take(features);
   });
 }

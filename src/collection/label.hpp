@@ -3,13 +3,9 @@
 #include <optional>
 #include <span>
 
-#include "earmark/model.hpp"
+#include "earmark/answers.hpp"
 
 namespace earmark::collection {
-
-/// Genre, mood, then `own_models`, of which one named genre or mood takes that place. All are for audio.
-std::vector<Model> audio_models(const std::vector<Model>& own_models = {});
-inline constexpr std::size_t genre_model = 0, mood_model = 1;
 
 /// One label of one model. A family stands for its members too.
 class Label {
@@ -22,14 +18,16 @@ class Label {
 
   const std::string& name() const { return names_[0]; }
 
-  // These take a prediction for each of the models.
-  float score(std::span<const Prediction> predictions) const;
-  bool is_sure(std::span<const Prediction> predictions) const;
+  // These take the answers of `models`.
+  float score(const Answers& answers) const;
+  bool is_sure(const Answers& answers) const;
 
   /// Whether it is sure, or the best guess of a model that picks one label, or more likely than not.
-  bool is_likely(std::span<const Prediction> predictions) const;
+  bool is_likely(const Answers& answers) const;
 
  private:
+  bool includes(const Guess& guess) const;
+
   std::size_t model_;
   bool exclusive_;
   std::vector<std::size_t> members_;  ///< itself first

@@ -5,8 +5,12 @@
 #include <unordered_map>
 
 #include "base/parallel.hpp"
-#include "collection/collection.hpp"
+#include "collection/jobs.hpp"
+#include "collection/label.hpp"
+#include "collection/models.hpp"
+#include "collection/paths.hpp"
 #include "earmark/examples.hpp"
+#include "earmark/scan.hpp"
 #include "features/signature.hpp"
 #include "model/definition.hpp"
 #include "neighbours/duplicates.hpp"
@@ -15,7 +19,6 @@
 namespace earmark {
 namespace {
 
-using collection::genre_model;
 using collection::Label;
 
 constexpr float unlikely = 0.1f;  // a tag disagrees if its family has less than this probability
@@ -40,16 +43,20 @@ constexpr std::pair<std::string_view, std::string_view> other_names[] = {{"Rap",
 class TagJudge {
  public:
   explicit TagJudge(const std::vector<Model>& models) {
-    const auto& genres = models[genre_model].definition();
-    for (Index i = 0; i < std::ssize(genres.labels); ++i)
-      by_key_.emplace(label_key(genres.labels[i]), Label(models, genre_model, family_of(genres, i)));
-    for (const auto& [name, genre] : other_names)
-      by_key_.emplace(label_key(name), by_key_.at(label_key(genre)));
+    const auto model = collection::place_of_model(models, "genre");
+    const auto& genres = models[model].definition();
+    for (Index i = 0; i < std::ssize(genres.labels); ++i) {
+      by_key_.emplace(label_key(genres.labels[i]), Label(models, model, family_of(genres, i)));
+    }
+    for (const auto& [name, genre] : other_names) {
+      const auto known = by_key_.find(label_key(genre));
+      if (known != by_key_.end()) by_key_.emplace(label_key(name), known->second);
+    }
   }
 
   /// True if the tag names genres that the model knows, and the track sounds like none of them.
-  bool disagrees(const collection::Heard& track) {
-    const auto& named = families_in(track.song.genre_tag);
+  bool disagrees(const Track& track) {
+    const auto& named = families_in(track.genre_tag);
     return !named.empty() && std::ranges::all_of(named, [&](const Label* family) {
       return family->score(track.predictions) < unlikely;
     });
@@ -94,35 +101,61 @@ std::vector<std::vector<std::size_t>> duplicates_among(const std::vector<Overvie
   return sets;
 }
 
+Overview::Failure failure_in(const collection::Analysed& analysed) {
+  const auto& track = analysed.track;
+  const bool lacks_notes = analysed.medium == features::Medium::midi && track.status == Status::too_short;
+  return {.path = name_of(track),
+          .status = track.status,
+          .message = lacks_notes && track.message.empty() ? "it has too few notes" : cause_of(track)};
+}
+
+/// The page needs no scores, which would take more memory than all the rest.
+Overview::Item item_of(Track track, const Overview& overview) {
+  Overview::Item item;
+  const auto* genre = track.predictions.find("genre");
+  if (genre != nullptr && !genre->labels.empty()) {
+    item.genre = place_of(genre->labels[0], overview.genres);
+    item.confidence = genre->labels[0].confidence;
+  }
+  if (const auto* moods = track.predictions.find("mood")) {
+    for (const auto& mood : moods->labels) item.moods.push_back(place_of(mood, overview.moods));
+  }
+  for (const auto& model : overview.numbers) {
+    const auto* answer = track.predictions.find(model.name());
+    item.numbers.push_back(answer != nullptr ? answer->number : std::nullopt);
+  }
+  track.predictions = {};
+  item.song = std::move(track);
+  return item;
+}
+
 }  // namespace
 
-Overview overview(const Settings& settings) {
-  const auto models = collection::audio_models();
-  Overview out{models[genre_model].labels(), models[collection::mood_model].labels()};
+Overview overview(const Settings& settings, const std::vector<Model>& own_models) {
+  const collection::Answerer answerer(audio_models(own_models));
+  const auto& models = answerer.models();
+  Overview out{.genres = models[collection::place_of_model(models, "genre")].labels(),
+               .moods = models[collection::place_of_model(models, "mood")].labels()};
+  std::ranges::copy_if(models, std::back_inserter(out.numbers), &Model::gives_number);
   const collection::Excludes excludes(settings);
   TagJudge judge(models);
   std::vector<float> signatures;
-  const auto take = [&](collection::Heard& track) {
-    if (excludes.match(track.song.path)) return;
-    if (!collection::is_there(track.song.path)) return void(++out.missing);
-    if (track.status != Status::ok)
-      return out.failures.push_back(
-          {track.song.path, track.status, collection::cause_of(track.status, track.message)});
+  library::Library library(settings);
+  collection::read(library, answerer, settings, [&](collection::Analysed& analysed) {
+    auto& track = analysed.track;
+    const auto sound = collection::sound_of(analysed);
+    if ((track.status == Status::ok && sound.empty()) || excludes.match(track.path)) return;
+    if (!collection::is_there(track.path)) {
+      ++out.missing;
+      return;
+    }
+    if (track.status != Status::ok) return out.failures.push_back(failure_in(analysed));
 
-    const auto& genres = track.predictions[genre_model].labels;
-    if (!genres.empty() && judge.disagrees(track)) out.disagreements.push_back(out.items.size());
-    auto& item = out.items.emplace_back(Overview::Item{std::move(track.song)});
-    if (!genres.empty()) item.genre = place_of(genres[0], out.genres), item.confidence = genres[0].confidence;
-    for (const auto& mood : track.predictions[collection::mood_model].labels)
-      item.moods.push_back(place_of(mood, out.moods));
-    const Vector signature = features::signature(track.values);
+    const Vector signature = features::signature(sound);
     signatures.insert(signatures.end(), signature.begin(), signature.end());
-  };
-  collection::read(models, settings, take);
-  library::Library(settings).for_each(features::usual_set(features::Medium::midi), [&](const auto& entry) {
-    auto piece = collection::Heard::of(entry);
-    if (piece.status == Status::too_short && piece.message.empty()) piece.message = "it has too few notes";
-    if (piece.status != Status::ok) take(piece);
+    const bool disagrees = judge.disagrees(track);
+    const auto& item = out.items.emplace_back(item_of(std::move(track), out));
+    if (item.genre >= 0 && disagrees) out.disagreements.push_back(out.items.size() - 1);
   });
   if (out.items.empty() && out.failures.empty() && out.missing == 0) collection::throw_empty(settings);
   std::ranges::stable_sort(out.disagreements, std::greater(),

@@ -1,5 +1,7 @@
 #include "library/analyse.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -11,114 +13,251 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t most_waiting = 512;  // results held in memory behind a slow file
+constexpr std::size_t most_waiting = 512;  // files held in memory behind a slow one
+
+/// One track for the file, or one for each entry of its cue sheet.
+std::vector<Analysed> tracks_in(const File& file, const Contents& contents, std::size_t sets) {
+  const auto& division = contents.division;
+  Analysed whole{.track = {.artist = contents.artist,
+                           .title = contents.title,
+                           .album = contents.album,
+                           .genre_tag = contents.genre,
+                           .has_cue_sheet = !division.entries.empty() || !division.problem.empty(),
+                           .recording = contents.recording},
+                 .medium = file.medium};
+  whole.analyses.resize(sets);
+  if (!division.problem.empty()) {
+    whole.track.message = "taken as one track, as its cue sheet cannot be followed: " + division.problem;
+  }
+  if (division.entries.empty() || file.undivided) return {whole};
+
+  std::vector<Analysed> tracks;
+  for (const auto& entry : division.entries) {
+    auto& analysed = tracks.emplace_back(whole);
+    auto& track = analysed.track;
+    analysed.end = entry.end;
+    track.number = entry.number;
+    track.start = entry.start;
+    track.cue_sheet = division.sheet;
+    track.title = entry.title;
+    if (!entry.artist.empty()) track.artist = entry.artist;
+    if (!division.album.empty()) track.album = division.album;
+    if (!division.genre.empty()) track.genre_tag = division.genre;
+  }
+  return tracks;
+}
+
+Analysed failure(const File& file, std::string cause) {
+  return {.track = {.status = Status::error, .message = std::move(cause), .number = file.entry},
+          .medium = file.medium};
+}
+
+bool is_wanted(const Analysed& analysed, const File& file) {
+  return file.entry == 0 || file.entry == analysed.track.number;
+}
 
 class Analyser {
  public:
-  Analyser(std::span<const File> files, Library::Sets sets, Library& library, const Settings& settings)
+  Analyser(std::span<const File> files, Sets sets, Library& library, Listing listing,
+           const Settings& settings)
       : files_(files),
         sets_(sets),
         library_(library),
+        listing_(listing),
         settings_(settings),
         workers_(job_count(settings.jobs)) {}
 
-  void run(const std::function<void(std::vector<Result>)>& take) {
+  void run(const std::function<void(std::vector<Analysed>)>& take) {
     while (first_ < files_.size()) {
       settings_.progress({"Listening", first_, files_.size()});
+      submit_queue();
       for (std::size_t i = 0; i < longest_run && can_begin(); ++i) begin(first_ + slots_.size());
 
-      std::vector<Result> run;
-      for (; !slots_.empty() && slots_.front().missing.empty(); slots_.pop_front(), ++first_) {
-        run.push_back(summed_up(std::move(slots_.front().result)));
-      }
+      std::vector<Analysed> run;
+      while (!slots_.empty() && slots_.front().open_requests == 0) finish_first(run);
       if (!run.empty()) take(std::move(run));
       if (!workers_.are_busy()) continue;
-      for (auto& [index, reply] : workers_.collect(can_begin() ? 0ms : 100ms))
-        finish(slots_[index - first_], reply);
+      for (auto& [ticket, reply] : workers_.collect(can_begin() ? 0ms : 100ms)) receive(ticket, reply);
     }
   }
 
  private:
+  /// A file that has been begun.
   struct Slot {
-    Result result;
-    std::vector<const features::FeatureSet*> missing;  ///< asked of a worker
+    std::vector<Analysed> tracks;       ///< none until it is known what the file holds
+    std::vector<Library::Fresh> fresh;  ///< for each track, the sets that are asked of a worker
+    std::optional<Arrival> arrival;     ///< if it is new or has changed
+    int open_requests = 0;
+    bool is_lasting = true;  ///< false if nothing of it is to be stored
   };
 
+  Slot& slot_of(std::size_t index) { return slots_[index - first_]; }
+
   bool can_begin() const {
-    return first_ + slots_.size() < files_.size() && slots_.size() < most_waiting && workers_.have_room();
+    const bool has_more = first_ + slots_.size() < files_.size();
+    return has_more && slots_.size() < most_waiting && queue_.empty() && workers_.have_room();
   }
 
   void begin(std::size_t index) {
     const auto& file = files_[index];
-    auto& [result, missing] =
-        slots_.emplace_back(Slot{{&file, std::vector<features::Analysis>(sets_.size())}});
-    if (!file.problem.empty()) return;
-    Request request{.whole = settings_.whole};
-    for (std::size_t i = 0; i < sets_.size(); ++i) {
-      if (sets_[i]->medium() != file.medium) continue;
-      if (auto stored = settings_.rescan ? std::nullopt : library_.find(file, *sets_[i])) {
-        result.analyses[i] = std::move(stored->analysis), result.artist = std::move(stored->artist);
-      } else {
-        missing.push_back(sets_[i]);
-        request.feature_sets.emplace_back(sets_[i]->name);
-      }
+    auto& slot = slots_.emplace_back();
+    if (!file.problem.empty()) return slot.tracks.push_back(failure(file, file.problem));
+
+    if (!settings_.rescan) slot.tracks = library_.tracks_in(file, sets_, listing_);
+    if (file.undivided && slot.tracks.size() > 1) slot.tracks.clear();
+    if (slot.tracks.empty()) {
+      auto request = request_for(file);
+      if (file.division) request.division = *file.division;
+      ask({.file = index}, std::move(request));
+    } else {
+      ask_for_analyses(index);
     }
-    if (missing.empty()) return;
-    request.path = file.real_path;
-    workers_.submit(index, std::move(request));
+    submit_queue();
   }
 
-  void finish(Slot& slot, Reply& reply) {
-    if (reply.lasting) library_.store(*slot.result.file, slot.missing, reply);
-    for (std::size_t i = 0; i < slot.missing.size(); ++i) {
-      slot.result.analyses[std::ranges::find(sets_, slot.missing[i]) - sets_.begin()] =
-          std::move(reply.analyses[i]);
-    }
-    slot.result.artist = reply.names.artist;
-    slot.result.analysed = true;
-    slot.missing.clear();
+  Request request_for(const File& file) const {
+    return {.path = file.real_path, .stamp = file.stamp, .medium = file.medium, .whole = settings_.whole};
   }
 
-  static Result summed_up(Result result) {
-    if (!result.file->problem.empty()) result.status = Status::error, result.message = result.file->problem;
-    for (const auto& analysis : result.analyses) {
-      if (analysis.status > result.status || result.message.empty()) result.message = analysis.message;
-      result.status = std::max(result.status, analysis.status);
-      result.seconds = std::max(result.seconds, analysis.seconds);
+  /// The sets that a track needs and does not have.
+  Library::Fresh missing_from(const Analysed& analysed, const File& file) const {
+    Library::Fresh missing;
+    for (std::size_t i = 0; i < sets_.size() && is_wanted(analysed, file); ++i) {
+      if (sets_[i]->medium() == file.medium && !analysed.analyses[i]) missing.push_back(i);
     }
-    return result;
+    return missing;
+  }
+
+  void ask_for_analyses(std::size_t index) {
+    const auto& file = files_[index];
+    auto& slot = slot_of(index);
+    for (std::size_t i = 0; i < slot.tracks.size(); ++i) {
+      const auto& analysed = slot.tracks[i];
+      const auto& missing = slot.fresh.emplace_back(missing_from(analysed, file));
+      if (missing.empty()) continue;
+      auto request = request_for(file);
+      request.recording = analysed.track.recording;
+      request.start = analysed.track.start;
+      request.end = analysed.end;
+      for (const auto set : missing) request.feature_sets.emplace_back(sets_[set]->name);
+      ask({.file = index, .track = i}, std::move(request));
+    }
+  }
+
+  void ask(Ticket ticket, Request request) {
+    ++slot_of(ticket.file).open_requests;
+    queue_.emplace_back(ticket, std::move(request));
+  }
+
+  void submit_queue() {
+    for (; !queue_.empty() && workers_.have_room(); queue_.pop_front()) {
+      workers_.submit(queue_.front().first, std::move(queue_.front().second));
+    }
+  }
+
+  void receive(Ticket ticket, Reply& reply) {
+    auto& slot = slot_of(ticket.file);
+    --slot.open_requests;
+    if (reply.kind == Reply::Kind::bad_luck) slot.is_lasting = false;
+    if (slot.tracks.empty()) {
+      receive_contents(ticket.file, reply);
+    } else {
+      receive_analyses(slot.tracks[ticket.track], slot.fresh[ticket.track], reply);
+    }
+    if (slot.open_requests == 0 && slot.is_lasting) {
+      library_.store(slot.arrival, slot.tracks, sets_, slot.fresh, listing_);
+    }
+  }
+
+  void receive_contents(std::size_t index, Reply& reply) {
+    const auto& file = files_[index];
+    auto& slot = slot_of(index);
+    const bool is_readable = reply.failure.empty();
+    if (!is_readable) reply.contents.division = {};
+    if (file.undivided && !reply.contents.division.entries.empty()) slot.is_lasting = false;
+    slot.tracks = tracks_in(file, reply.contents, sets_.size());
+    slot.arrival = {.real_path = file.real_path,
+                    .stamp = file.stamp,
+                    .sheet_digest = digest_of(file.division.get()),
+                    .is_shared = is_readable};
+    if (!is_readable) {
+      auto& only = slot.tracks[0];
+      return receive_analyses(only, slot.fresh.emplace_back(missing_from(only, {.medium = file.medium})),
+                              reply);
+    }
+    if (slot.is_lasting) library_.adopt_released(file, reply.contents.recording);
+    if (!settings_.rescan) library_.recall(file, slot.tracks, sets_);
+    ask_for_analyses(index);
+  }
+
+  static void receive_analyses(Analysed& analysed, const Library::Fresh& sets, Reply& reply) {
+    if (!reply.failure.empty())
+      reply.analyses.assign(sets.size(), {.status = Status::error, .message = reply.failure});
+    for (std::size_t i = 0; i < sets.size(); ++i) analysed.analyses[sets[i]] = std::move(reply.analyses[i]);
+    analysed.track.analysed = true;
+  }
+
+  /// Adds the wanted tracks of the first slot to `run`.
+  void finish_first(std::vector<Analysed>& run) {
+    const auto& file = files_[first_];
+    auto& tracks = slots_.front().tracks;
+    for (auto& analysed : tracks) analysed.sum_up();
+    const auto is_left = [&](const Analysed& one) {
+      return !is_wanted(one, file) && one.track.status != Status::error;
+    };
+    const auto count = tracks.size();
+    if (std::erase_if(tracks, is_left) == count) {
+      const auto cause =
+          count == 1 ? "no cue sheet divides it" : fmt::format("its cue sheet has only {} tracks", count);
+      tracks.push_back(failure(file, cause));
+    }
+    for (auto& analysed : tracks) {
+      analysed.track.path = file.path;
+      analysed.file = first_;
+      analysed.analyses.resize(sets_.size());
+      run.push_back(std::move(analysed));
+    }
+    slots_.pop_front();
+    ++first_;
   }
 
   std::span<const File> files_;
-  Library::Sets sets_;
+  Sets sets_;
   Library& library_;
+  Listing listing_;
   const Settings& settings_;
   Workers workers_;
   std::deque<Slot> slots_;  ///< for the files from first_ on
   std::size_t first_ = 0;
+  std::deque<std::pair<Ticket, Request>> queue_;  ///< waiting for a worker
 };
 
 }  // namespace
 
-void analyse(std::span<const File> files, Library::Sets sets, Library& library, const Settings& settings,
-             const std::function<void(std::vector<Result>)>& take) {
-  Analyser(files, sets, library, settings).run(take);
+void analyse(std::span<const File> files, Sets sets, Library& library, Listing listing,
+             const Settings& settings, const std::function<void(std::vector<Analysed>)>& take) {
+  Analyser(files, sets, library, listing, settings).run(take);
 }
 
-void analyse_paths(const std::vector<std::string>& paths, Library::Sets sets, const Settings& settings,
-                   const std::function<void(Result&)>& take) {
+std::vector<File> files_named(const std::vector<std::string>& names, Sets sets) {
   std::vector<File> files;
   Describer describe;
-  for (const auto& path : paths) {
-    auto& file = files.emplace_back(describe(path));
+  for (const auto& name : names) {
+    auto& file = files.emplace_back(describe(name));
     if (file.problem.empty() && file.medium != sets[0]->medium()) {
-      file.problem = std::string(sets[0]->name) + " features are not for " +
-                     (file.medium == features::Medium::midi ? "MIDI" : "audio");
+      const auto* kind = file.medium == features::Medium::midi ? "MIDI" : "audio";
+      file.problem = fmt::format("{} features are not for {}", sets[0]->name, kind);
     }
   }
+  return files;
+}
+
+void analyse_paths(const std::vector<std::string>& names, Sets sets, const Settings& settings,
+                   const std::function<void(Analysed&)>& take) {
+  const auto files = files_named(names, sets);
   Library library(settings);
-  analyse(files, sets, library, settings,
-          [&](std::vector<Result> results) { std::ranges::for_each(results, take); });
+  analyse(files, sets, library, Listing::passing, settings,
+          [&](std::vector<Analysed> run) { std::ranges::for_each(run, take); });
 }
 
 }  // namespace earmark::library

@@ -1,41 +1,30 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 
 #include "features/feature_set.hpp"
+#include "library/cue.hpp"
+#include "os/stamp.hpp"
 
 namespace earmark::library {
-
-/// What the file system says of a file. Times are in nanoseconds, and are only ever compared for equality.
-struct Stamp {
-  std::int64_t size = 0, modified = 0, changed = 0, inode = 0, device = 0;
-
-  bool operator==(const Stamp&) const = default;
-
-  static Stamp of(const struct stat& info);
-  static std::optional<Stamp> of(const std::string& path);
-};
 
 /// A file to analyse.
 struct File {
   std::string path;       ///< as the user spelt it
   std::string real_path;  ///< absolute, without links: its name in the library
-  Stamp stamp;
+  os::Stamp stamp;
   features::Medium medium = features::Medium::audio;
-  std::string problem;         ///< why it cannot be read, if that is known already
-  bool has_cue_sheet = false;  ///< one that divides it into several tracks
+  bool has_other_names = false;              ///< hard links
+  int entry = 0;                             ///< the one entry of its cue sheet that is wanted; 0 for all
+  bool undivided = false;                    ///< all of it is wanted as one track, whatever a sheet says
+  std::shared_ptr<const Division> division;  ///< by a cue sheet beside it
+  std::string problem;                       ///< why it cannot be read, if that is known already
 };
 
-/// The tags that playlists and reports show. No model sees them.
-struct Names {
-  std::string artist, title, album, genre;
-};
-
-/// A hash of samples of the file's bytes, by which it is known again after a move.
+/// A hash of samples of all the file's bytes, tags included. Libraries and journals of format 1 know a file
+/// by it.
 std::int64_t fingerprint(const std::string& path);
 std::optional<std::int64_t> fingerprint_if_readable(const std::string& path);
 

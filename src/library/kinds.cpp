@@ -1,13 +1,9 @@
 #include "library/kinds.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <iomanip>
-#include <sstream>
 
-#include "earmark/text.hpp"
 #include "os/files.hpp"
+#include "tagfile/source.hpp"
 
 namespace earmark::library {
 namespace {
@@ -16,16 +12,14 @@ using features::Medium;
 using namespace std::literals;
 
 constexpr auto audio_extensions =
-    " mp3 flac m4a ogg opus wav aac aiff aif wma ape wv dsf dff oga m4b m4r aifc afc alac au snd caf mp2 mp1 "
-    "mpa mpc"
-    " mp+ mka spx tak tta shn w64 rf64 bwf ac3 eac3 ec3 dts thd mlp amr oma ra rm voc weba oggflac"
-    " mp4 m4v mkv webm mov avi wmv asf flv ogv mpg mpeg vob m2ts mts 3gp 3g2 "sv;
+    " mp3 flac m4a ogg opus wav aac aiff aif wma ape wv dsf dff oga m4b m4r m4p aifc afc alac au snd caf mp2"
+    " mp1 mpa mpc mp+ mka spx tak tta shn ofr w64 rf64 bwf ac3 eac3 ec3 dts thd mlp amr oma ra rm voc weba"
+    " oggflac mp4 m4v mkv webm mov avi wmv asf flv ogv mpg mpeg vob m2ts mts 3gp 3g2 "sv;
 constexpr auto midi_extensions = " mid midi kar rmi smf "sv;
 /// Never opened: the usual companions of music, unfinished downloads, and pictures in MP4's container.
 constexpr auto other_extensions =
-    " jpg jpeg png gif bmp webp heic avif txt log nfo lrc pdf m3u m3u8 pls cue xml json csv db ini sfv md5 "
-    "accurip"
-    " asd part crdownload tmp bak "sv;
+    " jpg jpeg png gif bmp webp heic avif txt log nfo lrc pdf m3u m3u8 pls xspf cue xml json csv db ini sfv"
+    " md5 accurip asd part crdownload tmp bak "sv;
 
 std::string_view name_in(std::string_view path) { return path.substr(path.find_last_of('/') + 1); }
 
@@ -42,12 +36,13 @@ std::string extension_of(std::string_view path) {
 }
 
 std::optional<Medium> medium_by_content(const std::string& path) try {
-  char bytes[12] = {};
-  if (read(open_regular(path).get(), bytes, sizeof bytes) < std::ssize(bytes)) return {};
-  const std::string_view head(bytes, sizeof bytes), form = head.substr(8);
+  constexpr int head_size = 12;
+  const auto head = tagfile::Source(path).peek(0, head_size);
+  if (head.size() < head_size) return {};
+  const auto form = head.substr(8);
   if (head.starts_with("MThd") || form == "RMID") return Medium::midi;
 
-  const auto byte = [&](int i) { return static_cast<unsigned char>(bytes[i]); };
+  const auto byte = [&](int i) { return static_cast<unsigned char>(head[i]); };
   const bool utf16_text = byte(1) == 0xfe;
   const bool mpeg_frame =
       byte(0) == 0xff && byte(1) >= 0xe2 && !utf16_text && byte(2) >= 0x10 && byte(2) < 0xf0;
@@ -86,34 +81,5 @@ std::optional<Medium> medium_of(const std::string& path) {
 }
 
 bool is_cue_sheet(std::string_view name) { return extension_of(name) == " cue "; }
-
-std::string stem_of(std::string_view path) {
-  const auto name = path.substr(path.find_last_of("/\\") + 1);
-  return folded(name.substr(0, name.rfind('.')));
-}
-
-std::vector<std::string> divided_stems(const std::string& cue_sheet) try {
-  std::vector<std::string> stems;
-  std::istringstream lines(read_file(cue_sheet, 1 << 20));
-  std::string file;
-  int files = 0, starts = 0;
-  for (std::string line; std::getline(lines, line);) {
-    std::istringstream words(line);
-    std::string command, number;
-    words >> command;
-    if (folded(command) == "file") {
-      words >> std::quoted(file, '"', '\0');
-      ++files, starts = 0;
-    } else if (folded(command) == "index" && words >> number && (number == "01" || number == "1") &&
-               ++starts == 2) {
-      stems.push_back(stem_of(file));
-    }
-  }
-  // The name inside is often stale or in another encoding, while the sheet is named after its image.
-  if (files == 1 && !stems.empty()) stems.push_back(stem_of(cue_sheet));
-  return stems;
-} catch (const Error&) {
-  return {};
-}
 
 }  // namespace earmark::library

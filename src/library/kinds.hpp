@@ -22,11 +22,4 @@ std::optional<features::Medium> medium_of(const std::string& path);
 
 bool is_cue_sheet(std::string_view name);
 
-/// The stems of the files that a cue sheet divides into several tracks. Stems, since a .wav often becomes a
-/// .flac.
-std::vector<std::string> divided_stems(const std::string& cue_sheet);
-
-/// A file's name without its folder and extension, folded.
-std::string stem_of(std::string_view path);
-
 }  // namespace earmark::library

@@ -1,258 +1,197 @@
 #include "library/library.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <unordered_set>
 
-#include "os/files.hpp"
+#include "library/released.hpp"
+
+// The columns that analysed_in reads.
+#define SELECT_TRACKS                                                                                  \
+  "SELECT recording, id, path, number, start, end, audio, midi, sheet, remark, artist, title, album, " \
+  "genre, "                                                                                            \
+  "unlisted_at FROM tracks "
 
 namespace earmark::library {
 namespace {
 
-namespace fs = std::filesystem;
-using features::Analysis;
-using features::FeatureSet;
+using features::Medium;
 
-constexpr const char* migrations[] = {R"(
-  CREATE TABLE files (
-    id INTEGER PRIMARY KEY,
-    path BLOB UNIQUE,  -- null once the file has gone; its analyses wait for it to turn up again
-    gone_at INTEGER,
-    size INTEGER NOT NULL, modified INTEGER NOT NULL, changed INTEGER NOT NULL,
-    inode INTEGER NOT NULL, device INTEGER NOT NULL, fingerprint INTEGER NOT NULL,
-    artist TEXT NOT NULL, title TEXT NOT NULL, album TEXT NOT NULL, genre TEXT NOT NULL);
-  CREATE INDEX files_by_stamp ON files (size, modified, fingerprint);
-  CREATE INDEX files_gone ON files (gone_at) WHERE gone_at IS NOT NULL;
-  CREATE TABLE analyses (
-    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
-    features TEXT NOT NULL,
-    status INTEGER NOT NULL, message TEXT NOT NULL, seconds REAL NOT NULL, data BLOB NOT NULL,
-    PRIMARY KEY (file, features));
-)"};
-constexpr Schema schema{"library", 0x45614c69, migrations};  // "EaLi"
-constexpr int days_kept_aside = 180;
+constexpr int recording_column = 0;
+constexpr int unlisted_column = 14;
 
-std::string key_of(const FeatureSet& set, bool whole) {
-  return fmt::format("{}/{}{}", set.name, set.version, whole && set.has_whole ? "/whole" : "");
-}
-
-/// Dense rows are their values. A sparse row is its columns and then its values.
-std::string data_of(const Analysis& analysis) {
-  const auto bytes_of = [](const auto& numbers) {
-    return std::string(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof numbers[0]);
-  };
-  if (analysis.sparse.empty()) return bytes_of(analysis.dense);
-  return bytes_of(analysis.sparse[0].columns) + bytes_of(analysis.sparse[0].values);
-}
-
-template <class Number>
-std::vector<Number> numbers_in(std::string_view bytes) {
-  std::vector<Number> numbers(bytes.size() / sizeof(Number));
-  bytes.copy(reinterpret_cast<char*>(numbers.data()), numbers.size() * sizeof(Number));
-  return numbers;
-}
-
-/// Reads status, message, seconds and data from the row's first columns. Nothing if they are damaged.
-std::optional<Analysis> analysis_in(const Database::Rows& row, const FeatureSet& set) {
-  const auto status = row.integer(0);
-  if (status < 0 || status > static_cast<int>(Status::error) || !(std::abs(row.real(2)) < 1e12)) return {};
-  Analysis analysis{static_cast<Status>(status), std::string(row.bytes(1)), row.real(2)};
-  if (analysis.status != Status::ok) return analysis;
-
-  const auto data = row.bytes(3);
-  const bool sparse = set.medium() == features::Medium::midi;
-  auto values = numbers_in<float>(data.substr(sparse ? data.size() / 2 : 0));
-  if (values.empty() ||
-      std::ranges::count_if(values, [](float value) { return !(std::abs(value) < 1e15f); }) > 0)
-    return {};
-  if (sparse) {
-    auto columns = numbers_in<std::uint32_t>(data.substr(0, 4 * values.size()));
-    if (!std::ranges::is_sorted(columns) || std::cmp_greater_equal(columns.back(), set.columns)) return {};
-    analysis.sparse.push_back({std::move(columns), std::move(values)});
-  } else {
-    if (values.size() % set.columns != 0) return {};
-    analysis.dense = std::move(values);
+Analysed analysed_in(const Database::Rows& row, std::size_t sets) {
+  Analysed analysed;
+  auto& track = analysed.track;
+  track.id = row.integer(1);
+  track.path = row.bytes(2);
+  track.number = static_cast<int>(row.integer(3));
+  if (track.number != 0) {
+    track.start = row.real(4);
+    analysed.end = row.real(5);
+    track.cue_sheet = row.bytes(8);
   }
-  return analysis;
+  track.recording = row.integer(6);
+  analysed.medium = row.integer(7) != 0 ? Medium::midi : Medium::audio;
+  track.message = row.bytes(9);
+  track.has_cue_sheet = track.number != 0 || !track.message.empty();
+  track.artist = row.bytes(10);
+  track.title = row.bytes(11);
+  track.album = row.bytes(12);
+  track.genre_tag = row.bytes(13);
+  analysed.analyses.resize(sets);
+  return analysed;
 }
 
-/// Whether nothing is at the path, while the drive that held it is still there.
-bool was_removed(fs::path path, std::int64_t device) {
-  if (Stamp::of(path) || (errno != ENOENT && errno != ENOTDIR)) return false;
-  while (path.has_relative_path()) {
-    path = path.parent_path();
-    if (const auto folder = Stamp::of(path)) return folder->device == device;
-  }
-  return false;
+std::vector<std::string> texts_in(Database::Rows rows) {
+  std::vector<std::string> texts;
+  while (rows.next()) texts.emplace_back(rows.bytes(0));
+  return texts;
 }
 
 }  // namespace
 
-fs::path library_path(const Settings& settings) {
-  const auto variable = [](const char* name) { return fs::path(std::getenv(name) ? std::getenv(name) : ""); };
-  if (!settings.library.empty()) return settings.library;
-  if (auto path = variable("EARMARK_LIBRARY"); !path.empty()) return path;
-  if (auto data = variable("XDG_DATA_HOME"); data.is_absolute()) return data / "earmark/library.db";
-  if (auto home = variable("HOME"); !home.empty()) return home / ".local/share/earmark/library.db";
-  throw Error("HOME is not set, so name a library with --library or EARMARK_LIBRARY");
+Library::Library(const Settings& settings) : database_(open_library(settings)), whole_(settings.whole) {
+  database_->run(
+      "PRAGMA synchronous = NORMAL");  // a power cut may lose the last analyses, but never the file
 }
 
-Library::Library(const Settings& settings)
-    : database_(library_path(settings), schema), whole_(settings.whole) {
-  database_.run("PRAGMA synchronous = NORMAL");  // a power cut may lose the last analyses, but never the file
-}
-
-std::optional<Library::Found> Library::find(const File& file, const FeatureSet& set) {
-  for (const bool followed : {false, true}) {
-    if (followed && !follow(file)) break;
-    const auto& stamp = file.stamp;
-    auto row = database_.query(
-        "SELECT status, message, seconds, data, artist FROM files LEFT JOIN analyses ON file = id AND "
-        "features = ? "
-        "WHERE path = ? AND size = ? AND modified = ? AND changed = ? AND inode = ? AND device = ?",
-        key_of(set, whole_), Blob{file.real_path}, stamp.size, stamp.modified, stamp.changed, stamp.inode,
-        stamp.device);
-    if (!row.next()) continue;
-    if (auto analysis = analysis_in(row, set)) return Found{std::move(*analysis), std::string(row.bytes(4))};
-    break;
-  }
-  return {};
-}
-
-/// Looks for the file under another name, or under this one on a drive that has been mounted anew.
-bool Library::follow(const File& file) {
+std::vector<Analysed> Library::tracks_in(const File& file, Sets sets, Listing listing) {
   const auto& stamp = file.stamp;
-  if (!database_.query("SELECT 1 FROM files WHERE size = ? AND modified = ?", stamp.size, stamp.modified)
-           .next()) {
-    return false;
-  }
-  const auto print = fingerprint_if_readable(file.real_path);
-  if (!print) return false;
-
-  std::optional<std::int64_t> found;
-  for (auto row = database_.query(  // limited, as there may be any number of copies
-           "SELECT * FROM (SELECT id, path, changed, device FROM files WHERE path = ?4 AND size = ?1 AND "
-           "modified = ?2 "
-           "  AND fingerprint = ?3) UNION ALL "
-           "SELECT * FROM (SELECT id, path, changed, device FROM files WHERE size = ?1 AND modified = ?2 "
-           "  AND fingerprint = ?3 LIMIT 20)",
-           stamp.size, stamp.modified, *print, Blob{file.real_path});
-       !found && row.next();) {
-    const std::string old_path(row.bytes(1));
-    if (old_path == file.real_path && row.integer(2) != stamp.changed) return false;  // edited where it lies
-    const auto there = Stamp::of(old_path);
-    const bool replaced = there && (there->size != stamp.size || there->modified != stamp.modified);
-    std::error_code ignored;
-    const bool leads_here =
-        fs::canonical(old_path, ignored) == file.real_path;  // perhaps by a link left behind
-    if (old_path.empty() || leads_here || replaced || was_removed(old_path, row.integer(3))) {
-      found = row.integer(0);
-    }
-  }
-  if (!found) return false;
-  database_.transaction([&] {
-    set_aside(file.real_path);
-    restamp(*found, file.real_path, stamp);
-  });
-  return true;
-}
-
-void Library::restamp(std::int64_t id, const std::string& real_path, const Stamp& stamp) {
-  database_.run(
-      "UPDATE files SET path = ?, gone_at = NULL, size = ?, modified = ?, changed = ?, inode = ?, device = ? "
-      "WHERE id = ?",
-      Blob{real_path}, stamp.size, stamp.modified, stamp.changed, stamp.inode, stamp.device, id);
-}
-
-void Library::set_aside(std::string_view real_path) {
-  database_.run("UPDATE files SET path = NULL, gone_at = strftime('%s') WHERE path = ?", Blob{real_path});
-}
-
-void Library::store(const File& file, Sets sets, const Reply& reply) {
-  database_.transaction([&] {
-    const auto& [size, modified, changed, inode, device] = file.stamp;
-    const auto& [artist, title, album, genre] = reply.names;
-    const Blob path{file.real_path};
-    // An older file of this name may have moved elsewhere, unless it was edited in place.
-    database_.run("DELETE FROM files WHERE path = ? AND inode = ? AND changed != ?", path, inode, changed);
-    if (database_
-            .query("SELECT 1 FROM files WHERE path = ? AND (size, modified, changed, inode) != (?, ?, ?, ?)",
-                   path, size, modified, changed, inode)
-            .next()) {
-      set_aside(file.real_path);
-    }
-    database_.run("INSERT OR IGNORE INTO files VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", path,
-                  size, modified, changed, inode, device, reply.fingerprint, artist, title, album, genre);
+  std::vector<Analysed> tracks;
+  bool is_unlisted = false;
+  for (auto row = database_->query(
+           SELECT_TRACKS "WHERE path = ? AND (size, modified, changed, inode, device) = (?, ?, ?, ?, ?) "
+                         "AND sheet_digest = ? AND bytes IS NULL",
+           Blob{file.real_path}, stamp.size, stamp.modified, stamp.changed, stamp.inode, stamp.device,
+           digest_of(file.division.get()));
+       row.next();) {
+    auto& analysed = tracks.emplace_back(analysed_in(row, sets.size()));
+    is_unlisted = row.integer(unlisted_column) != 0;
     for (std::size_t i = 0; i < sets.size(); ++i) {
-      const auto& analysis = reply.analyses[i];
-      database_.run("INSERT OR REPLACE INTO analyses SELECT id, ?, ?, ?, ?, ? FROM files WHERE path = ?",
-                    key_of(*sets[i], whole_), static_cast<int>(analysis.status), analysis.message,
-                    analysis.seconds, Blob{data_of(analysis)}, path);
+      if (sets[i]->medium() != file.medium) continue;
+      analysed.analyses[i] =
+          analyses_.find(row.integer(recording_column), *sets[i], Analyses::key_of(*sets[i], whole_));
+    }
+  }
+  if (is_unlisted && listing == Listing::listed) {
+    database_->run("UPDATE tracks SET unlisted_at = NULL WHERE path = ?", Blob{file.real_path});
+  }
+  std::ranges::sort(tracks, {}, [](const Analysed& analysed) { return analysed.track.start; });
+  return tracks;
+}
+
+void Library::adopt_released(const File& file, std::int64_t recording) {
+  adopt_released_analyses(*database_, file, recording);
+}
+
+void Library::recall(const File& file, std::span<Analysed> tracks, Sets sets) {
+  for (auto& analysed : tracks) {
+    auto row = database_->query("SELECT id FROM recordings WHERE fingerprint = ?", fingerprint_of(analysed));
+    if (!row.next()) continue;
+    for (std::size_t i = 0; i < sets.size(); ++i) {
+      if (sets[i]->medium() != file.medium) continue;
+      auto analysis = analyses_.find(row.integer(0), *sets[i], Analyses::key_of(*sets[i], whole_));
+      if (analysis && analysis->status != Status::error) analysed.analyses[i] = std::move(analysis);
+    }
+  }
+}
+
+void Library::store(const std::optional<Arrival>& arrival, std::span<Analysed> tracks, Sets sets,
+                    std::span<const Fresh> fresh, Listing listing) {
+  database_->transaction([&] {
+    if (arrival) places_.put(*arrival, tracks, listing);
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+      for (const auto set : fresh[i]) {
+        analyses_.store(tracks[i].track.id, Analyses::key_of(*sets[set], whole_),
+                        tracks[i].analyses[set].value());
+      }
     }
   });
 }
 
-void Library::keep_after_retag(const std::string& real_path, const Stamp& before,
-                               std::int64_t new_fingerprint, std::string_view genre) {
-  const auto after = Stamp::of(real_path);
+void Library::keep_after_retag(const std::string& real_path, const os::Stamp& before,
+                               std::string_view genre) {
+  const auto after = os::Stamp::of(real_path);
   if (!after) return;
-  database_.run(
-      "UPDATE files SET size = ?, modified = ?, changed = ?, inode = ?, fingerprint = ?, genre = ? "
-      "WHERE path = ? AND size = ? AND modified = ? AND changed = ?",
-      after->size, after->modified, after->changed, after->inode, new_fingerprint, genre, Blob{real_path},
-      before.size, before.modified, before.changed);
+  database_->run(
+      "UPDATE tracks SET size = ?, modified = ?, changed = ?, inode = ?, genre = ? "
+      "WHERE path = ? AND (size, modified, changed) = (?, ?, ?)",
+      after->size, after->modified, after->changed, after->inode, genre, Blob{real_path}, before.size,
+      before.modified, before.changed);
 }
 
 void Library::forget_missing(const Walk& walk) {
-  std::unordered_set<std::string_view> present(walk.files.size());
-  for (const auto& file : walk.files) present.insert(file.real_path);
-  std::vector<std::string> gone;
-  const auto look_below = [&](std::string folder, bool marked) {
-    if (folder.ends_with('/')) folder.pop_back();
-    const auto first = folder + '/', last = folder + '0';  // '0' follows '/'
-    for (auto row = database_.query("SELECT path, device FROM files WHERE path > ? AND path < ?", Blob{first},
-                                    Blob{last});
-         row.next();) {
-      const auto path = row.bytes(0);
-      if (!present.contains(path) && (marked || was_removed(path, row.integer(1)))) gone.emplace_back(path);
-    }
-  };
-  for (const auto& folder : walk.folders) look_below(folder, false);
-  for (const auto& folder : walk.marked_folders) look_below(folder, true);
-  if (gone.empty()) return;
-  database_.transaction([&] {
-    for (const auto& path : gone) set_aside(path);
-    database_.run("DELETE FROM files WHERE gone_at < strftime('%s') - 86400 * ?", days_kept_aside);
+  const auto missing = places_.missing_after(walk);
+  if (missing.empty() && !places_.has_expired()) return;
+  database_->transaction([&] {
+    for (const auto& path : missing) places_.set_aside(path);
+    places_.expire();
   });
 }
 
-void Library::for_each(const FeatureSet& set, const std::function<void(const Entry&)>& visit) {
-  auto row = database_.query(
-      "SELECT status, message, seconds, data, path, artist, title, album, genre, "
-      "size, modified, changed, inode, device, fingerprint, features FROM files JOIN analyses "
-      "ON analyses.rowid = coalesce((SELECT rowid FROM analyses WHERE file = id AND features = ?), "
-      "                             (SELECT rowid FROM analyses WHERE file = id AND features = ?)) "
-      "WHERE +path IS NOT NULL ORDER BY id",
-      key_of(set, whole_), key_of(set, !whole_));
-  while (row.next()) {
-    const auto analysis = analysis_in(row, set);
-    if (!analysis) continue;
-    visit({row.bytes(4),
-           row.bytes(5),
-           row.bytes(6),
-           row.bytes(7),
-           row.bytes(8),
-           analysis->message,
-           analysis->status,
-           analysis->seconds,
-           analysis->dense,
-           {row.integer(9), row.integer(10), row.integer(11), row.integer(12), row.integer(13)},
-           row.integer(14),
-           row.bytes(15).ends_with("/whole")});
+std::size_t Library::forget(const std::string& real_path) {
+  std::size_t count = 0;
+  database_->transaction([&] { count = places_.set_aside_below(real_path); });
+  return count;
+}
+
+void Library::for_each(Sets sets, const std::function<void(Analysed&)>& visit) {
+  auto rows = database_->query(SELECT_TRACKS "WHERE unlisted_at IS NULL ORDER BY id");
+  visit_rows(rows, sets, visit);
+}
+
+std::optional<Analysed> Library::track(TrackId id, Sets sets) {
+  std::optional<Analysed> found;
+  auto rows = database_->query(SELECT_TRACKS "WHERE id = ? AND unlisted_at IS NULL", id);
+  visit_rows(rows, sets, [&](Analysed& analysed) { found = std::move(analysed); });
+  return found;
+}
+
+void Library::visit_rows(Database::Rows& rows, Sets sets, const std::function<void(Analysed&)>& visit) {
+  std::vector<std::string> keys;
+  std::vector<std::string> other_keys;
+  for (const auto* set : sets) {
+    keys.push_back(Analyses::key_of(*set, whole_));
+    other_keys.push_back(Analyses::key_of(*set, !whole_));
   }
+  while (rows.next()) {
+    const auto recording = rows.integer(recording_column);
+    auto analysed = analysed_in(rows, sets.size());
+    bool has_any = false;
+    for (std::size_t i = 0; i < sets.size(); ++i) {
+      if (sets[i]->medium() != analysed.medium) continue;
+      auto& analysis = analysed.analyses[i] = analyses_.find(recording, *sets[i], keys[i]);
+      analysed.is_whole = analysis ? whole_ : !whole_;
+      if (!analysis) analysis = analyses_.find(recording, *sets[i], other_keys[i]);
+      has_any |= analysis.has_value();
+    }
+    // Its status and length are known even if it has none of these sets.
+    if (!has_any && !analysed.analyses.emplace_back(analyses_.find_any(recording))) continue;
+    analysed.sum_up();
+    analysed.analyses.resize(sets.size());
+    visit(analysed);
+  }
+}
+
+Arrival Library::file_of(TrackId id) {
+  auto row = database_->query(
+      "SELECT path, size, modified, changed, inode, device, sheet_digest, bytes FROM tracks WHERE id = ?",
+      id);
+  if (!row.next()) return {};
+  return {.real_path = std::string(row.bytes(0)),
+          .stamp = stamp_in(row, 1),
+          .sheet_digest = row.integer(6),
+          .released_fingerprint = row.integer(7)};
+}
+
+std::vector<std::string> Library::paths_of(std::int64_t recording) {
+  return texts_in(
+      database_->query("SELECT path FROM recordings JOIN tracks ON recording = recordings.id WHERE "
+                       "fingerprint = ? AND path NOTNULL",
+                       recording));
+}
+
+std::vector<std::string> Library::paths() {
+  return texts_in(database_->query("SELECT DISTINCT path FROM tracks WHERE path NOTNULL"));
 }
 
 }  // namespace earmark::library

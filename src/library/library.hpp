@@ -1,63 +1,66 @@
 #pragma once
 
 #include <functional>
-#include <span>
 
-#include "base/database.hpp"
-#include "earmark/settings.hpp"
-#include "library/messages.hpp"
-#include "library/walk.hpp"
+#include "library/analyses.hpp"
+#include "library/places.hpp"
+#include "library/schema.hpp"
 
 namespace earmark::library {
 
-/// The file that the settings mean.
-std::filesystem::path library_path(const Settings& settings);
-
-/// The analyses of files, kept so that each is decoded once. docs/formats.md describes the tables.
+/// The tracks that scans have found and the analyses of their recordings, kept so that each is decoded once.
+/// docs/formats.md describes the tables.
 class Library {
  public:
-  using Sets = std::span<const features::FeatureSet* const>;
-
-  /// A stored track. Its views last until the next one.
-  struct Entry {
-    std::string_view path, artist, title, album, genre, message;
-    Status status;
-    double seconds;
-    std::span<const float> values;
-    Stamp stamp;
-    std::int64_t fingerprint;
-    bool whole;
-  };
-
-  struct Found {
-    features::Analysis analysis;
-    std::string artist;
-  };
+  /// Which of a track's analyses have just been made, as places among the sets.
+  using Fresh = std::vector<std::size_t>;
 
   explicit Library(const Settings& settings);
 
-  /// Nothing if the file has changed or was never analysed so. A file that has moved here is followed.
-  std::optional<Found> find(const File& file, const features::FeatureSet& set);
+  /// The file's tracks, with the analyses that there are. None if it is new, or it or its cue sheet changed.
+  std::vector<Analysed> tracks_in(const File& file, Sets sets, Listing listing);
 
-  /// `reply` has an analysis for each of `sets`.
-  void store(const File& file, Sets sets, const Reply& reply);
+  /// See released.hpp.
+  void adopt_released(const File& file, std::int64_t recording);
 
-  /// Keeps the analyses of a file whose tags Earmark has just rewritten. `before` is its stamp before that.
-  void keep_after_retag(const std::string& real_path, const Stamp& before, std::int64_t new_fingerprint,
-                        std::string_view genre);
+  /// Gives the tracks of a file that is new or has changed the analyses that their recordings have. Errors
+  /// are left out, since the change may have mended the file.
+  void recall(const File& file, std::span<Analysed> tracks, Sets sets);
+
+  /// Stores a file's fresh analyses and, for an `arrival`, its tracks. `fresh` goes by track.
+  void store(const std::optional<Arrival>& arrival, std::span<Analysed> tracks, Sets sets,
+             std::span<const Fresh> fresh, Listing listing);
+
+  /// Notes that Earmark has just rewritten a file's tags, so that a scan need not read it. `before` is its
+  /// stamp before that.
+  void keep_after_retag(const std::string& real_path, const os::Stamp& before, std::string_view genre);
 
   /// Takes out the files that have left the walked folders, but not those on a drive that is unplugged.
   void forget_missing(const Walk& walk);
 
-  /// Every track that has an analysis of this set, by excerpts or whole, in the order that they were added.
-  void for_each(const features::FeatureSet& set, const std::function<void(const Entry&)>& visit);
+  /// Takes out a file, or all below a folder. Gives the number of tracks.
+  std::size_t forget(const std::string& real_path);
+
+  /// Every listed track, in the order that they were added, with the analyses of any sets, by excerpts or
+  /// whole.
+  void for_each(Sets sets, const std::function<void(Analysed&)>& visit);
+
+  /// One of those.
+  std::optional<Analysed> track(TrackId id, Sets sets);
+
+  /// The file of a track, as it was when it was stored.
+  Arrival file_of(TrackId id);
+
+  /// The real paths at which jobs last saw a recording, or any. The files may have gone since.
+  std::vector<std::string> paths_of(std::int64_t recording);
+  std::vector<std::string> paths();
 
  private:
-  bool follow(const File& file);
-  void restamp(std::int64_t id, const std::string& real_path, const Stamp& stamp);
-  void set_aside(std::string_view real_path);
+  void visit_rows(Database::Rows& rows, Sets sets, const std::function<void(Analysed&)>& visit);
 
-  Database database_;
+  std::unique_ptr<Database> database_;
+  Analyses analyses_{*database_};
+  Places places_{*database_};
   bool whole_;
 };
 

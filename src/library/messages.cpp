@@ -1,14 +1,12 @@
 #include "library/messages.hpp"
 
-#include <sys/socket.h>
-
-#include <algorithm>
-#include <cerrno>
+#include <cstring>
 
 namespace earmark::library {
 namespace {
 
-constexpr std::uint64_t size_limit = 1 << 30;
+using Size = std::uint64_t;
+constexpr Size size_limit = 1 << 30;
 
 /// Walks a message, giving each run of plain bytes to `copy`. One description serves both directions.
 template <class Copy>
@@ -32,53 +30,49 @@ struct Fields {
   }
   void field(SparseRow& row) { all(row.columns, row.values); }
   void field(features::Analysis& a) { all(a.status, a.message, a.seconds, a.dense, a.sparse); }
-  void field(Names& names) { all(names.artist, names.title, names.album, names.genre); }
-  void field(Request& request) { all(request.path, request.feature_sets, request.whole); }
-  void field(Reply& reply) { all(reply.analyses, reply.names, reply.fingerprint, reply.lasting); }
+  void field(CueEntry& e) { all(e.number, e.start, e.end, e.artist, e.title); }
+  void field(Division& d) { all(d.sheet, d.album, d.genre, d.entries, d.problem); }
+  void field(Contents& c) { all(c.recording, c.artist, c.title, c.album, c.genre, c.division); }
+  void field(Request& r) {
+    all(r.path, r.stamp, r.medium, r.feature_sets, r.division, r.recording, r.start, r.end, r.whole);
+  }
+  void field(Reply& r) { all(r.kind, r.failure, r.contents, r.analyses); }
   void all(auto&... values) { (field(values), ...); }
 };
 
 template <class Copy>
 Fields(Copy) -> Fields<Copy>;
 
-/// Repeats a send or a receive until all the bytes have passed.
-bool transfer(auto call, int socket, void* data, std::size_t size) {
-  for (std::size_t done = 0; done < size;) {
-    const auto count = call(socket, static_cast<char*>(data) + done, size - done, MSG_NOSIGNAL);
-    if (count == 0 || (count < 0 && errno != EINTR)) return false;
-    done += std::max<ssize_t>(count, 0);
-  }
-  return true;
-}
-
 }  // namespace
 
 template <class Message>
-bool send(int socket, Message message) {
-  std::string bytes(sizeof(std::uint64_t), '\0');
-  Fields{[&](void* from, std::size_t size) { bytes.append(static_cast<char*>(from), size); }}.field(message);
-  const std::uint64_t size = bytes.size() - sizeof size;
-  std::copy_n(reinterpret_cast<const char*>(&size), sizeof size, bytes.data());
-  return transfer(::send, socket, bytes.data(), bytes.size());
+bool send(os::Channel channel, Message message) {
+  std::string bytes(sizeof(Size), '\0');
+  const auto append = [&](void* from, std::size_t count) { bytes.append(static_cast<char*>(from), count); };
+  Fields{append}.field(message);
+  const Size size = bytes.size() - sizeof size;
+  std::memcpy(bytes.data(), &size, sizeof size);
+  return channel.send(bytes);
 }
 
 template <class Message>
-std::optional<Message> receive(int socket) {
-  std::uint64_t size = 0;
-  if (!transfer(::recv, socket, &size, sizeof size) || size > size_limit) return {};
+std::optional<Message> receive(os::Channel channel) {
+  Size size = 0;
+  if (!channel.receive({reinterpret_cast<char*>(&size), sizeof size}) || size > size_limit) return {};
   std::string bytes(size, '\0');
-  if (!transfer(::recv, socket, bytes.data(), size)) return {};
-  Message message;
+  if (!channel.receive(bytes)) return {};
   std::string_view rest = bytes;
-  Fields{[&](void* to, std::size_t count) {
+  const auto take = [&](void* to, std::size_t count) {
     rest.remove_prefix(rest.copy(static_cast<char*>(to), count));
-  }}.field(message);
+  };
+  Message message;
+  Fields{take}.field(message);
   return message;
 }
 
-template bool send(int, Request);
-template bool send(int, Reply);
-template std::optional<Request> receive(int);
-template std::optional<Reply> receive(int);
+template bool send(os::Channel, Request);
+template bool send(os::Channel, Reply);
+template std::optional<Request> receive(os::Channel);
+template std::optional<Reply> receive(os::Channel);
 
 }  // namespace earmark::library

@@ -6,29 +6,53 @@
 
 #include "features/analysis.hpp"
 #include "library/file.hpp"
+#include "os/process.hpp"
 
-/// What passes between a scan and its workers, over the socket that is the worker's standard input.
+/// What passes between a scan and its workers. For a file that is new or has changed, the scan first asks
+/// what it holds. It then asks for the analyses that the library lacks, a track at a time.
 namespace earmark::library {
 
 struct Request {
   std::string path;
-  std::vector<std::string> feature_sets;
+  os::Stamp stamp;  ///< as the scan found it
+  features::Medium medium = features::Medium::audio;
+  std::vector<std::string> feature_sets;  ///< none asks what the file holds
+
+  Division division;  ///< by a sheet beside the file, if it has a `sheet`
+
+  std::int64_t recording = 0;  ///< that the file was found to hold
+  double start = 0;            ///< of the track, in seconds
+  double end = 0;              ///< 0 for all of the file
   bool whole = false;
 };
 
+/// What a file holds.
+struct Contents {
+  std::int64_t recording = 0;
+  std::string artist, title, album, genre;
+  Division division;  ///< the sheet that counts, held against the file's length; every entry has its end
+};
+
 struct Reply {
-  std::vector<features::Analysis> analyses;  ///< one for each feature set; none means "still working"
-  Names names;
-  std::int64_t fingerprint = 0;
-  bool lasting = true;  ///< false if the machine failed and not the file, so that it is tried again next time
+  enum class Kind : std::uint8_t {
+    still_working,
+    done,
+    bad_file,
+    bad_luck  ///< the machine failed, or the file changed meanwhile: nothing of this is to be stored
+  };
+
+  Kind kind = Kind::still_working;
+  std::string failure;  ///< if there is no result
+  Contents contents;
+  std::vector<features::Analysis> analyses;  ///< one for each feature set
 };
 
 /// False if the other side has gone.
 template <class Message>
-bool send(int socket, Message message);
+bool send(os::Channel channel, Message message);
 
 /// Nothing if the other side has gone.
 template <class Message>
-std::optional<Message> receive(int socket);
+std::optional<Message> receive(os::Channel channel);
 
 }  // namespace earmark::library

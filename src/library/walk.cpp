@@ -1,39 +1,62 @@
 #include "library/walk.hpp"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <fnmatch.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <map>
+#include <charconv>
 #include <set>
+#include <unordered_set>
 #include <utility>
 
 #include "library/kinds.hpp"
+#include "os/files.hpp"
+#include "os/folders.hpp"
 
 namespace earmark::library {
 namespace {
 
 namespace fs = std::filesystem;
-using Listing = std::vector<std::string>;
-using Seen = std::set<std::pair<std::int64_t, std::int64_t>>;  // devices and inodes
-
-std::string cause() { return std::generic_category().message(errno); }
+using os::FileKind;
 
 std::string below(const std::string& folder, const std::string& name) {
   return folder.ends_with('/') ? folder + name : folder + '/' + name;
 }
 
+/// With its last slash. It is empty for a bare name.
+std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
+
+std::string name_in(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
 /// A pattern matches the whole path or any run of its last parts.
 bool matches(std::string pattern, const std::string& path) {
   while (pattern.ends_with('/')) pattern.pop_back();
   for (std::size_t at = 0;; ++at) {
-    if (path.c_str() + at == pattern || fnmatch(pattern.c_str(), path.c_str() + at, FNM_CASEFOLD) == 0)
-      return true;
+    const char* tail = path.c_str() + at;
+    if (tail == pattern || os::matches_pattern(pattern.c_str(), tail)) return true;
     at = path.find('/', at);
     if (at == std::string::npos) return false;
   }
+}
+
+/// The 3 of `Album.flac#3`, or 0.
+int entry_in(std::string_view name) {
+  const auto mark = name.rfind('#');
+  if (mark == std::string_view::npos) return 0;
+  int number = 0;
+  const auto* end = name.data() + name.size();
+  const auto parsed = std::from_chars(name.data() + mark + 1, end, number);
+  return parsed.ptr == end ? std::max(number, 0) : 0;
+}
+
+File file_at(std::string path, std::string real_path, const os::FileStatus& status, features::Medium medium,
+             const std::map<std::string, Division>& divisions) {
+  File file{.path = std::move(path),
+            .real_path = std::move(real_path),
+            .stamp = status.stamp,
+            .medium = medium,
+            .has_other_names = status.has_other_names};
+  if (divisions.empty()) return file;
+  const auto division = divisions.find(name_in(file.real_path));
+  if (division != divisions.end()) file.division = std::make_shared<Division>(division->second);
+  return file;
 }
 
 class Walker {
@@ -41,94 +64,99 @@ class Walker {
   Walker(const Settings& settings, std::function<void(File)> take)
       : settings_(settings), take_(std::move(take)) {}
 
-  /// Links wait until the end, so that a file that is also reached directly goes by its own name.
   void add(const std::string& path) {
-    follow(path, true);
+    const auto kind = os::status_of(path).kind;
+    if (kind == FileKind::folder) {
+      enter(path);
+    } else if (kind == FileKind::file && is_cue_sheet(path)) {
+      for (auto& file : describe_.files_divided_by(path)) give(std::move(file));
+    } else {
+      give(describe_(path));
+    }
+    // Links wait until the end, so that a file that is also reached directly goes by its own name.
     while (!links_.empty()) {
-      for (const auto& link : std::exchange(links_, {})) follow(link, false);
+      for (const auto& link : std::exchange(links_, {})) follow(link);
     }
   }
 
-  std::vector<std::string> folders, marked_folders;
+  std::vector<std::string> folders;
+  std::vector<std::string> marked_folders;
 
  private:
-  void follow(const std::string& path, bool named) {
-    std::error_code ignored;
-    if (fs::is_directory(path, ignored)) {
-      folders.push_back(fs::canonical(path, ignored));
-      enter(path, std::string(folders.back()));
-    } else if (named || (medium_of(path) && !fs::is_other(path, ignored))) {
-      auto file = describe_(path);
-      const auto folder = file.real_path.substr(0, file.real_path.rfind('/') + 1);
-      if (!folder.empty() && !divided_.contains(folder))
-        divided_[folder] = divided_in(folder, list(folder).value_or(Listing()));
-      give(std::move(file), divided_[folder]);
-    }
+  void follow(const std::string& link) {
+    const auto kind = os::status_of(link).kind;
+    if (kind == FileKind::folder) return enter(link);
+    if (kind != FileKind::other && medium_of(link)) give(describe_(link));
   }
 
-  /// Sorted. Nothing, with errno set, if the folder cannot be read to its end.
-  static std::optional<Listing> list(const std::string& folder) {
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
-    if (!stream) return {};
-    Listing names;
-    for (const dirent* entry = nullptr; errno = 0, entry = readdir(stream.get());) {
-      if (const std::string_view name = entry->d_name; name != "." && name != "..") names.emplace_back(name);
-    }
-    if (errno != 0) return {};
-    std::ranges::sort(names);
-    return names;
+  void enter(const std::string& folder) {
+    std::error_code failure;
+    const std::string real_folder = fs::canonical(folder, failure);
+    if (failure) return give({.path = folder, .problem = failure.message()});
+    folders.push_back(real_folder);
+    enter(folder, real_folder);
   }
 
   void enter(const std::string& folder, const std::string& real_folder) {
     settings_.progress({"Looking for music", count_});
-    if (const auto stamp = Stamp::of(folder);
-        stamp && !seen_folders_.emplace(stamp->device, stamp->inode).second)
-      return;
-    const auto names = list(folder);
-    if (!names) return give({.path = folder, .problem = cause()});
-    if (std::ranges::binary_search(*names, ignore_marker)) return marked_folders.push_back(real_folder);
-    const auto divided = divided_in(below(real_folder, ""), *names);
+    if (!seen_folders_.insert(real_folder).second) return;
+    std::vector<std::string> names;
+    if (const auto failure = failure_of([&] { names = os::names_in(folder); })) {
+      return give({.path = folder, .problem = *failure});
+    }
+    if (std::ranges::binary_search(names, ignore_marker)) return marked_folders.push_back(real_folder);
+    const auto divisions = divisions_in(below(real_folder, ""), names);
 
-    for (const auto& name : *names) {
-      const auto path = below(folder, name), real_path = below(real_folder, name);
+    for (const auto& name : names) {
+      auto path = below(folder, name);
+      auto real_path = below(real_folder, name);
       if (is_left_out(path, settings_) || is_left_out(real_path, settings_)) continue;
-      struct stat info {};
-      if (lstat(path.c_str(), &info) != 0) {
-        if (errno != ENOENT) give({.path = path, .problem = cause()});
-      } else if (S_ISLNK(info.st_mode)) {
+      const auto status = os::link_status_of(path);
+      if (status.kind == FileKind::unreachable) {
+        give({.path = path, .problem = status.failure});
+      } else if (status.kind == FileKind::link) {
         links_.push_back(path);
-      } else if (S_ISDIR(info.st_mode)) {
+      } else if (status.kind == FileKind::folder) {
         enter(path, real_path);
-      } else if (const auto medium = S_ISREG(info.st_mode) ? medium_of(path) : std::nullopt) {
-        give({path, real_path, Stamp::of(info), *medium}, divided);
+      } else if (status.kind == FileKind::file) {
+        const auto medium = medium_of(path);
+        if (medium) give(file_at(std::move(path), std::move(real_path), status, *medium, divisions));
       }
     }
   }
 
-  void give(File file, const Listing& divided = {}) {
-    file.has_cue_sheet = !divided.empty() && std::ranges::count(divided, stem_of(file.real_path)) > 0;
+  void give(File file) {
     ++count_;
     take_(std::move(file));
-  }
-
-  /// The stems of the files that a folder's cue sheets divide.
-  static Listing divided_in(const std::string& folder_and_slash, const Listing& names) {
-    Listing stems;
-    for (const auto& name : names) {
-      if (is_cue_sheet(name))
-        std::ranges::move(divided_stems(folder_and_slash + name), std::back_inserter(stems));
-    }
-    return stems;
   }
 
   const Settings& settings_;
   std::function<void(File)> take_;
   std::size_t count_ = 0;
   std::vector<std::string> links_;
-  Seen seen_folders_;
+  std::unordered_set<std::string> seen_folders_;  ///< by real path, since inode numbers repeat on some mounts
   Describer describe_;
-  std::map<std::string, Listing> divided_;  ///< for the folders of files that are named or linked
 };
+
+/// Keeps the first of a file's names. As with os::FileIdentity, hard links are known by their whole stamp.
+void drop_repeats(std::vector<File>& files) {
+  std::unordered_set<std::string_view> paths(files.size());
+  std::set<std::pair<os::Stamp, int>> stamps;
+  std::set<std::pair<std::string_view, int>> entries;
+  std::vector<bool> is_new;
+  for (const auto& file : files) {
+    if (!file.problem.empty()) {
+      is_new.push_back(true);
+    } else if (file.has_other_names) {
+      is_new.push_back(stamps.emplace(file.stamp, file.entry).second);
+    } else if (file.entry != 0) {
+      is_new.push_back(entries.emplace(file.real_path, file.entry).second);
+    } else {
+      is_new.push_back(paths.insert(file.real_path).second);
+    }
+  }
+  std::erase_if(files, [&](const File& file) { return !is_new[&file - files.data()]; });
+}
 
 }  // namespace
 
@@ -137,35 +165,74 @@ bool is_left_out(const std::string& path, const Settings& settings) {
          std::ranges::any_of(settings.excludes, [&](const auto& pattern) { return matches(pattern, path); });
 }
 
-File Describer::operator()(const std::string& path) {
-  struct stat info {};
-  const bool is_plain = lstat(path.c_str(), &info) == 0 && !S_ISLNK(info.st_mode);
-  if (!is_plain && stat(path.c_str(), &info) != 0) return {.path = path, .problem = cause()};
-  if (S_ISDIR(info.st_mode)) {  // among examples, it stands for a folder that could not be listed
-    return {.path = path, .problem = eaccess(path.c_str(), R_OK) != 0 ? cause() : "a folder, not a file"};
+File Describer::operator()(const std::string& name) {
+  const int entry = entry_in(name);
+  if (entry != 0 && os::link_status_of(name).kind == FileKind::missing) {
+    auto file = (*this)(name.substr(0, name.rfind('#')));
+    if (file.problem.empty()) {
+      file.entry = entry;
+      return file;
+    }
   }
-  if (!S_ISREG(info.st_mode)) return {.path = path, .problem = "not a regular file"};
+  if (!is_cue_sheet(name) || os::status_of(name).kind != FileKind::file) return describe(name);
+  auto files = files_divided_by(name);
+  if (files.size() > 1) return {.path = name, .problem = "this cue sheet divides several files; name one"};
+  return std::move(files[0]);
+}
+
+std::vector<File> Describer::files_divided_by(const std::string& sheet) {
+  const auto described = describe(sheet);
+  if (!described.problem.empty()) return {described};
+  const auto real_folder = folder_of(described.real_path);
+  const bool is_link = os::link_status_of(sheet).kind == FileKind::link;
+  std::vector<File> files;
+  for (const auto& [name, division] : divisions(real_folder)) {
+    if (division.sheet != described.real_path) continue;
+    files.push_back(describe((is_link ? real_folder : folder_of(sheet)) + name));
+  }
+  if (files.empty()) return {{.path = sheet, .problem = "this cue sheet divides no file in its folder"}};
+  return files;
+}
+
+File Describer::describe(const std::string& path) {
+  auto status = os::link_status_of(path);
+  const bool is_link = status.kind == FileKind::link;
+  if (is_link) status = os::status_of(path);
+  if (!status.failure.empty()) return {.path = path, .problem = status.failure};
+  if (status.kind == FileKind::folder) {  // among examples, it stands for a folder that could not be listed
+    return {.path = path,
+            .problem = failure_of([&] { os::names_in(path); }).value_or("a folder, not a file")};
+  }
+  if (status.kind != FileKind::file) return {.path = path, .problem = "not a regular file"};
+
   std::error_code failure;
-  const auto name_at = path.rfind('/') + 1;
-  if (const auto folder = path.substr(0, name_at) + '.'; folder != folder_) {
-    real_folder_ = fs::canonical(folder, failure);
-    folder_ = failure ? "" : folder;
+  if (const auto folder = folder_of(path) + '.'; folder != last_folder_) {
+    last_real_folder_ = fs::canonical(folder, failure);
+    last_folder_ = failure ? "" : folder;
   }
   const auto real_path =
-      is_plain ? below(real_folder_, path.substr(name_at)) : fs::canonical(path, failure).string();
+      is_link ? fs::canonical(path, failure).native() : below(last_real_folder_, name_in(path));
   if (failure) return {.path = path, .problem = failure.message()};
-  return {path, real_path, Stamp::of(info), medium_of(path).value_or(features::Medium::audio)};
+  const auto medium = medium_of(path).value_or(features::Medium::audio);
+  return file_at(path, real_path, status, medium, divisions(folder_of(real_path)));
+}
+
+const Describer::Divisions& Describer::divisions(const std::string& real_folder) {
+  const auto found = divisions_.find(real_folder);
+  if (found != divisions_.end()) return found->second;
+  std::vector<std::string> names;
+  failure_of([&] { names = os::names_in(real_folder); });  // a folder may let only its files be read
+  return divisions_[real_folder] = divisions_in(real_folder, names);
 }
 
 Walk walk(std::span<const fs::path> paths, const Settings& settings) {
   std::vector<File> files;
-  Seen seen;
-  Walker walker(settings, [&](File file) {
-    if (!file.problem.empty() || seen.emplace(file.stamp.device, file.stamp.inode).second)
-      files.push_back(std::move(file));
-  });
+  Walker walker(settings, [&](File file) { files.push_back(std::move(file)); });
   for (const auto& path : paths) walker.add(path);
-  return {std::move(files), std::move(walker.folders), std::move(walker.marked_folders)};
+  drop_repeats(files);
+  return {.files = std::move(files),
+          .folders = std::move(walker.folders),
+          .marked_folders = std::move(walker.marked_folders)};
 }
 
 void walk(const fs::path& path, const Settings& settings, const std::function<void(File)>& take) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -15,8 +16,8 @@ struct Walk {
   std::vector<std::string> marked_folders;  ///< the real paths of those with the ignore marker
 };
 
-/// Finds the music below folders. A file that is named itself is always taken.
-/// What cannot be read becomes a File with a problem.
+/// Finds the music below folders. A file that is named itself is always taken, and a cue sheet that is named
+/// stands for the files that it divides. What cannot be read becomes a File with a problem.
 Walk walk(std::span<const std::filesystem::path> paths, const Settings& settings);
 
 /// The same, holding no list of files, so one with several names comes under each.
@@ -25,13 +26,25 @@ void walk(const std::filesystem::path& path, const Settings& settings, const std
 /// Whether a walk passes over this: it is clutter, or matches one of the excludes.
 bool is_left_out(const std::string& path, const Settings& settings);
 
-/// Describes files by name. It resolves a folder's links once for a run of files in it.
+/// Describes files by name. It looks at each folder's links and cue sheets once.
 class Describer {
  public:
-  File operator()(const std::string& path);
+  /// `Album.flac#3` names an entry of a cue sheet, unless a file has that very name. A cue sheet names the
+  /// file that it divides, if that is just one.
+  File operator()(const std::string& name);
+
+  /// The files that a cue sheet divides, or else one File with a problem.
+  std::vector<File> files_divided_by(const std::string& sheet);
 
  private:
-  std::string folder_, real_folder_;
+  using Divisions = std::map<std::string, Division>;
+
+  File describe(const std::string& path);
+  const Divisions& divisions(const std::string& real_folder);
+
+  std::string last_folder_;
+  std::string last_real_folder_;
+  std::map<std::string, Divisions> divisions_;
 };
 
 }  // namespace earmark::library

@@ -1,18 +1,9 @@
 #include "library/workers.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
-#include <cstring>
-
-#include "os/files.hpp"
+#include <utility>
 
 namespace earmark::library {
 namespace {
@@ -22,82 +13,88 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto longest_silence = 20s;  // enough for a sleeping disk to spin up
 
+/// A worker that has computed for this long in silence is in a loop. One that has not is waiting for a disk.
+constexpr auto longest_silent_work = longest_silence / 4;
+
 std::filesystem::path worker_path() { return resource_folder() / "earmark-worker"; }
 
 }  // namespace
 
-struct Workers::Worker {
-  pid_t process = -1;
-  Descriptor socket;
-  bool has_spoken = false;
-  std::optional<Request> request;
-  std::size_t ticket = 0;
-  bool is_retry = false;
-  Clock::duration silence{};
+class Workers::Worker {
+ public:
+  bool is_idle() const { return !is_busy_; }
+  bool has_open(const std::string& path) const { return is_idle() && request_.path == path; }
+  const os::Child* child_at_work() const { return is_busy_ ? &child_.value() : nullptr; }
 
-  Worker() = default;
-  Worker(const Worker&) = delete;
-  ~Worker() { stop(); }
-
-  void start() {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) throw_errno("cannot start a worker");
-    socket = Descriptor(ends[0]);
-    const Descriptor other_end(ends[1]);
-    const timeval limit{longest_silence.count(), 0};  // for a worker that stalls in the middle of a reply
-    setsockopt(socket.get(), SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, other_end.get(), STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);  // so that Ctrl-C is not taken for a crash
-    std::string path = worker_path();
-    char* const arguments[] = {path.data(), nullptr};
-    const int failure = posix_spawn(&process, path.c_str(), &actions, &attributes, arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    has_spoken = false;
-    if (failure != 0) process = -1, errno = failure, throw_errno(path);
+  void begin(Ticket ticket, Request request) {
+    ticket_ = ticket;
+    request_ = std::move(request);
+    is_busy_ = true;
+    is_retry_ = false;
+    ask();
   }
 
-  /// Returns its wait status.
-  int stop() {
-    int status = 0;
-    if (process < 0) return status;
-    kill(process, SIGKILL);
-    while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
-    process = -1;
-    return status;
+  /// Reads what the process has sent or, if it has sent nothing, counts the wait against it.
+  std::optional<Done> attend(bool has_sent, Clock::duration waited) {
+    if (!is_busy_) return {};
+    auto reply = has_sent ? listen() : wait(waited);
+    if (reply.kind == Reply::Kind::still_working) return {};
+    is_busy_ = false;
+    return Done{.ticket = ticket_, .reply = std::move(reply)};
   }
 
-  /// If the worker has gone, the next poll finds that out.
+ private:
+  /// If the process has gone, the next wait finds that out.
   void ask() {
-    if (process < 0) start();
-    silence = {};
-    send(socket.get(), request.value());
-  }
-
-  Reply give_up(const std::string& cause) const {
-    Reply reply;
-    reply.analyses.assign(request.value().feature_sets.size(), {Status::error, cause});
-    return reply;
+    if (!child_) {
+      child_.emplace(worker_path(), longest_silence);
+      has_spoken_ = false;
+    }
+    silence_ = {};
+    send(child_->channel(), request_);
   }
 
   /// A crash gets a second try in a new process, since an earlier file or another program may be to blame.
-  std::optional<Reply> listen() {
-    if (auto reply = receive<Reply>(socket.get())) {
-      has_spoken = true, silence = {};
-      return reply->analyses.empty() ? std::nullopt : reply;
+  Reply listen() {
+    if (auto reply = receive<Reply>(child_.value().channel())) {
+      has_spoken_ = true;
+      silence_ = {};
+      return std::move(*reply);
     }
-    const int status = stop();
-    if (!std::exchange(is_retry, true)) return ask(), std::nullopt;
-    if (!has_spoken) throw Error(worker_path().string() + ": it does not start");
-    return give_up(fmt::format("the decoder crashed ({})",
-                               WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it quit"));
+    const auto ending = child_->stop();
+    child_.reset();
+    if (!std::exchange(is_retry_, true)) {
+      ask();
+      return {};
+    }
+    if (!has_spoken_) throw Error(worker_path().string() + ": it does not start");
+    return {.kind = Reply::Kind::bad_file, .failure = fmt::format("the decoder crashed ({})", ending)};
   }
+
+  Reply wait(Clock::duration waited) {
+    if (silence_ == Clock::duration::zero()) work_before_silence_ = child_.value().work_done();
+    silence_ += waited;
+    if (silence_ <= longest_silence) return {};
+    const bool is_looping = has_spoken_ && child_->work_done() - work_before_silence_ > longest_silent_work;
+    child_.reset();
+    const auto seconds = longest_silence.count();
+    if (is_looping) {
+      return {.kind = Reply::Kind::bad_file,
+              .failure = fmt::format("the decoder hung (no progress in {} s)", seconds)};
+    }
+    return {.kind = Reply::Kind::bad_luck,
+            .failure = fmt::format("reading it stalled for {} s; the next scan tries again", seconds)};
+  }
+
+  std::optional<os::Child> child_;
+  bool has_spoken_ = false;  ///< whether that process got as far as starting
+
+  Ticket ticket_;
+  Request request_;  ///< the last one, once the worker is idle
+  bool is_busy_ = false;
+  bool is_retry_ = false;
+  Clock::duration silence_{};
+  std::chrono::nanoseconds work_before_silence_{};
 };
 
 Workers::Workers(int jobs) : jobs_(jobs) {}
@@ -105,42 +102,28 @@ Workers::Workers(int jobs) : jobs_(jobs) {}
 Workers::~Workers() = default;
 
 bool Workers::have_room() const {
-  return workers_.size() < jobs_ || std::ranges::any_of(workers_, [](const Worker& w) { return !w.request; });
+  return workers_.size() < jobs_ || std::ranges::any_of(workers_, &Worker::is_idle);
 }
 
-bool Workers::are_busy() const {
-  return std::ranges::any_of(workers_, [](const Worker& w) { return w.request.has_value(); });
-}
+bool Workers::are_busy() const { return !std::ranges::all_of(workers_, &Worker::is_idle); }
 
-void Workers::submit(std::size_t ticket, Request request) {
-  const auto idle = std::ranges::find_if(workers_, [](const Worker& w) { return !w.request; });
-  auto& worker = idle != workers_.end() ? *idle : workers_.emplace_back();
-  worker.request = std::move(request), worker.ticket = ticket, worker.is_retry = false;
-  worker.ask();
+void Workers::submit(Ticket ticket, Request request) {
+  auto chosen = std::ranges::find_if(workers_, [&](const Worker& one) { return one.has_open(request.path); });
+  if (chosen == workers_.end()) chosen = std::ranges::find_if(workers_, &Worker::is_idle);
+  if (chosen == workers_.end()) chosen = workers_.emplace(workers_.end());
+  chosen->begin(ticket, std::move(request));
 }
 
 std::vector<Workers::Done> Workers::collect(std::chrono::milliseconds patience) {
-  std::vector<pollfd> sockets;
-  for (const auto& worker : workers_)
-    sockets.push_back({worker.request ? worker.socket.get() : -1, POLLIN, 0});
+  std::vector<const os::Child*> children;
+  for (const auto& worker : workers_) children.push_back(worker.child_at_work());
   const auto before = Clock::now();
-  poll(sockets.data(), sockets.size(), static_cast<int>(patience.count()));
+  const auto have_sent = os::Child::wait_for_any(children, patience);
   const auto waited = std::min<Clock::duration>(Clock::now() - before, patience);  // a suspend does not count
 
   std::vector<Done> done;
-  auto socket = sockets.begin();
-  for (auto& worker : workers_) {
-    std::optional<Reply> reply;
-    if (socket++->revents != 0) {
-      reply = worker.listen();
-    } else if (worker.request && (worker.silence += waited) > longest_silence) {
-      worker.stop();
-      reply = worker.give_up(fmt::format("the decoder hung (no progress in {} s)", longest_silence.count()));
-      reply->lasting = worker.has_spoken;
-    }
-    if (!reply) continue;
-    done.push_back({worker.ticket, std::move(*reply)});
-    worker.request.reset();
+  for (std::size_t i = 0; auto& worker : workers_) {
+    if (auto finished = worker.attend(have_sent[i++], waited)) done.push_back(std::move(*finished));
   }
   return done;
 }

@@ -8,11 +8,17 @@
 
 namespace earmark::library {
 
+/// Which file of a job a request is for, and which of its tracks.
+struct Ticket {
+  std::size_t file = 0;
+  std::size_t track = 0;
+};
+
 /// Worker processes, started as they are needed. One that crashes or hangs costs only the file that it had.
 class Workers {
  public:
   struct Done {
-    std::size_t ticket;
+    Ticket ticket;
     Reply reply;
   };
 
@@ -22,14 +28,14 @@ class Workers {
   bool have_room() const;
   bool are_busy() const;
 
-  /// Only when they have room.
-  void submit(std::size_t ticket, Request request);
+  /// Only when they have room. It prefers the worker that has the file open already.
+  void submit(Ticket ticket, Request request);
 
   /// The requests that have finished, waiting up to `patience` for one.
   std::vector<Done> collect(std::chrono::milliseconds patience);
 
  private:
-  struct Worker;
+  class Worker;
 
   std::size_t jobs_;
   std::list<Worker> workers_;

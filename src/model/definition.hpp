@@ -18,13 +18,18 @@ struct Definition {
   bool exclusive = true;  ///< whether a track has one label, so that the scores sum to 1
   float threshold = 0.5;  ///< the probability from which it is sure
 
-  learn::Scorer scorer;  ///< gives calibrated log odds
+  std::string number;  ///< for a model that gives a number and no labels: its key in JSON, such as "value"
+  Index digits = 0;    ///< of that number, worth showing after the point
+
+  learn::Scorer scorer;  ///< gives calibrated log odds, or the number
   learn::Scorer gate;    ///< optional: a track is familiar if any of its scores is above 0
 
   void fields(auto&& field) {
     field("about", about), field("features", features), field("features_version", features_version);
     field("labels", labels), field("families", families);
     field("exclusive", exclusive), field("threshold", threshold);
+    field("number", number);
+    field("digits", digits);
     field("scorer", scorer), field("gate", gate);
   }
 };

@@ -18,6 +18,7 @@ static_assert(std::endian::native == std::endian::little, "model files are littl
 
 constexpr std::string_view magic = "earmark model ";
 constexpr int format_version = 1;
+constexpr Index most_digits = 9;
 
 template <class T>
 concept Record = requires(T record) {
@@ -133,7 +134,10 @@ void check(const Definition& model) {
       (model.families.empty() || std::ssize(model.families) == labels) &&
       std::ranges::all_of(model.families, [&](Index i) { return i >= 0 && i < labels; });
   const bool gate_fits = model.gate.stages.empty() || model.gate.outputs(set.columns) > 0;
-  if (labels == 0 || model.scorer.outputs(set.columns) != labels || !families_fit || !gate_fits) {
+  const Index outputs = model.number.empty() ? labels : 1;
+  const bool kind_fits =
+      model.number.empty() == (labels > 0) && model.digits >= 0 && model.digits <= most_digits;
+  if (!kind_fits || model.scorer.outputs(set.columns) != outputs || !families_fit || !gate_fits) {
     throw Error("damaged: its parts do not fit together");
   }
 }

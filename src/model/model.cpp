@@ -1,5 +1,9 @@
 #include "earmark/model.hpp"
 
+#include <map>
+#include <mutex>
+#include <utility>
+
 #include "model/file.hpp"
 #include "os/files.hpp"
 
@@ -17,7 +21,14 @@ Model Model::load(const fs::path& path) {
   return {path.stem(), std::make_shared<model::Definition>(std::move(definition))};
 }
 
-Model Model::built_in(std::string_view name) { return load(built_in_path(name)); }
+Model Model::built_in(std::string_view name) {
+  static std::mutex mutex;
+  static std::map<std::string, Model, std::less<>> loaded;
+  const std::lock_guard lock(mutex);
+  const auto found = loaded.find(name);
+  return found != loaded.end() ? found->second
+                               : loaded.emplace(name, load(built_in_path(name))).first->second;
+}
 
 Model Model::open(const fs::path& file_or_name) {
   std::error_code ignored;
@@ -31,5 +42,15 @@ void Model::save(const fs::path& path) const { write_file(path, model::to_bytes(
 const std::vector<std::string>& Model::labels() const { return definition_->labels; }
 
 const std::string& Model::features() const { return definition_->features; }
+
+bool Model::gives_number() const { return !definition_->number.empty(); }
+
+std::vector<std::size_t> Model::family(std::size_t label) const {
+  std::vector<std::size_t> members{label};
+  for (std::size_t i = 0; i < definition_->families.size(); ++i) {
+    if (i != label && std::cmp_equal(definition_->families[i], label)) members.push_back(i);
+  }
+  return members;
+}
 
 }  // namespace earmark

@@ -46,8 +46,13 @@ std::vector<Prediction> predict(const Definition& model, const learn::Table& tab
   const Matrix gates = model.gate.stages.empty() ? Matrix::Ones(scores.rows(), 1) : model.gate.score(table);
   std::vector<Prediction> predictions;
   for (Index i = 0; i < scores.rows(); ++i) {
-    predictions.push_back(
-        decide(model, scores.row(i), odds.row(i).allFinite() && gates.row(i).maxCoeff() > 0));
+    const bool familiar = odds.row(i).allFinite() && gates.row(i).maxCoeff() > 0;
+    if (model.number.empty()) {
+      predictions.push_back(decide(model, scores.row(i), familiar));
+    } else {
+      predictions.push_back({.familiar = familiar});
+      if (familiar) predictions.back().number = odds(i, 0);
+    }
   }
   return predictions;
 }

@@ -60,7 +60,8 @@ void read_all(int file, std::int64_t at, std::span<char> buffer) {
     const auto count = pread(file, buffer.data(), buffer.size(), at);
     if (count < 0) throw_errno();
     if (count == 0) throw SystemError("it shrank while being read");
-    buffer = buffer.subspan(count), at += count;
+    buffer = buffer.subspan(count);
+    at += count;
   }
 }
 

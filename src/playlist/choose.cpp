@@ -13,7 +13,7 @@ constexpr float crowding_cost = 0.05f;    // for each further one
 constexpr std::size_t spare_tracks = 16;  // in the first pool, as some will be copies or too long
 
 /// How many tracks the limits allow, near enough.
-std::size_t expected_count(std::span<const Track> tracks, std::span<const Candidate> candidates,
+std::size_t expected_count(std::span<const Sound> tracks, std::span<const Candidate> candidates,
                            Limits limits) {
   double total = 0;
   for (const auto& candidate : candidates) total += tracks[candidate.track].seconds;
@@ -22,7 +22,7 @@ std::size_t expected_count(std::span<const Track> tracks, std::span<const Candid
   return limits.count > 0 ? std::min(limits.count, fitting) : fitting;
 }
 
-Indices ranked(std::span<const Track> tracks, std::vector<Candidate> candidates, std::size_t count) {
+Indices ranked(std::span<const Sound> tracks, std::vector<Candidate> candidates, std::size_t count) {
   const auto allowance = std::max<std::size_t>((count + artist_share - 1) / artist_share, 1);
   std::ranges::stable_sort(candidates, {}, &Candidate::cost);
   std::unordered_map<int, std::size_t> by_artist;
@@ -43,7 +43,7 @@ Indices ranked(std::span<const Track> tracks, std::vector<Candidate> candidates,
 }
 
 /// The first of each recording.
-Indices distinct(std::span<const Track> tracks, const Indices& some, float duplicate_distance) {
+Indices distinct(std::span<const Sound> tracks, const Indices& some, float duplicate_distance) {
   if (some.empty()) return {};
   std::vector<double> seconds;
   for (const Index track : some) seconds.push_back(tracks[track].seconds);
@@ -57,19 +57,13 @@ Indices distinct(std::span<const Track> tracks, const Indices& some, float dupli
 
 }  // namespace
 
-Matrix signatures_of(std::span<const Track> tracks, const Indices& some) {
+Matrix signatures_of(std::span<const Sound> tracks, const Indices& some) {
   Matrix signatures(some.size(), tracks[some[0]].signature.size());
   for (Index i = 0; i < signatures.rows(); ++i) signatures.row(i) = tracks[some[i]].signature;
   return signatures;
 }
 
-std::pair<std::size_t, float> nearest(std::span<const Vector> seeds, const Vector& signature) {
-  const auto best =
-      std::ranges::max_element(seeds, {}, [&](const Vector& seed) { return seed.dot(signature); });
-  return {best - seeds.begin(), std::max(1 - best->dot(signature), 0.f)};
-}
-
-Indices choose(std::span<const Track> tracks, std::vector<Candidate> candidates, Limits limits,
+Indices choose(std::span<const Sound> tracks, std::vector<Candidate> candidates, Limits limits,
                float duplicate_distance, const std::function<bool(Index)>& is_playable) {
   const auto count = expected_count(tracks, candidates, limits);
   const Indices order = ranked(tracks, std::move(candidates), count);

@@ -8,17 +8,15 @@
 /// Choosing and ordering tracks, which are known only by their sound, artist and length.
 namespace earmark::playlist {
 
-/// Which of the seeds a signature is nearest to, and 1 - their cosine. Signatures have unit length.
-std::pair<std::size_t, float> nearest(std::span<const Vector> seeds, const Vector& signature);
-
-struct Track {
+/// All that choosing knows of a track.
+struct Sound {
   Vector signature;
   int artist = -1;  ///< -1 if unknown
   double seconds = 0;
 };
 
 /// A row for each of `some`, which is not empty.
-Matrix signatures_of(std::span<const Track> tracks, const Indices& some);
+Matrix signatures_of(std::span<const Sound> tracks, const Indices& some);
 
 struct Candidate {
   Index track;
@@ -34,11 +32,11 @@ struct Limits {
 
 /// The candidates that fit best, best first, with few by any one artist and no two within
 /// `duplicate_distance`. `is_playable` is asked only of those that come near to being chosen.
-Indices choose(std::span<const Track> tracks, std::vector<Candidate> candidates, Limits limits,
+Indices choose(std::span<const Sound> tracks, std::vector<Candidate> candidates, Limits limits,
                float duplicate_distance, const std::function<bool(Index)>& is_playable);
 
 /// The same tracks, from the same first one, with each like the one before and artists apart where they can
 /// be.
-Indices in_flowing_order(std::span<const Track> tracks, Indices chosen);
+Indices in_flowing_order(std::span<const Sound> tracks, Indices chosen);
 
 }  // namespace earmark::playlist

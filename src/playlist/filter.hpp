@@ -3,7 +3,9 @@
 #include "collection/label.hpp"
 #include "earmark/playlist.hpp"
 
-namespace earmark::collection {
+namespace earmark::playlist {
+
+using collection::Label;
 
 /// What a request for a playlist asks of a track's labels.
 class Filter {
@@ -15,10 +17,10 @@ class Filter {
   bool is_empty() const { return wanted_.empty() && unwanted_.empty(); }
 
   /// The probability of the label, if the track counts as having it.
-  std::optional<float> score(const Label& label, std::span<const Prediction> predictions) const;
+  std::optional<float> score(const Label& label, const Answers& answers) const;
 
   /// The probability that the track is what was asked for, if it passes.
-  std::optional<float> score(std::span<const Prediction> predictions) const;
+  std::optional<float> score(const Answers& answers) const;
 
  private:
   std::optional<float> min_score_;
@@ -26,4 +28,4 @@ class Filter {
   std::vector<Label> unwanted_;
 };
 
-}  // namespace earmark::collection
+}  // namespace earmark::playlist

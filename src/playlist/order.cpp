@@ -19,7 +19,7 @@ constexpr float least_gain = 1e-4f;  // of a reversal, so that rounding cannot u
 /// An order of a few tracks, in which the first stays first.
 class Route {
  public:
-  Route(std::span<const Track> tracks, const Indices& part) : order_(first_indices(std::ssize(part))) {
+  Route(std::span<const Sound> tracks, const Indices& part) : order_(first_indices(std::ssize(part))) {
     for (const Index track : part) artists_.push_back(tracks[track].artist);
     const Matrix signatures = signatures_of(tracks, part);
     cosines_ = row_products(signatures, signatures);
@@ -82,7 +82,7 @@ class Route {
 
 }  // namespace
 
-Indices in_flowing_order(std::span<const Track> tracks, Indices chosen) {
+Indices in_flowing_order(std::span<const Sound> tracks, Indices chosen) {
   // Each part starts from the last track of the one before.
   for (Index first = 0; first + 1 < std::ssize(chosen); first += longest_part - 1) {
     const Indices part(chosen.begin() + first,

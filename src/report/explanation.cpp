@@ -12,13 +12,8 @@ using namespace report;
 Json answers_of(const std::vector<Prediction>& predictions, const std::vector<Model>& models) {
   Json answers;
   for (std::size_t i = 0; i < models.size(); ++i) {
-    Json labels = Json::array();
-    Json scores;
-    for (const auto& guess : predictions[i].labels) labels.push_back(guess.label);
-    for (std::size_t label = 0; label < predictions[i].scores.size(); ++label)
-      scores[models[i].labels()[label]] = rounded(predictions[i].scores[label]);
-    answers[printable(models[i].name())] = {
-        {"labels", labels}, {"scores", scores}, {"familiar", predictions[i].familiar}};
+    auto& answer = answers[printable(models[i].name())] = Json::parse(to_json(predictions[i], models[i]));
+    answer["familiar"] = predictions[i].familiar;
   }
   return answers;
 }
@@ -58,7 +53,7 @@ std::string to_json(const Explanation& explanation) {
 }
 
 std::string to_html(const Explanation& explanation, const std::filesystem::path& file) {
-  const auto path = in_real_folder(explanation.path);
+  const auto path = in_real_folder(explanation.track.number == 0 ? explanation.path : explanation.track.path);
   const auto places = places_for({path}, file);
   Json data = data_of(explanation);
   data["track"] = report::to_json(places.of(path));

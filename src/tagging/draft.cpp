@@ -12,9 +12,7 @@ namespace fs = std::filesystem;
 constexpr auto changed_meanwhile = "another program changed it meanwhile";
 
 /// Opening the file makes a network drive ask its server, where a mere look may get an old answer.
-library::Stamp fresh_stamp(const fs::path& path) {
-  return library::Stamp::of(tagfile::Source(path).status());
-}
+os::Stamp fresh_stamp(const fs::path& path) { return os::Stamp::of(tagfile::Source(path).status()); }
 
 }  // namespace
 
@@ -32,7 +30,7 @@ Draft::Name::~Name() {
 }
 
 Draft::Draft(fs::path path, const tagfile::Source& original, tagfile::Splices splices, bool keep_time)
-    : name_{std::move(path)}, original_(library::Stamp::of(original.status())) {
+    : name_{std::move(path)}, original_(os::Stamp::of(original.status())) {
   auto file = os::create_private(name_.path);
   std::ranges::stable_sort(
       splices, {}, [](const tagfile::Splice& splice) { return std::pair(splice.old.at, splice.old.length); });
@@ -62,7 +60,7 @@ void Draft::replace(const fs::path& original, const std::function<void()>& check
   // Another program may have come between the checks and the exchange. Then it gets its file back.
   try {
     check();
-    const auto replaced = library::Stamp::of(name_.path);
+    const auto replaced = os::Stamp::of(name_.path);
     if (replaced && (replaced->size != original_.size || replaced->modified != original_.modified)) {
       throw Error(changed_meanwhile);
     }

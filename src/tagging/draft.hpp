@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "library/file.hpp"
+#include "os/stamp.hpp"
 #include "tagfile/layout.hpp"
 
 namespace earmark::tagging {
@@ -20,7 +20,7 @@ class Draft {
         bool keep_time);
 
   const tagfile::Source& content() const { return *content_; }
-  const library::Stamp& original_stamp() const { return original_; }
+  const os::Stamp& original_stamp() const { return original_; }
 
   /// Takes the place of the original, unless that has changed meanwhile or `check` throws.
   void replace(
@@ -34,7 +34,7 @@ class Draft {
   };
 
   Name name_;
-  library::Stamp original_;
+  os::Stamp original_;
   std::optional<tagfile::Source> content_;
 };
 

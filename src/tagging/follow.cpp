@@ -10,7 +10,6 @@
 #include <set>
 
 #include "base/parallel.hpp"
-#include "features/musicnn.hpp"
 #include "library/library.hpp"
 #include "os/replacing.hpp"
 #include "tagfile/recording.hpp"
@@ -167,8 +166,7 @@ std::vector<std::string> library_paths(const Settings& settings) {
   std::vector<std::string> paths;
   failure_of([&] {
     if (is_gone(library::library_path(settings))) return;
-    library::Library(settings).for_each(features::musicnn,
-                                        [&](auto& entry) { paths.emplace_back(entry.path); });
+    paths = library::Library(settings).paths();
   });
   return paths;
 }

@@ -39,8 +39,7 @@ struct Task {
   std::unique_ptr<WatchedFile> original;
   std::unique_ptr<Draft> draft;
   Replacement replacement;
-  library::Stamp stamp_before;
-  std::int64_t fingerprint = 0;
+  os::Stamp stamp_before;
   std::string genre;
 
   void close() {
@@ -118,9 +117,8 @@ class Rewriter {
     job.record.marks = Marks::of(content, tags);
     task.replacement = {.old_file_id = os::file_id(file.descriptor()),
                         .new_file_id = job.record.marks.file_id,
-                        .version = Version::of(library::Stamp::of(content.status()))};
+                        .version = Version::of(os::Stamp::of(content.status()))};
     task.stamp_before = task.draft->original_stamp();
-    task.fingerprint = library::fingerprint(draft_names_[task.index]);
     task.genre = tagfile::joined(tags.values("GENRE"));
     task.original = std::move(original);
   }
@@ -147,7 +145,7 @@ class Rewriter {
       const auto& path = job.record.path;
       if (folders.insert(path.parent_path()).second) os::sync_folder(path.parent_path());
       if (!library_) continue;
-      failure_of([&] { library_->keep_after_retag(path, task.stamp_before, task.fingerprint, task.genre); });
+      failure_of([&] { library_->keep_after_retag(path, task.stamp_before, task.genre); });
     }
   }
 

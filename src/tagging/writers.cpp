@@ -15,7 +15,7 @@ using std::chrono::nanoseconds;
 /// After this long, an MP3 that states no length and ends within a frame is taken to have been made so.
 constexpr std::chrono::days longest_pause{7};
 
-Version version_of(const tagfile::Source& file) { return Version::of(library::Stamp::of(file.status())); }
+Version version_of(const tagfile::Source& file) { return Version::of(os::Stamp::of(file.status())); }
 
 /// How long ago the file changed. A time in the future, from another machine's clock, counts as now.
 nanoseconds age_of(const Version& version) {
@@ -43,7 +43,7 @@ Settling::Settling(std::span<const fs::path> paths, const std::set<Version>& own
                    const Settings& settings)
     : files_(paths.size()) {
   parallel_with_progress(paths.size(), "Checking", settings, [&](std::size_t i) {
-    const auto stamp = library::Stamp::of(paths[i]);
+    const auto stamp = os::Stamp::of(paths[i]);
     if (!stamp) return;
     const auto version = Version::of(*stamp);
     const auto age = age_of(version);

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "earmark/settings.hpp"
-#include "library/file.hpp"
 #include "os/lease.hpp"
+#include "os/stamp.hpp"
 #include "tagfile/source.hpp"
 
 /// Leaving alone a file that another program is still writing: the rest would go to the replaced file, and be
@@ -47,7 +47,7 @@ struct Version {
   std::int64_t size = 0;
   std::int64_t modified = 0;  ///< in nanoseconds since 1970
 
-  static Version of(const library::Stamp& stamp) { return {.size = stamp.size, .modified = stamp.modified}; }
+  static Version of(const os::Stamp& stamp) { return {.size = stamp.size, .modified = stamp.modified}; }
   auto operator<=>(const Version&) const = default;
 };
 

@@ -109,13 +109,14 @@ Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> se
 
   std::vector<float> signatures;
   std::vector<std::string> unusable;
-  auto next = labelled.begin();
-  library::analyse_paths(paths_of(labelled), sets, settings, [&](library::Result& result) {
-    auto& example = *next++;
+  library::analyse_paths(paths_of(labelled), sets, settings, [&](library::Analysed& analysed) {
+    const auto& result = analysed.track;
+    auto example = labelled[analysed.file];
+    if (result.number != 0) example.path = name_of(result);
     if (result.status == Status::error) return data.failures.push_back(example.path + ": " + result.message);
     if (result.status != Status::ok) return unusable.push_back(example.path);
     for (std::size_t i = 0; i < sets.size(); ++i) {
-      auto& analysis = result.analyses[i];
+      auto& analysis = analysed.analyses[i].value();
       if (grouped && sets[i] == usual)
         std::ranges::copy(features::signature(analysis.dense, analysis.sparse),
                           std::back_inserter(signatures));

@@ -125,7 +125,7 @@ void merge_repeats(std::vector<Example>& items) {
   std::map<std::string, std::size_t> missing_places;
   std::vector<Example> merged;
   for (auto& item : items) {
-    const auto stamp = library::Stamp::of(item.path);
+    const auto stamp = os::Stamp::of(item.path);
     const auto place =
         stamp ? places.emplace(std::pair(stamp->device, stamp->inode), merged.size()).first->second
               : missing_places.emplace(item.path, merged.size()).first->second;

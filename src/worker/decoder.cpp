@@ -2,32 +2,80 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "audio/recording.hpp"
+#include "audio/stretch.hpp"
 
+namespace earmark {
 namespace {
+
+using library::Request;
 
 constexpr std::size_t largest_allocation = 256 << 20;  // by FFmpeg; a damaged header can ask for gigabytes
 constexpr std::size_t longest_name = 1000;             // bytes
 
+/// The file of the last request, since the next is usually for the same one.
+struct OpenFile {
+  std::string path;
+  os::Stamp stamp;
+  std::unique_ptr<audio::Recording> recording;
+};
+
+void describe(audio::Recording& recording, library::Contents& contents) {
+  const auto tag = [&](const char* name) { return recording.tag(name).substr(0, longest_name); };
+  contents.artist = tag("artist").empty() ? tag("album_artist") : tag("artist");
+  contents.title = tag("title");
+  contents.album = tag("album");
+  contents.genre = tag("genre");
+
+  auto& entries = contents.division.entries;
+  if (!entries.empty()) library::check_times(contents.division, recording.seconds());
+  for (auto& entry : entries) {
+    if (entry.end == 0) entry.end = recording.seconds();
+  }
+}
+
+std::vector<features::Analysis> analyse(audio::Recording& recording, const Request& request) {
+  audio::Stretch stretch(recording, request.start, request.end);
+  audio::Sound* sound = &recording;
+  if (request.end > 0) {
+    recording.seconds();  // it seeks only once it knows its length
+    sound = &stretch;
+  }
+  std::vector<features::Analysis> analyses;
+  for (const auto& name : request.feature_sets) {
+    const auto hear = std::get<features::FeatureSet::Hear>(features::feature_set(name).extract);
+    auto& analysis = analyses.emplace_back(hear(*sound, request.whole));
+    if (!std::ranges::all_of(analysis.dense, [](float value) { return std::isfinite(value); })) {
+      throw Error("its samples are too large to measure");
+    }
+    analysis.message = recording.damage();
+  }
+  return analyses;
+}
+
 }  // namespace
+}  // namespace earmark
 
 void earmark_hear(const earmark::library::Request& request, earmark::library::Reply& reply, void (*alive)()) {
   using namespace earmark;
   av_log_set_level(AV_LOG_QUIET);
   av_max_alloc(largest_allocation);
 
-  audio::Recording recording(request.path, alive);
-  const auto tag = [&](const char* name) { return recording.tag(name).substr(0, longest_name); };
-  reply.names = {tag("artist").empty() ? tag("album_artist") : tag("artist"), tag("title"), tag("album"),
-                 tag("genre")};
-  for (const auto& name : request.feature_sets) {
-    auto analysis =
-        std::get<features::FeatureSet::Hear>(features::feature_set(name).extract)(recording, request.whole);
-    if (!std::ranges::all_of(analysis.dense, [](float value) { return std::isfinite(value); })) {
-      throw Error("its samples are too large to measure");
-    }
-    analysis.message = recording.damage();
-    reply.analyses.push_back(std::move(analysis));
+  static OpenFile kept;
+  auto file = std::exchange(kept, {});
+  if (file.path != request.path || file.stamp != request.stamp) {
+    file = {.path = request.path,
+            .stamp = request.stamp,
+            .recording = std::make_unique<audio::Recording>(request.path, alive)};
   }
+  if (request.feature_sets.empty()) {
+    describe(*file.recording, reply.contents);
+  } else {
+    reply.analyses = analyse(*file.recording, request);
+  }
+  // The damage that one entry met must not be told of the next.
+  const bool more_may_follow = request.feature_sets.empty() || request.end > 0;
+  if (more_may_follow && file.recording->damage().empty()) kept = std::move(file);
 }

@@ -1,21 +1,16 @@
 // Analyses the files that a scan asks for. It is a process of its own, so that a decoder's crash ends only
 // this.
 
-#include <dlfcn.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <csignal>
+#include <cstdlib>
 #include <ctime>
 
-#include "os/files.hpp"
+#include "tagfile/recording.hpp"
 #include "worker/decoder.hpp"
 
 namespace earmark {
 namespace {
 
-using features::FeatureSet;
+using features::Medium;
 using library::Reply;
 using library::Request;
 
@@ -23,40 +18,63 @@ using library::Request;
 void say_alive() {
   static std::time_t last = 0;
   const auto now = std::time(nullptr);
-  if (std::exchange(last, now) != now && !send(STDIN_FILENO, Reply{})) _exit(0);
+  if (std::exchange(last, now) != now && !send(os::channel_to_parent(), Reply{})) std::_Exit(0);
 }
 
 /// Loading FFmpeg's decoders takes 50 ms, which a scan of MIDI files is spared.
 void hear(const Request& request, Reply& reply) {
-  static void* const decoder = dlopen((resource_folder() / "earmark-decoder.so").c_str(), RTLD_LAZY);
-  static const std::string failure = decoder == nullptr ? dlerror() : "";
-  if (decoder == nullptr) throw SystemError("no decoder could be loaded: " + failure);
-  reinterpret_cast<decltype(&earmark_hear)>(dlsym(decoder, "earmark_hear"))(request, reply, say_alive);
+  static void* const function = os::load_function(resource_folder() / "earmark-decoder.so", "earmark_hear");
+  reinterpret_cast<decltype(&earmark_hear)>(function)(request, reply, say_alive);
 }
 
-void read(const Request& request, Reply& reply) {
-  const auto piece = midi::parse(read_file(request.path, midi::size_limit));
-  for (const auto& name : request.feature_sets) {
-    reply.analyses.push_back(std::get<FeatureSet::Read>(features::feature_set(name).extract)(piece));
-    say_alive();
+/// Inode numbers are left out, since some mounts make them up anew.
+bool has_changed(const Request& request) {
+  const auto now = os::Stamp::of(request.path);
+  const auto& before = request.stamp;
+  return !now || now->size != before.size || now->modified != before.modified ||
+         now->changed != before.changed;
+}
+
+void describe(const Request& request, Reply& reply) {
+  const tagfile::Source file(request.path);
+  reply.contents.recording = tagfile::recording_of(file);
+  if (request.medium == Medium::midi || file.size() == 0) return;
+
+  // A sheet beside the file is easier to edit than one inside it, and so wins unless it cannot be followed.
+  auto& division = reply.contents.division = request.division;
+  if (division.entries.empty()) division = library::embedded_division(file).value_or(division);
+  hear(request, reply);
+}
+
+void analyse(const Request& request, Reply& reply) {
+  if (request.medium == Medium::midi) {
+    const auto piece = midi::parse(read_file(request.path, midi::size_limit));
+    for (const auto& name : request.feature_sets) {
+      const auto read = std::get<features::FeatureSet::Read>(features::feature_set(name).extract);
+      reply.analyses.push_back(read(piece));
+      say_alive();
+    }
+  } else if (request.stamp.size == 0) {
+    reply.analyses.assign(request.feature_sets.size(), {.status = Status::too_short});
+  } else {
+    hear(request, reply);
+  }
+  // One song's analysis must never go under another's fingerprint.
+  if (has_changed(request) && tagfile::recording_of(tagfile::Source(request.path)) != request.recording) {
+    throw SystemError("another program changed it while it was being read");
   }
 }
 
 Reply answer(const Request& request) {
-  Reply reply;
+  Reply reply{.kind = Reply::Kind::done};
   try {
-    reply.fingerprint = library::fingerprint(request.path);
-    if (features::feature_set(request.feature_sets.at(0)).medium() == features::Medium::midi) {
-      read(request, reply);
-    } else if (std::filesystem::is_empty(request.path)) {
-      reply.analyses.assign(request.feature_sets.size(), {Status::too_short});
-    } else {
-      hear(request, reply);
-    }
+    (request.feature_sets.empty() ? describe : analyse)(request, reply);
   } catch (const std::exception& error) {
-    reply.lasting = dynamic_cast<const Error*>(&error) && !dynamic_cast<const SystemError*>(&error);
-    reply.analyses.assign(request.feature_sets.size(), {Status::error, error.what()});
+    const bool is_the_file = dynamic_cast<const Error*>(&error) && !dynamic_cast<const SystemError*>(&error);
+    reply.kind = is_the_file ? Reply::Kind::bad_file : Reply::Kind::bad_luck;
+    reply.failure = error.what();
   }
+  if (has_changed(request)) reply.kind = Reply::Kind::bad_luck;
   return reply;
 }
 
@@ -65,12 +83,10 @@ Reply answer(const Request& request) {
 
 int main() {
   using namespace earmark;
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core{};
-  setrlimit(RLIMIT_CORE, &no_core);
-
-  send(STDIN_FILENO, library::Reply{});  // from here on, a crash is the fault of a file
-  while (const auto request = library::receive<library::Request>(STDIN_FILENO)) {
-    if (!send(STDIN_FILENO, answer(*request))) break;
+  os::become_child();
+  const auto parent = os::channel_to_parent();
+  send(parent, library::Reply{});  // from here on, a crash is the fault of a file
+  while (const auto request = library::receive<library::Request>(parent)) {
+    if (!send(parent, answer(*request))) break;
   }
 }

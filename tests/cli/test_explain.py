@@ -33,7 +33,7 @@ def test_explain_backs_each_statement_with_the_range_of_the_label(earmark, crate
     earmark("scan", crates)
     with sqlite3.connect(earmark.library) as library:
         library.execute(
-            "UPDATE files SET genre = 'Soft Keys; Live' WHERE instr(path, CAST('/piano/' AS BLOB))"
+            "UPDATE tracks SET genre = 'Soft Keys; Live' WHERE instr(path, CAST('/piano/' AS BLOB))"
         )
     table = list(csv.DictReader(io.StringIO(earmark("features", crates, "--features", "musicnn").stdout)))
     command = ("explain", crates / "fuzz/0.wav", "--like", "soft-keys")

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from conftest import EARMARK, ffmpeg
+from conftest import EARMARK, ffmpeg, tune, write_wav
 
 
 @pytest.fixture
@@ -24,8 +24,15 @@ def music(earmark, crates):
 def stored_paths(earmark):
     with closing(sqlite3.connect(earmark.library)) as library:
         return sorted(
-            os.fsdecode(path) for (path,) in library.execute("SELECT path FROM files WHERE path IS NOT NULL")
+            os.fsdecode(path) for (path,) in library.execute("SELECT path FROM tracks WHERE path IS NOT NULL")
         )
+
+
+def write_songs(folder, count):
+    """Copies would share one analysis, so each starts later than the last."""
+    samples = tune("dance", 0, 21)
+    for i in range(count):
+        write_wav(folder / f"{i // 50}/{i}.wav", samples[10 * i :])
 
 
 def workers_of(process):
@@ -76,19 +83,6 @@ def test_what_is_named_but_unreadable_is_an_error_and_the_rest_goes_on(earmark, 
         "not a regular file",
         None,
     ]
-
-
-def test_an_album_image_is_said_to_be_taken_whole(earmark, song):
-    shutil.copy(song / "a.flac", earmark.folder)
-    shutil.copy(song / "a.mp3", earmark.folder / "single.mp3")
-    (earmark.folder / "x.cue").write_text(
-        'FILE "a.wav" WAVE\nTRACK 01 AUDIO\nINDEX 01 00:00:00\nTRACK 02 AUDIO\nINDEX 01 00:10:00\n'
-    )
-    for paths in (["."], ["a.flac", "single.mp3"]):
-        assert ["cue sheet" in track.get("message", "") for track in earmark.lines("scan", *paths)] == [
-            True,
-            False,
-        ]
 
 
 def test_a_second_scan_analyses_only_what_changed(earmark, music, crates):
@@ -157,7 +151,7 @@ def test_an_unplugged_drive_loses_nothing(earmark, music):
 def test_tracks_stay_listed_while_their_device_is_away(earmark, music):
     earmark("scan", "music")
     with closing(sqlite3.connect(earmark.library)) as library, library:
-        library.execute("UPDATE files SET device = device + 1")
+        library.execute("UPDATE tracks SET device = device + 1")
     (music / "dance").rename(earmark.folder / "unplugged")
     earmark("scan", "music")
     assert len(stored_paths(earmark)) == 10
@@ -166,9 +160,8 @@ def test_tracks_stay_listed_while_their_device_is_away(earmark, music):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_scan_keeps_its_finished_work(earmark, song, stop):
-    for i in range(100):
-        shutil.copy(song / "a.mp3", earmark.folder / f"{i}.mp3")
+def test_a_stopped_scan_keeps_its_finished_work(earmark, stop):
+    write_songs(earmark.folder, 100)
     with earmark.start("scan", ".", "--format", "jsonl", "--jobs", 1) as scan:
         scan.stdout.readline()
         workers = workers_of(scan)
@@ -193,11 +186,8 @@ def test_a_scan_waits_for_another_writer(earmark, song):
         assert earmark.analysed(song / "a.flac") == 1
 
 
-@pytest.mark.parametrize(
-    ("trouble", "words"),
-    [(signal.SIGABRT, "crashed"), pytest.param(signal.SIGSTOP, "hung", marks=pytest.mark.slow)],
-)
-def test_a_decoder_that_crashes_or_hangs_costs_one_file_once(earmark, music, trouble, words):
+def scan_with_trouble(earmark, music, trouble):
+    """What a scan says when the worker that reads one file gets this signal."""
     bad = music / "dance/5-long.flac"
     ffmpeg("-f", "lavfi", "-i", "sine=d=3000:r=8000", bad)
     with earmark.start("scan", "music", "--whole") as scan:
@@ -205,18 +195,25 @@ def test_a_decoder_that_crashes_or_hangs_costs_one_file_once(earmark, music, tro
             if pid := reader_of(scan, bad):
                 os.kill(pid, trouble)
             time.sleep(0.01)
-        assert f"5-long.flac: the decoder {words}" in scan.stderr.read()
+        return scan.stderr.read()
+
+
+def test_a_decoder_that_crashes_costs_one_file_once(earmark, music):
+    assert "5-long.flac: the decoder crashed" in scan_with_trouble(earmark, music, signal.SIGABRT)
     assert earmark.analysed("music", "--whole", status=1) == 0
-    assert [track["status"] for track in earmark.lines("scan", "music", "--whole", status=1)].count(
-        "ok"
-    ) == 10
-    earmark("scan", bad, "--rescan")
+    statuses = [track["status"] for track in earmark.lines("scan", "music", "--whole", status=1)]
+    assert statuses.count("ok") == 10
+    earmark("scan", music / "dance/5-long.flac", "--rescan")
 
 
-def test_a_folder_that_vanishes_during_a_scan_costs_only_its_files(earmark, song):
-    for i in range(60):
-        (earmark.folder / f"{i // 50}").mkdir(exist_ok=True)
-        shutil.copy(song / "a.mp3", earmark.folder / f"{i // 50}/{i}.mp3")
+@pytest.mark.slow
+def test_a_read_that_stalls_is_tried_again(earmark, music):
+    assert "5-long.flac: reading it stalled" in scan_with_trouble(earmark, music, signal.SIGSTOP)
+    assert earmark.analysed("music", "--whole") == 1
+
+
+def test_a_folder_that_vanishes_during_a_scan_costs_only_its_files(earmark):
+    write_songs(earmark.folder, 60)
     with earmark.start("scan", "0", "1", "--format", "jsonl", "--jobs", 1) as scan:
         scan.stdout.readline()
         (earmark.folder / "1").rename(earmark.folder / "away")
@@ -257,3 +254,97 @@ def test_a_full_disk_stops_the_scan_and_spoils_nothing(earmark, crates):
     done = subprocess.run(limited, env=earmark.env, capture_output=True, text=True, check=False)
     assert done.returncode == 2 and "library.db" in done.stderr
     assert 0 < earmark.analysed(crates) < 30
+
+
+def test_only_its_owner_can_read_a_library_or_a_journal(earmark, music):
+    home = {"HOME": str(earmark.folder)}
+    earmark("scan", "music", env=home, umask=0)
+    earmark("undo", env=home, umask=0)
+    folder = earmark.folder / ".local/share/earmark"
+    modes = [
+        path.stat().st_mode & 0o777 for path in (folder, folder / "library.db", folder / "library.db.undo")
+    ]
+    assert modes == [0o700, 0o600, 0o600]
+
+
+@pytest.mark.parametrize("damage", [lambda old: bytes(100) + old[100:], lambda old: old[: len(old) // 2]])
+def test_a_damaged_library_is_set_aside(earmark, music, damage):
+    before = earmark.scan("music")
+    damaged = damage(earmark.library.read_bytes())
+    (earmark.folder / "mine").write_bytes(damaged)
+    assert "mine.damaged-1" in earmark("scan", "music", "--library", "mine").stderr
+    assert (earmark.folder / "mine.damaged-1").read_bytes() == damaged
+    assert earmark.scan("music", "--library", "mine") == before
+
+
+def test_forget_takes_out_files_folders_and_drives_that_have_gone(earmark, music, crates):
+    shutil.copytree(crates / "piano", earmark.folder / "music-2")
+    earmark("scan", "music", "music-2")
+    assert "Forgot 1 track." in earmark("forget", "music-2/0.wav").stderr
+    music.rename(earmark.folder / "retired")
+    done = earmark("forget", "music/", "nowhere", status=1)
+    assert "nowhere: the library has no track there" in done.stderr and "Forgot 10 tracks." in done.stderr
+    assert stored_paths(earmark) == [str(earmark.folder / f"music-2/{i}.wav") for i in range(1, 10)]
+    assert len(list(earmark.folder.rglob("*.wav"))) == 20
+
+
+def test_a_passing_file_does_not_join_the_library(earmark, music, crates):
+    earmark("scan", "music")
+    demo = shutil.copy(crates / "piano/0.wav", earmark.folder / "demo.wav")
+    earmark("explain", demo)
+    earmark("similar", demo)
+    earmark("features", crates / "fuzz")
+    assert earmark("playlist", "--like", demo, "-o", "-").stdout.count("demo.wav") == 1
+    everything = earmark("playlist", "--count", 100, "-o", "-").stdout
+    assert everything.count(".wav") == everything.count("/dance/") > 0
+    assert earmark.analysed(demo) == 0
+    assert "demo.wav" in earmark("playlist", "--count", 100, "-o", "-").stdout
+
+
+def test_a_new_stamp_or_a_new_disk_costs_no_analysis(earmark, music):
+    before = earmark.lines("scan", "music", "--whole")
+    subprocess.run(
+        "chmod -R go-rwx music && touch music/dance/* && cp -r music copy",
+        cwd=earmark.folder,
+        shell=True,
+        check=True,
+    )
+    assert earmark.analysed("music", "--whole") == 0
+    shutil.rmtree(music)
+    assert earmark.analysed("copy", "--whole") == 0
+    assert [t["genre"] for t in earmark.lines("scan", "copy", "--whole")] == [t["genre"] for t in before]
+    assert stored_paths(earmark) == sorted(map(str, earmark.folder.rglob("*.wav")))
+
+
+def test_a_file_that_went_while_its_drive_got_a_new_number_leaves_the_library(earmark, music):
+    earmark("scan", "music")
+    with closing(sqlite3.connect(earmark.library)) as library, library:
+        library.execute("UPDATE tracks SET device = device + 1")
+    (music / "dance/0.wav").rename(music / "moved.wav")
+    (music / "dance/1.wav").unlink()
+    assert earmark.analysed("music") == 0
+    assert stored_paths(earmark) == sorted(map(str, music.rglob("*.wav")))
+
+
+ONE_INODE = """
+#include <fcntl.h>
+#include <sys/stat.h>
+static int look(const char* path, struct stat* info, int flags) {
+  int result = fstatat(AT_FDCWD, path, info, flags);
+  if (__builtin_strstr(path, "music")) info->st_ino = 7;
+  return result;
+}
+int stat(const char* path, struct stat* info) { return look(path, info, 0); }
+int lstat(const char* path, struct stat* info) { return look(path, info, AT_SYMLINK_NOFOLLOW); }
+"""
+
+
+def test_files_and_folders_whose_inode_numbers_repeat_are_all_scanned(earmark, crates):
+    shutil.copytree(crates, earmark.folder / "music")
+    compiler = ["cc", "-shared", "-fPIC", "-x", "c", "-", "-o", earmark.folder / "one-inode.so"]
+    subprocess.run(compiler, input=ONE_INODE, text=True, check=True)
+    expected = earmark.scan("music", "--library", "plain.db")
+    earmark.env |= {"LD_PRELOAD": compiler[-1], "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    assert earmark.scan("music") == expected
+    with closing(sqlite3.connect(earmark.library)) as library:
+        assert library.execute("SELECT DISTINCT inode FROM tracks").fetchall() == [(7,)]

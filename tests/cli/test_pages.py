@@ -123,7 +123,7 @@ def test_the_library_page_counts_as_a_scan_does_and_finds_a_wrong_tag(earmark, v
     with sqlite3.connect(earmark.library) as library:
         for path, genre in zip(metal, ["Smooth Jazz", "Hard Rock", "Jazz/Metal", "Favourites"], strict=False):
             library.execute(
-                "UPDATE files SET genre = ? WHERE path = ?", (genre, os.fsencode(os.path.realpath(path)))
+                "UPDATE tracks SET genre = ? WHERE path = ?", (genre, os.fsencode(os.path.realpath(path)))
             )
     earmark("report", "-o", "page.html")
     page = visit("page.html")
@@ -152,7 +152,9 @@ def test_a_large_library_makes_a_small_page_that_answers(earmark, visit, crates)
                 np.arange(len(rows[0])) < 624, random.normal(0, 0.2, len(rows[0])), 0
             )
             library.execute(
-                "INSERT INTO files VALUES (?, ?, NULL, 1, 1, 1, 1, 1, 1, '', '', '', '')", (i, bytes(path))
+                "INSERT INTO tracks (recording, path, size, modified, changed, inode, device, midi, artist,"
+                " title, album, genre) VALUES (?, ?, 1, 1, 1, 1, 1, 0, '', '', '', '')",
+                (i, bytes(path)),
             )
             library.execute(
                 "INSERT INTO analyses SELECT ?, features, 0, '', 200, ? FROM analyses LIMIT 1",
@@ -242,7 +244,7 @@ def test_the_explanation_plays_from_a_click(earmark, visit, crates):
         earmark.folder / "<b>#1.wav", np.concatenate([tune("piano", 60, 12), tune("fuzz", 60, 12)])
     )
     with sqlite3.connect(earmark.library) as library:
-        library.execute("UPDATE files SET genre = ?", (MARKUP,))
+        library.execute("UPDATE tracks SET genre = ?", (MARKUP,))
     earmark("explain", path.name, "--model", "crates.model", "--like", MARKUP, "--report", "page.html")
     page = visit("page.html")
     expect(page.locator("h1")).to_have_text(path.name)

@@ -60,6 +60,7 @@ def test_a_bad_query_is_named_and_the_others_are_used(earmark, music):
 def test_names_stay_text(earmark, crates):
     name = "\x1b[31m\udcff\n.wav"
     shutil.copy(crates / "piano/1.wav", earmark.folder / name)
+    earmark("scan", name)
     assert "no other tracks" in earmark("similar", name).stderr
     table = earmark("similar", crates / "piano/0.wav").stdout
     assert "\x1b" not in table and len(table.splitlines()) == 2

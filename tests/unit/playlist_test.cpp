@@ -13,8 +13,8 @@ namespace {
 
 using neighbours::map_of;
 
-std::vector<Track> random_tracks(Index count, int artists, Random& random) {
-  std::vector<Track> tracks;
+std::vector<Sound> random_tracks(Index count, int artists, Random& random) {
+  std::vector<Sound> tracks;
   for (int i = 0; i < count; ++i)
     tracks.push_back({random.uniform_matrix(1, 32).normalized(), i % artists, 100 + 200 * random.uniform()});
   return tracks;
@@ -48,7 +48,7 @@ TEST(Order, KeepsEveryTrackAndPartsArtistsWhereThatCanBeDone) {
 }
 
 TEST(Order, FollowsACurve) {
-  std::vector<Track> tracks;
+  std::vector<Sound> tracks;
   for (int i = 0; i < 50; ++i) {
     const float angle = 0.05f * static_cast<float>(i * 7 % 50);
     tracks.push_back({(Vector(2) << std::cos(angle), std::sin(angle)).finished()});
@@ -67,7 +67,7 @@ TEST(Choose, MakesUpForCopiesAndMissingFiles) {
 
 TEST(Choose, KeepsAnotherCutOfARecording) {
   const Vector sound = Vector::Ones(4).normalized();
-  const std::vector<Track> tracks = {{sound, -1, 200}, {sound, -1, 203}, {sound, -1, 420}};
+  const std::vector<Sound> tracks = {{sound, -1, 200}, {sound, -1, 203}, {sound, -1, 420}};
   EXPECT_EQ(choose(tracks, in_order(3), {3}, 0.13f, any), (Indices{0, 2}));
 }
 

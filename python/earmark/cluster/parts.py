@@ -4,9 +4,11 @@ import hashlib
 import json
 import os
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +18,28 @@ import pyarrow.parquet as pq
 import earmark
 from earmark import _core
 
-BUILT_IN = ["genre", "mood", "composer", "era"]
 KEPT = pa.struct(
     {"status": pa.int8()}
     | dict.fromkeys(["message", "stamp", "artist", "title", "album", "genre"], pa.binary())
 )
+# Parts from release 0.1.0 lack these. All but the first are only for the entries of a cue sheet.
+LATER_COLUMNS = {
+    "music": pa.bool_(),
+    "track": pa.int32(),
+    "start": pa.float64(),
+    "artist": pa.string(),
+    "title": pa.string(),
+}
+
+
+def type_of(kind: _core.ColumnKind, labels: list[str]) -> pa.DataType:
+    return {
+        _core.ColumnKind.label: pa.string(),
+        _core.ColumnKind.confidence: pa.float32(),
+        _core.ColumnKind.labels: pa.list_(pa.string()),
+        _core.ColumnKind.scores: pa.struct(dict.fromkeys(labels, pa.float32())),
+        _core.ColumnKind.number: pa.float64(),
+    }[kind]
 
 
 def digests_of(models: list[str]) -> str:
@@ -48,45 +67,52 @@ class Job:
             "seconds": pa.float64(),
             "message": pa.string(),
         }
-        for model in [*map(earmark.Model.built_in, BUILT_IN), *map(earmark.Model.load, self.models)]:
-            columns |= {
-                model.name: pa.string(),
-                f"{model.name}_confidence": pa.float32(),
-                f"{model.name}_labels": pa.list_(pa.string()),
-                f"{model.name}_scores": pa.struct(dict.fromkeys(model.labels, pa.float32())),
-            }
+        for name, kind, labels in _core.columns([earmark.Model.load(model) for model in self.models]):
+            columns[name] = type_of(kind, labels)
+        for name, later in LATER_COLUMNS.items():
+            columns.setdefault(name, later)
         if self.features:
             columns |= {"features": pa.list_(pa.float32()), "library": KEPT}
         return pa.schema(columns, {"earmark": f"1 whole={self.whole}", "earmark_models": self.digests})
 
 
+def scan_files(job: Job, paths: list[str], library: Path) -> dict[str, list[earmark.Row]]:
+    """The tracks of each path."""
+    found: dict[str, list[earmark.Row]] = defaultdict(list)
+    missing = [path for path in paths if not os.path.isdir(path)]
+    # A scan takes a file once however many names it has, so other names wait for another round.
+    while missing:
+        for row in earmark.scan(missing, models=job.models, library=library, jobs=1, whole=job.whole):
+            if (path := os.fspath(row["path"])) in missing:
+                found[path].append(row)
+        missing = [path for path in missing[1:] if path not in found]
+    return found
+
+
 def scan_batch(job: Job, paths: list[str], draft: Path) -> int:
-    """Runs on a worker. Writes one row for each path, and returns how many are errors."""
+    """Runs on a worker. Writes a row for each track of each path, and returns how many paths have errors."""
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder) / "library.db"
-        found: dict[str, earmark.Row] = {}
-        # A scan takes a file once however many names it has, so other names wait for another round.
-        while missing := [path for path in paths if path not in found and not os.path.isdir(path)]:
-            found |= {
-                os.fspath(row["path"]): row
-                for row in earmark.scan(missing, models=job.models, library=library, jobs=1, whole=job.whole)
-            }
+        found = scan_files(job, paths, library)
         tracks = _core.stored_tracks(_core.Settings(library, whole=job.whole)) if job.features else []
-        stored = {os.fspath(path): (kept, values) for path, kept, values in tracks}
     if digests_of(job.models) != job.digests:
         raise earmark.Error("a model changed during the scan, or is another on this worker")
 
-    rows = []
+    stored = defaultdict(list)
+    for stored_path, kept, values in tracks:
+        stored[os.fspath(stored_path)].append({"library": kept, "features": np.ravel(values)})
+    rows: list[earmark.Row] = []
     for path in paths:
-        row = found.get(path, {"status": "error", "message": "a folder, not a file"})
+        cause = "a folder, not a file" if os.path.isdir(path) else "not a file of music; list those alone"
         spelt = path.encode(errors="backslashreplace").decode()
-        row |= {"path": spelt, "path_bytes": os.fsencode(path) if spelt != path else None}
-        if stored and (real_path := os.path.realpath(path)) in stored:
-            row["library"], features = stored[real_path]
-            row["features"] = np.ravel(features)
-        rows.append(row)
+        names = {"path": spelt, "path_bytes": os.fsencode(path) if spelt != path else None}
+        of_path = found.get(path, [{"status": "error", "message": cause}])
+        for row, features in zip_longest(
+            of_path, stored[os.path.realpath(path)][: len(of_path)], fillvalue={}
+        ):
+            rows.append(row | names | features)
     write(pa.Table.from_pylist(rows, job.schema()), draft)
-    return sum(row["status"] == "error" for row in rows)
+    return len({row["path"] for row in rows if row["status"] == "error"})
 
 
 def write(table: pa.Table, draft: Path) -> None:

@@ -1,0 +1,82 @@
+#include "earmark/collection.hpp"
+
+#include <nanobind/stl/map.h>
+
+#include <mutex>
+
+#include "rows.hpp"
+
+namespace earmark::python {
+namespace {
+
+/// A Collection that Python's threads take turns at.
+class SharedCollection {
+ public:
+  SharedCollection(const Settings& settings, const std::vector<Model>& models)
+      : collection_(settings, models) {}
+
+  nb::list scan(const Paths& paths) {
+    const auto job = [&](const std::function<void(const Track&)>& take) {
+      const std::lock_guard lock(mutex_);
+      collection_.scan(paths, take);
+    };
+    return rows_from(job, rows());
+  }
+
+  std::optional<nb::dict> find(TrackId id) {
+    const auto track = in_turn([&] { return collection_.find(id); });
+    if (!track) return {};
+    return rows()(*track);
+  }
+
+  nb::tuple query(const std::filesystem::path& folder, const std::string& words,
+                  const std::map<std::string, std::string>& labels,
+                  const std::map<std::string, std::pair<double, double>>& ranges, std::size_t offset,
+                  std::size_t limit) {
+    Query query{.folder = folder, .words = words, .offset = offset, .limit = limit};
+    for (const auto& [model, label] : labels) query.labels.push_back({.model = model, .label = label});
+    for (const auto& [model, range] : ranges) {
+      query.ranges.push_back({.model = model, .least = range.first, .most = range.second});
+    }
+    const auto page = in_turn([&] { return collection_.query(query); });
+    const auto row_of = rows();
+    nb::list tracks;
+    for (const auto& track : page.tracks) tracks.append(row_of(track));
+    return nb::make_tuple(tracks, page.total);
+  }
+
+  nb::list nearest(const Paths& paths, std::size_t count) {
+    return rows_of(in_turn([&] { return collection_.nearest({paths.begin(), paths.end()}, count); }));
+  }
+
+  std::size_t forget(const std::filesystem::path& path) {
+    return in_turn([&] { return collection_.forget(path); });
+  }
+
+ private:
+  Rows rows() const { return Rows(collection_.models(), true); }
+
+  template <class Work>
+  std::invoke_result_t<Work> in_turn(Work work) {
+    const nb::gil_scoped_release released;
+    const std::lock_guard lock(mutex_);
+    return work();
+  }
+
+  Collection collection_;
+  std::mutex mutex_;
+};
+
+}  // namespace
+
+void bind_collection(nb::module_& module) {
+  nb::class_<SharedCollection>(module, "Collection")
+      .def(nb::init<const Settings&, const std::vector<Model>&>())
+      .def("scan", &SharedCollection::scan)
+      .def("find", &SharedCollection::find)
+      .def("query", &SharedCollection::query)
+      .def("nearest", &SharedCollection::nearest)
+      .def("forget", &SharedCollection::forget);
+}
+
+}  // namespace earmark::python

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "earmark/track.hpp"
+
+namespace earmark::cli {
+
+/// A scan's table, with a column for each model of a track's kind. The header comes again where audio and
+/// MIDI take turns.
+class Table {
+ public:
+  /// With the `width` of a terminal, tracks are grouped by folder and no line is wider. With 0, each track is
+  /// one line that ends in its whole path, as other programs want it.
+  Table(const std::vector<Model>& models, std::size_t width);
+
+  std::string lines(const Track& track);
+
+ private:
+  struct Place {
+    std::size_t model;
+    std::size_t width;
+    bool starts_line = false;  ///< the columns before it have filled the terminal
+  };
+
+  void lay_out(const std::vector<std::size_t>& models);
+  std::string cell(const Track& track, const Place& place) const;
+  std::string row(const std::string& name, const std::vector<std::string>& cells) const;
+  std::string heading_for(const Track& track);
+
+  const std::vector<Model>& models_;
+  std::size_t width_;
+  std::size_t name_width_ = 0;
+  std::vector<std::size_t> shown_;  ///< the models of the last header
+  std::vector<Place> places_;
+  std::optional<std::string> group_;  ///< the folder or album of the last track
+};
+
+}  // namespace earmark::cli

@@ -1,0 +1,59 @@
+#include "collection/answerer.hpp"
+
+#include <algorithm>
+
+#include "model/definition.hpp"
+
+namespace earmark::collection {
+namespace {
+
+/// The built-in genre model's gate has learnt to tell music from speech, noise and tones.
+void mark_what_is_not_music(const learn::Table& table, std::span<Track* const> tracks) {
+  const Matrix scores = Model::built_in("genre").definition().gate.score(table);
+  for (Index i = 0; i < scores.rows(); ++i) tracks[i]->music = scores.row(i).maxCoeff() > 0;
+}
+
+}  // namespace
+
+Answerer::Answerer(std::vector<Model> models)
+    : models_(std::make_shared<std::vector<Model>>(std::move(models))),
+      sets_{&features::usual_set(features::Medium::audio)} {
+  for (const auto& model : *models_) {
+    const auto* set = &features::feature_set(model.features());
+    if (std::ranges::count(sets_, set) == 0) sets_.push_back(set);
+  }
+}
+
+void Answerer::answer(std::span<Analysed> tracks) const {
+  for (auto& analysed : tracks) analysed.track.predictions = Answers(models_);
+  for (std::size_t set = 0; set < sets_.size(); ++set) answer_by(set, tracks);
+}
+
+void Answerer::answer_by(std::size_t set, std::span<Analysed> tracks) const {
+  learn::Table table(sets_[set]->columns);
+  table.reserve(std::ssize(tracks));
+  std::vector<Track*> heard;
+  for (auto& analysed : tracks) {
+    const auto& analysis = analysed.analyses[set];
+    if (analysed.track.status != Status::ok || !analysis) continue;
+    table.add(analysis->dense, analysis->sparse);
+    heard.push_back(&analysed.track);
+  }
+  if (heard.empty()) return;
+
+  if (set == 0) mark_what_is_not_music(table, heard);
+  for (std::size_t place = 0; place < models().size(); ++place) {
+    const auto& model = models()[place];
+    if (model.features() != sets_[set]->name) continue;
+    auto predictions = model::predict(model.definition(), table);
+    for (std::size_t i = 0; i < heard.size(); ++i) heard[i]->predictions[place] = std::move(predictions[i]);
+  }
+}
+
+std::span<const float> sound_of(const Analysed& analysed) {
+  const auto& analysis = analysed.analyses[0];
+  if (analysed.track.status != Status::ok || !analysis) return {};
+  return analysis->dense;
+}
+
+}  // namespace earmark::collection

@@ -1,0 +1,103 @@
+#include "earmark/answers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "earmark/text.hpp"
+#include "model/definition.hpp"
+
+namespace earmark {
+namespace {
+
+constexpr int score_digits = 5;
+constexpr int confidence_digits = 3;
+
+void append_item(std::string& list, std::string_view separator, std::string_view item) {
+  if (!list.empty()) list += separator;
+  list += item;
+}
+
+std::string with_confidence(const Guess& guess) { return guess.label + ' ' + percent(guess.confidence); }
+
+std::string number_in(const Prediction& prediction, const Model& model, std::string_view otherwise) {
+  if (!prediction.number) return std::string(otherwise);
+  return decimal(*prediction.number, static_cast<int>(model.definition().digits));
+}
+
+}  // namespace
+
+const Prediction* Answers::find(std::string_view name) const {
+  for (std::size_t i = 0; models_ && i < std::min(size(), models_->size()); ++i) {
+    const auto& prediction = (*this)[i];
+    if (prediction && (*models_)[i].name() == name) return &*prediction;
+  }
+  return nullptr;
+}
+
+std::vector<Prediction> Answers::or_blank() const {
+  std::vector<Prediction> predictions;
+  for (const auto& prediction : *this) predictions.push_back(prediction.value_or(Prediction()));
+  return predictions;
+}
+
+// Written directly, since no JSON library spells stray bytes as Python does.
+std::string to_json(const Prediction& prediction, const Model& model) {
+  if (model.gives_number()) {
+    return fmt::format("{{{}: {}}}", json_string(model.definition().number),
+                       number_in(prediction, model, "null"));
+  }
+  std::string labels;
+  for (const auto& guess : prediction.labels) append_item(labels, ", ", json_string(guess.label));
+  std::string scores;
+  for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
+    append_item(scores, ", ", json_string(model.labels()[i]));
+    scores.append(": ").append(decimal(prediction.scores[i], score_digits));
+  }
+  return fmt::format(R"({{"labels": [{}], "scores": {{{}}}}})", labels, scores);
+}
+
+std::string in_words(const Prediction& prediction, const Model& model, std::size_t most_labels) {
+  if (!prediction.familiar) return "-";
+  if (model.gives_number()) return number_in(prediction, model, "-");
+  if (prediction.labels.empty()) return "unsure (" + with_confidence(prediction.best) + ')';
+  std::string words;
+  for (std::size_t i = 0; i < std::min(most_labels, prediction.labels.size()); ++i) {
+    append_item(words, ", ", with_confidence(prediction.labels[i]));
+  }
+  return words;
+}
+
+std::string percent(float probability) {
+  return fmt::format("{}%", std::min(static_cast<int>(100 * static_cast<double>(probability)), 99));
+}
+
+std::vector<Column> columns_of(const Model& model) {
+  using enum Column::Kind;
+  const auto& name = model.name();
+  if (model.gives_number()) return {{name, number}};
+  return {{name, label},
+          {name + "_confidence", confidence},
+          {name + "_labels", labels},
+          {name + "_scores", scores}};
+}
+
+std::vector<std::string> csv_header(const Model& model) {
+  if (model.gives_number()) return {model.name()};
+  return {model.name(), model.name() + "_confidence"};
+}
+
+std::vector<std::string> csv_cells(const std::optional<Prediction>& prediction, const Model& model) {
+  if (!prediction) return std::vector<std::string>(csv_header(model).size());
+  if (model.gives_number()) return {number_in(*prediction, model, "")};
+  std::string labels;
+  std::string confidences;
+  for (const auto& guess : prediction->labels) {
+    append_item(labels, "; ", guess.label);
+    append_item(confidences, "; ", decimal(guess.confidence, confidence_digits));
+  }
+  return {labels, confidences};
+}
+
+}  // namespace earmark

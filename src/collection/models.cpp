@@ -1,0 +1,74 @@
+#include "collection/models.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "earmark/error.hpp"
+#include "earmark/scan.hpp"
+
+namespace earmark {
+namespace {
+
+using features::Medium;
+
+struct BuiltIn {
+  std::string_view name;  ///< of its file in models/
+  Medium medium;
+};
+
+/// Every verb, Python and the cluster give the answers of these.
+constexpr BuiltIn built_ins[] = {
+    {"genre", Medium::audio},
+    {"mood", Medium::audio},
+    {"composer", Medium::midi},
+    {"era", Medium::midi},
+};
+
+/// Keys that every track has in the output.
+constexpr std::string_view reserved_names[] = {"path", "status", "message", "seconds"};
+
+}  // namespace
+
+std::vector<Model> collection::models_for(std::span<const Medium> media,
+                                          const std::vector<Model>& own_models) {
+  std::vector<Model> models;
+  for (const auto& [name, medium] : built_ins) {
+    const bool is_replaced = std::ranges::count(own_models, name, &Model::name) > 0;
+    if (!is_replaced && std::ranges::count(media, medium) > 0) models.push_back(Model::built_in(name));
+  }
+  for (const auto& model : own_models) {
+    const auto& name = model.name();
+    if (std::ranges::count(own_models, name, &Model::name) > 1) {
+      throw Error(fmt::format("two models are named \"{}\"; rename one's file", name));
+    }
+    if (std::ranges::count(reserved_names, name) > 0) {
+      throw Error(fmt::format("the name \"{}\" is already in the output; rename that model's file", name));
+    }
+    models.push_back(model);
+  }
+  return models;
+}
+
+std::size_t collection::place_of_model(std::span<const Model> models, std::string_view name) {
+  const auto found = std::ranges::find(models, name, &Model::name);
+  if (found == models.end()) throw Error(fmt::format("no model is named \"{}\"", name));
+  return found - models.begin();
+}
+
+std::vector<Model> audio_models(const std::vector<Model>& own_models) {
+  for (const auto& model : own_models) {
+    if (features::feature_set(model.features()).medium() != Medium::audio) {
+      throw Error(fmt::format("the model \"{}\" is for MIDI, not audio", model.name()));
+    }
+  }
+  constexpr Medium media[] = {Medium::audio};
+  return collection::models_for(media, own_models);
+}
+
+std::vector<Model> all_models(const std::vector<Model>& own_models) {
+  constexpr Medium media[] = {Medium::audio, Medium::midi};
+  return collection::models_for(media, own_models);
+}
+
+}  // namespace earmark

@@ -1,0 +1,61 @@
+#include "os/stamp.hpp"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+namespace earmark::os {
+namespace {
+
+std::int64_t nanoseconds(timespec time) {
+  const auto seconds = static_cast<std::uint64_t>(time.tv_sec);  // unsigned, since dates after 2262 wrap
+  return static_cast<std::int64_t>(seconds * 1'000'000'000 + time.tv_nsec);
+}
+
+FileKind kind_of(mode_t mode) {
+  if (S_ISREG(mode)) return FileKind::file;
+  if (S_ISDIR(mode)) return FileKind::folder;
+  return S_ISLNK(mode) ? FileKind::link : FileKind::other;
+}
+
+FileStatus status_by(int (*call)(const char*, struct stat*), const std::string& path) {
+  struct stat info {};
+  if (call(path.c_str(), &info) == 0) {
+    return {.kind = kind_of(info.st_mode), .stamp = Stamp::of(info), .has_other_names = info.st_nlink > 1};
+  }
+  const bool missing = errno == ENOENT || errno == ENOTDIR;
+  return {.kind = missing ? FileKind::missing : FileKind::unreachable,
+          .failure = std::generic_category().message(errno)};
+}
+
+}  // namespace
+
+Stamp Stamp::of(const struct stat& info) {
+  return {.size = info.st_size,
+          .modified = nanoseconds(info.st_mtim),
+          .changed = nanoseconds(info.st_ctim),
+          .inode = static_cast<std::int64_t>(info.st_ino),
+          .device = static_cast<std::int64_t>(info.st_dev)};
+}
+
+std::optional<Stamp> Stamp::of(const std::string& path) {
+  struct stat info {};
+  if (stat(path.c_str(), &info) != 0) return {};
+  return of(info);
+}
+
+FileStatus status_of(const std::string& path) { return status_by(stat, path); }
+
+FileStatus link_status_of(const std::string& path) { return status_by(lstat, path); }
+
+FileIdentity FileIdentity::of(const std::string& path) {
+  const auto status = status_of(path);
+  if (status.kind == FileKind::file && status.has_other_names) return {.stamp = status.stamp};
+  std::error_code failure;
+  const auto real_path = std::filesystem::canonical(path, failure);
+  return {.real_path = failure ? path : real_path.native()};
+}
+
+}  // namespace earmark::os
