@@ -256,7 +256,7 @@ void analyse_paths(const std::vector<std::string>& names, Sets sets, const Setti
                    const std::function<void(Analysed&)>& take) {
   const auto files = files_named(names, sets);
   Library library(settings);
-  analyse(files, sets, library, Listing::passing, settings,
+  analyse(files, sets, library, Listing::listed, settings,
           [&](std::vector<Analysed> run) { std::ranges::for_each(run, take); });
 }
 

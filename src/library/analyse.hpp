@@ -19,7 +19,7 @@ void analyse(std::span<const File> files, Sets sets, Library& library, Listing l
 /// Describes files by name, for `sets` that are of one medium. A file of another has a problem.
 std::vector<File> files_named(const std::vector<std::string>& names, Sets sets);
 
-/// `analyse` for such files, a track at a time. They do not join the library's tracks.
+/// `analyse` for such files, a track at a time. They join the library.
 void analyse_paths(const std::vector<std::string>& names, Sets sets, const Settings& settings,
                    const std::function<void(Analysed&)>& take);
 

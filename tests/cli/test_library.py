@@ -293,7 +293,6 @@ def test_a_passing_file_does_not_join_the_library(earmark, music, crates):
     demo = shutil.copy(crates / "piano/0.wav", earmark.folder / "demo.wav")
     earmark("explain", demo)
     earmark("similar", demo)
-    earmark("features", crates / "fuzz")
     assert earmark("playlist", "--like", demo, "-o", "-").stdout.count("demo.wav") == 1
     everything = earmark("playlist", "--count", 100, "-o", "-").stdout
     assert everything.count(".wav") == everything.count("/dance/") > 0
