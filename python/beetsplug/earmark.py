@@ -21,7 +21,7 @@ def split(text: str | None) -> list[str]:
     return [value.strip() for value in (text or "").split(";") if value.strip()]
 
 
-class JoinedField(mediafile.MediaField):
+class JoinedField(mediafile.MediaField):  # type: ignore[misc]  # mediafile has no types
     """Several values in the file, which beets sees as one text. They go where the command puts them."""
 
     def __init__(self, name: str, frame: str = "", asf: str = "") -> None:

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
+#include "cli/config.hpp"
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
 #include "os/interrupt.hpp"
@@ -43,6 +46,28 @@ TagOptions choice_of(const Options& options) {
 /// Writing with a plan that exists means that plan: it may have been edited.
 bool follows_saved_plan(const Options& options) {
   return options.paths.empty() || (options.write && std::filesystem::is_regular_file(options.plan));
+}
+
+/// An option that can have no effect is an error. A default from the config file just gives way.
+void drop_idle_defaults(const CLI::App& verb, Options& options, Settings& settings) {
+  const auto drop = [&]<class Value>(const char* name, Value& value) {
+    if (is_from_config(*verb.get_option(name))) value = Value();
+  };
+  auto& choice = options.choice;
+  const auto is_chosen = [&](const char* field) {
+    const bool is_wanted = choice.only.empty() || std::ranges::count(choice.only, field, folded) > 0;
+    return is_wanted && !follows_saved_plan(options);
+  };
+  if (!is_chosen("genre")) drop("--by-album", choice.by_album);
+  if (!is_chosen("mood")) drop("--all-moods", choice.all_moods);
+  if (!follows_saved_plan(options)) return;
+  drop("--append", options.append);
+  drop("--replace", options.replace);
+  drop("--model", choice.models);
+  drop("--field", options.fields);
+  drop("--map", choice.mapping);
+  drop("--whole", settings.whole);
+  drop("--rescan", settings.rescan);
 }
 
 Plan plan_of(const Options& options, Context& context) {
@@ -154,7 +179,10 @@ void add_tag(Context& context) {
                   "Rename or drop labels, by a CSV with the columns from and to")
       ->option_text("FILE");
   add_write_options(verb, options->writing);
-  verb.callback([options, &context] { run(*options, context); });
+  verb.callback([options, &verb, &context] {
+    drop_idle_defaults(verb, *options, context.settings);
+    run(*options, context);
+  });
 }
 
 }  // namespace earmark::cli

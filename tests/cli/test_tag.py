@@ -341,6 +341,14 @@ def test_an_option_that_could_do_nothing_is_refused(shelf, options, cause):
     assert cause in shelf(*options.split(), status=2).stderr
 
 
+def test_a_default_that_could_do_nothing_gives_way(shelf):
+    shelf.write_plan([(path := shelf.add("a.flac"), "GENRE", "", "Mine")])
+    (config := shelf.folder / "config.toml").write_text("whole = true\n[tag]\nby-album = true\n")
+    shelf.apply("--config", config)
+    shelf.tag("--config", config, "--only", "mood", "--write")
+    assert (fields(path)["GENRE"], fields(path)["MOOD"]) == (["Mine"], ["Happy", "Relaxing"])
+
+
 def test_noise_on_an_album_does_not_get_its_genre(shelf, crates):
     heard = shelf.scan(crates / "dance")
     source = next(path for path, track in heard.items() if track["genre"]["labels"])
