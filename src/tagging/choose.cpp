@@ -19,23 +19,11 @@ namespace fs = std::filesystem;
 using tagfile::Values;
 using tagging::Target;
 
-constexpr auto divided = "left alone, as a cue sheet divides it into several tracks";
-
 /// What a file's tags say, before its changes are chosen.
 struct Present {
   FieldValues fields;
   tagging::AlbumTrack names;
 };
-
-bool has_cue_sheet(const tagfile::Source& file, const tagfile::Tags& tags) {
-  const auto sheet = tagfile::joined(tags.values("CUESHEET"));
-  bool has = sheet.find("INDEX 01") != sheet.rfind("INDEX 01");
-  if (!has && tagfile::container_of(file) == tagfile::Container::flac)
-    failure_of([&] { has = tagfile::flac_layout(file).has_cue_sheet; });
-  return has;
-}
-
-bool is_music(const Track& track) { return !track.predictions.at(0) || track.predictions[0]->familiar; }
 
 /// The built-in models are for music. Whoever puts models of their own in the place of both may be sorting
 /// other sounds, and those models then decide what they know.
@@ -48,12 +36,12 @@ bool uses_built_in_model(const TagOptions& options) {
 
 /// A file that may be tagged has a suggestion, perhaps empty, for each target. Any other has none.
 FileChange suggestions_for(const Track& track, std::span<const Target> targets, bool only_music) {
-  FileChange file{.path = track.path};
-  if (track.status == Status::error) {
+  FileChange file{.path = track.path, .recording = track.recording};
+  if (track.status == Status::error && track.number == 0) {
     tagging::fail(file, track.message);
   } else if (track.has_cue_sheet) {
-    file.message = divided;
-  } else if (track.status == Status::ok && (is_music(track) || !only_music)) {
+    file.message = "left alone, as a cue sheet divides it into several tracks";
+  } else if (track.status == Status::ok && (track.music || !only_music)) {
     for (const auto& target : targets) {
       const auto& prediction = track.predictions[target.model];
       if (!prediction) continue;
@@ -148,11 +136,7 @@ Plan plan_tags(const std::vector<fs::path>& paths, const TagOptions& options, co
     if (plan[i].suggested.empty()) return;
     const tagfile::Source file(plan[i].path);
     const auto tags = tagfile::read(file);
-    if (has_cue_sheet(file, tags)) {
-      plan[i] = {.path = plan[i].path, .message = divided};
-      return;
-    }
-    plan[i].recording = tagfile::recording_of(file);
+    if (plan[i].recording == 0) plan[i].recording = tagfile::recording_of(file);
     for (const auto& target : targets) present[i].fields[target.field] = tags.values(target.field);
     present[i].names = {.folder = fs::absolute(plan[i].path).parent_path(),
                         .artist = tags.artist,

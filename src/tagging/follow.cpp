@@ -24,6 +24,25 @@ bool is_gone(const fs::path& path) {
   return fs::status(path, ignored).type() == fs::file_type::not_found;
 }
 
+/// Opens the library when it is first asked. One that is absent or cannot be read knows of no paths.
+class LibraryIfAny {
+ public:
+  explicit LibraryIfAny(const Settings& settings) : settings_(settings) {}
+
+  std::vector<std::string> ask(const std::function<std::vector<std::string>(library::Library&)>& question) {
+    std::vector<std::string> paths;
+    failure_of([&] {
+      if (!library_ && !is_gone(library::library_path(settings_))) library_.emplace(settings_);
+      if (library_) paths = question(*library_);
+    });
+    return paths;
+  }
+
+ private:
+  const Settings& settings_;
+  std::optional<library::Library> library_;
+};
+
 /// How well a candidate matches a sought file. Each member outweighs all that follow it.
 struct Evidence {
   bool is_same_file = false;      ///< renamed or edited in place, and not a copy
@@ -50,17 +69,28 @@ class Group {
   std::vector<std::size_t> members;  ///< indices of the sought files
   std::set<fs::path> known_paths;    ///< of sought files, where the key is now
   std::set<fs::path> other_paths;    ///< the places of the search that are no sought file's
-  std::set<fs::path> listed_paths;   ///< the other places: no scan has found that those files have left
+  /// Whether no scan has found that the file has left a place where it no longer is. It may then be on a
+  /// drive that is unplugged, or have moved unseen, and so a copy may be its backup.
+  bool is_out_of_date = false;
 
   /// Pairs files with candidates, the best evidence first.
   void settle(std::span<Whereabouts> found) {
     for (const auto& path : known_paths) add_candidate(path);
-    for (const auto& path : other_paths) add_candidate(path);
+    for (const auto& path : other_paths) {
+      if (!add_candidate(path)) is_out_of_date = true;
+    }
 
     std::map<Evidence, std::vector<Pair>, std::greater<>> ranked;
     for (const auto member : members) {
       for (std::size_t i = 0; i < candidates_.size(); ++i) {
-        if (const auto evidence = evidence_for(member, candidates_[i])) {
+        const auto evidence = evidence_for(member, candidates_[i]);
+        if (!evidence) continue;
+        if (is_out_of_date && !evidence->is_same_file && !evidence->has_a_known_path) {
+          found[member].problem = fmt::format(
+              "it is no longer there, and {} may be only a backup; if that is the file now, scan the old and "
+              "the new folder, or have the library forget a drive that is gone",
+              candidates_[i].path.native());
+        } else {
           ranked[*evidence].push_back({.member = member, .candidate = i});
         }
       }
@@ -73,13 +103,16 @@ class Group {
     std::size_t member, candidate;
   };
 
-  void add_candidate(const fs::path& path) {
+  /// False if the path has no file with the key.
+  bool add_candidate(const fs::path& path) {
+    const auto count = candidates_.size();
     failure_of([&] {
       const tagfile::Source file(path);
       if (search_.key_of(path, file) != sought_[members.front()].key) return;
       auto tags = tagfile::read(file);
       candidates_.push_back({.path = path, .marks = Marks::of(file, tags), .tags = std::move(tags)});
     });
+    return candidates_.size() > count;
   }
 
   std::optional<Evidence> evidence_for(std::size_t member, const Candidate& candidate) const {
@@ -91,8 +124,6 @@ class Group {
                             .shared_parts = shared_parts(file.path, candidate.path)};
     if (evidence.is_same_file || candidate.path == file.path) return evidence;
     if (!evidence.fits || search_.is_another(member, candidate)) return {};
-    const bool may_be_backup = !evidence.has_a_known_path && listed_paths.contains(file.path);
-    if (may_be_backup) return {};
     return evidence;
   }
 
@@ -163,12 +194,7 @@ fs::path real_path(const fs::path& path) {
 }
 
 std::vector<std::string> library_paths(const Settings& settings) {
-  std::vector<std::string> paths;
-  failure_of([&] {
-    if (is_gone(library::library_path(settings))) return;
-    paths = library::Library(settings).paths();
-  });
-  return paths;
+  return LibraryIfAny(settings).ask([](library::Library& library) { return library.paths(); });
 }
 
 Marks Marks::of(const tagfile::Source& file, const tagfile::Tags& tags) {
@@ -178,16 +204,11 @@ Marks Marks::of(const tagfile::Source& file, const tagfile::Tags& tags) {
 }
 
 Search search_by_recording(const Settings& settings) {
+  const auto places_of = [source = std::make_shared<LibraryIfAny>(settings)](std::int64_t recording) {
+    return source->ask([&](library::Library& library) { return library.paths_of(recording); });
+  };
   return {.key_of = [](const fs::path&, const tagfile::Source& file) { return tagfile::recording_of(file); },
-          .places_of =
-              [&settings](std::int64_t key) {
-                auto paths = library_paths(settings);
-                std::erase_if(paths, [&](const std::string& path) {
-                  return !is_gone(path) &&
-                         occupant_of({.path = path}, search_by_recording(settings)).key != key;
-                });
-                return paths;
-              }};
+          .places_of = places_of};
 }
 
 std::vector<Whereabouts> follow(std::span<const Sought> sought, const Search& search,
@@ -199,10 +220,10 @@ std::vector<Whereabouts> follow(std::span<const Sought> sought, const Search& se
 
   std::vector<Whereabouts> found;
   std::map<std::int64_t, Group> groups;  // by key
-  std::set<fs::path> sought_paths;
+  std::map<fs::path, std::optional<std::int64_t>> keys_by_path;
   for (std::size_t i = 0; i < sought.size(); ++i) {
     found.push_back({.path = sought[i].path});
-    sought_paths.insert(sought[i].path);
+    keys_by_path[sought[i].path] = occupants[i].key;
     if (occupants[i].needs_no_search) continue;
     found[i].problem = fmt::format("{}; if it has moved, scan its new folder",
                                    occupants[i].key ? "another file has its name" : "it is no longer there");
@@ -218,7 +239,12 @@ std::vector<Whereabouts> follow(std::span<const Sought> sought, const Search& se
     settings.progress({.task = task, .done = open.size(), .total = groups.size()});
     for (const auto& place : search.places_of(key)) {
       const auto path = real_path(place);
-      (sought_paths.contains(path) ? group.listed_paths : group.other_paths).insert(path);
+      const auto now = keys_by_path.find(path);
+      if (now == keys_by_path.end()) {
+        group.other_paths.insert(path);
+      } else if (now->second != key) {
+        group.is_out_of_date = true;
+      }
     }
     open.push_back(&group);
   }
