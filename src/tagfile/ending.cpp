@@ -162,6 +162,13 @@ bool asf_is_short(const Source& file, Range content) {
   return header_length + audio_length > content.length;
 }
 
+bool dsf_is_short(const Source& file, Range content) {
+  constexpr Offset size_at = 4;  // in each chunk. The audio is the third.
+  auto at = content.at;
+  for (int chunk = 0; chunk < 3; ++chunk) at += little_endian(file.read(at + size_at, 8), 0, 8);
+  return at > content.end();
+}
+
 bool monkeys_audio_is_short(const Source& file, Range content) {
   constexpr Offset first_version_with_lengths = 3980;
   const auto descriptor = file.read(content.at, 32);
@@ -246,6 +253,7 @@ constexpr Format formats[] = {
     {4, "ftyp", mp4_is_short},           {0, "\x30\x26\xb2\x75", asf_is_short},
     {0, "MAC ", monkeys_audio_is_short}, {0, "wvpk", wavpack_is_short},
     {0, "MPCK", musepack_is_short},      {0, "TTA1", tta_is_short},
+    {0, "DSD ", dsf_is_short},
 };
 
 }  // namespace
