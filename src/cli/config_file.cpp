@@ -38,7 +38,8 @@ std::string_view without_comment(std::string_view line, int& open_lists) {
 /// comment, and passes over lines that it does not understand.
 std::string statements_of(std::string text) {
   if (!is_utf8(text) || text.find('\0') != std::string::npos) throw Error("TOML must be saved as UTF-8");
-  std::ranges::replace(text, '\r', ' ');
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');  // as old Macs end lines
+  std::erase(text, '\r');
   std::string statements;
   std::string statement;
   int open_lists = 0;
@@ -75,6 +76,7 @@ std::vector<Default> read_config(const std::filesystem::path& file) {
     Default read{.verb = std::string(trimmed(fmt::to_string(fmt::join(item.parents, ".")))),
                  .key = item.name};
     std::ranges::transform(item.inputs, std::back_inserter(read.values), with_home);
+    if (read.values.size() > 1) std::erase(read.values, "");  // CLI11 finds one in ["a" , "b"]
     if (std::ranges::count(defaults, read.name(), &Default::name) > 0)
       throw Error(read.name() + ": it is given twice");
     defaults.push_back(std::move(read));

@@ -63,6 +63,11 @@ std::vector<std::string> names_in(const std::string& folder) {
   return names;
 }
 
+std::filesystem::path real_folder(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(folder / ".", ignored), ignored) / "";
+}
+
 bool matches_pattern(const char* pattern, const char* path) {
   return fnmatch(pattern, path, FNM_CASEFOLD) == 0;
 }

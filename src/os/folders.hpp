@@ -17,6 +17,9 @@ void check_writable_folder(const std::filesystem::path& folder);
 /// The names in a folder, sorted. Throws SystemError, without the folder's name, unless it can read them all.
 std::vector<std::string> names_in(const std::string& folder);
 
+/// Absolute, without links and with a final slash. An empty path is the current folder.
+std::filesystem::path real_folder(const std::filesystem::path& folder);
+
 /// Whether a shell pattern matches all of a path, in any letter case. A `*` also matches slashes.
 bool matches_pattern(const char* pattern, const char* path);
 

@@ -2,7 +2,7 @@
 
 namespace earmark::playlist {
 
-std::string styled_path(const std::filesystem::path& path, const PathStyle& style) {
+std::string styled_path(const std::filesystem::path& path, const Style& style) {
   std::string from_base = path.lexically_relative(style.base);
   if (style.kind == PathStyle::Kind::absolute || from_base.empty()) return path;
   if (style.kind == PathStyle::Kind::automatic && from_base.starts_with("../")) return path;

@@ -14,7 +14,14 @@ struct Text {
   std::vector<std::string> notes;  ///< "path: which player will miss it, and why"
 };
 
-/// The file's path from the style's base, or else its absolute path. The base is a real path.
-std::string styled_path(const std::filesystem::path& path, const PathStyle& style);
+/// A PathStyle, as it applies to one playlist.
+struct Style {
+  PathStyle::Kind kind;
+  std::filesystem::path base;  ///< a real path
+  bool is_from_music_folder;   ///< the base is not the playlist's folder, and only MPD reads a list so
+};
+
+/// The file's path from the style's base, or else its absolute path.
+std::string styled_path(const std::filesystem::path& path, const Style& style);
 
 }  // namespace earmark::playlist

@@ -7,6 +7,7 @@
 #include "earmark/playlist.hpp"
 #include "earmark/text.hpp"
 #include "os/files.hpp"
+#include "os/folders.hpp"
 #include "playlist/m3u.hpp"
 #include "playlist/xspf.hpp"
 
@@ -24,16 +25,14 @@ std::optional<PlaylistFormat> format_named_by(const fs::path& path) {
   return {};
 }
 
-/// The style, with a real path as its base.
-PathStyle style_for(const fs::path& path, PathStyle style) {
-  if (style.base.empty() && is_stream(path)) {
-    // Nobody knows where it will be saved.
-    if (style.kind == PathStyle::Kind::automatic) style.kind = PathStyle::Kind::absolute;
-    style.base = ".";
-  }
-  if (style.base.empty()) style.base = path.parent_path() / ".";
-  style.base = fs::weakly_canonical(fs::absolute(style.base));
-  return style;
+playlist::Style style_for(const fs::path& path, const PathStyle& asked) {
+  const auto folder = os::real_folder(is_stream(path) ? "" : path.parent_path());
+  const auto base = asked.base.empty() ? folder : os::real_folder(asked.base);
+  // Nobody knows where a stream will be saved.
+  const bool has_no_base = is_stream(path) && asked.base.empty() && asked.kind == PathStyle::Kind::automatic;
+  return {.kind = has_no_base ? PathStyle::Kind::absolute : asked.kind,
+          .base = base,
+          .is_from_music_folder = base != folder};
 }
 
 /// A label may hold anything. What no file system, or not FAT, allows in a name is spelt as in a URL.

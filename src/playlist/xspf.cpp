@@ -7,6 +7,7 @@
 
 #include "base/percent.hpp"
 #include "earmark/text.hpp"
+#include "playlist/cue.hpp"
 
 namespace earmark::playlist {
 namespace {
@@ -36,19 +37,24 @@ std::string url_of(const std::string& path) {
   return path.starts_with('/') ? "file://" + url : url;
 }
 
-std::string track_element(const Song& track, const PathStyle& style) {
+std::string track_element(const Track& track, const Style& style) {
   std::string xml = "    <track>\n";
-  xml += element("location", url_of(styled_path(track.path, style)));
+  xml += element("location", url_of(styled_path(track.path, style)) + time_fragment_of(track));
   xml += element("title", track.title);
   xml += element("creator", track.artist);
   xml += element("album", track.album);
   xml += element("duration", std::to_string(std::llround(1000 * track.seconds)));
+  if (const auto options = vlc_options_of(track); !options.empty()) {
+    xml += "      <extension application=\"http://www.videolan.org/vlc/playlist/0\">\n";
+    for (const auto& option : options) xml += "  " + element("vlc:option", option);
+    xml += "      </extension>\n";
+  }
   return xml + "    </track>\n";
 }
 
 }  // namespace
 
-Text to_xspf(const Playlist& playlist, const PathStyle& style) {
+Text to_xspf(const Playlist& playlist, const Style& style) {
   std::string xml = R"(<?xml version="1.0" encoding="UTF-8"?>
 <playlist version="1" xmlns="http://xspf.org/ns/0/" xmlns:vlc="http://www.videolan.org/vlc/playlist/ns/0/">
 )";

@@ -5,6 +5,6 @@
 namespace earmark::playlist {
 
 /// XSPF version 1. Its locations are URLs, so it can name any file.
-Text to_xspf(const Playlist& playlist, const PathStyle& style);
+Text to_xspf(const Playlist& playlist, const Style& style);
 
 }  // namespace earmark::playlist

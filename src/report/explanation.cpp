@@ -57,6 +57,7 @@ std::string to_html(const Explanation& explanation, const std::filesystem::path&
   const auto places = places_for({path}, file);
   Json data = data_of(explanation);
   data["track"] = report::to_json(places.of(path));
+  data["track"].update(entry_json(explanation.track));
   if (data.contains("message")) data["message"] = places.scrubbed(explanation.message);
   return page("a track explained", data, places, {explanation_js});
 }

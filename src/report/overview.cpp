@@ -33,18 +33,20 @@ Json track_json(const Overview::Item& item, const Places& places, Texts& texts) 
   const auto& track = item.song;
   const auto place = places.of(track.path);
   const auto name_start = place.url.rfind('/') + 1;
-  return {place.folder,
-          texts.place_of(place.url.substr(0, name_start)),
-          place.url.substr(name_start),
-          texts.place_of(printable(track.artist)),
-          printable(track.title),
-          texts.place_of(printable(track.genre_tag)),
-          std::llround(track.seconds),
-          item.genre,
-          std::lround(100 * item.confidence),
-          item.moods,
-          std::lround(map_steps * item.position[0]),
-          std::lround(map_steps * item.position[1])};
+  Json json = {place.folder,
+               texts.place_of(place.url.substr(0, name_start)),
+               place.url.substr(name_start),
+               texts.place_of(printable(track.artist)),
+               printable(track.title),
+               texts.place_of(printable(track.genre_tag)),
+               std::llround(track.seconds),
+               item.genre,
+               std::lround(100 * item.confidence),
+               item.moods,
+               std::lround(map_steps * item.position[0]),
+               std::lround(map_steps * item.position[1])};
+  if (track.number > 0) json.push_back(entry_json(track));
+  return json;
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ extern "C" {
 #include <memory>
 
 #include "base/seal.hpp"
+#include "earmark/text.hpp"
 #include "os/files.hpp"
 #include "report/assets.hpp"
 
@@ -79,6 +80,15 @@ Places places_for(const std::vector<std::string_view>& tracks, const std::filesy
 }
 
 Json to_json(const Places::Place& place) { return {{"folder", place.folder}, {"path", place.url}}; }
+
+Json entry_json(const Track& track) {
+  if (track.number == 0) return Json::object();
+  return {{"number", track.number},
+          {"start", rounded(track.start)},
+          {"end", rounded(track.start + track.seconds)},
+          {"artist", printable(track.artist)},
+          {"title", printable(track.title)}};
+}
 
 double rounded(double number) { return std::round(number * 1e4) / 1e4; }
 

@@ -23,6 +23,9 @@ Places places_for(const std::vector<std::string_view>& tracks, const std::filesy
 /// The members by which page.js finds a file.
 Json to_json(const Places::Place& place);
 
+/// The members by which player.js plays only an entry of a cue sheet. None for a whole file.
+Json entry_json(const Track& track);
+
 /// To four places, so that its JSON is short.
 double rounded(double number);
 

@@ -17,12 +17,6 @@ using Paths = std::vector<std::string_view>;
 
 constexpr auto npos = std::string_view::npos;
 
-/// With a final slash.
-std::string real_folder(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(folder / ".", ignored), ignored) / "";
-}
-
 std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
 std::string last_name(const fs::path& folder) { return folder.parent_path().filename(); }
@@ -96,9 +90,9 @@ std::size_t length_of_folder(std::string_view text) {
 }  // namespace
 
 Places::Places(const Paths& files, const fs::path& page_folder, bool may_link) {
-  const auto home = real_folder("/" / os::home_folder());
+  const std::string home = os::real_folder("/" / os::home_folder());
   const auto user = last_name(home);
-  const fs::path page = real_folder(page_folder);
+  const auto page = os::real_folder(page_folder);
   Paths found;
   if (!files.empty()) find_music_folders(files, home, found);
   std::ranges::sort(found);
@@ -131,7 +125,7 @@ Places::Place Places::of(std::string_view file) const {
 }
 
 std::string Places::shown_folder(std::string_view folder) const {
-  const auto real = real_folder(folder);
+  const std::string real = os::real_folder(folder);
   const auto* holder = holder_of(real);
   return holder == nullptr ? "" : holder->name + real.substr(holder->path.size());
 }
@@ -156,7 +150,7 @@ std::string Places::scrubbed_failure(std::string_view failure) const {
 }
 
 std::string in_real_folder(const fs::path& file) {
-  return real_folder(file.parent_path()) + file.filename().native();
+  return os::real_folder(file.parent_path()) / file.filename();
 }
 
 }  // namespace earmark::report

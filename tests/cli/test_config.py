@@ -24,6 +24,7 @@ def config(earmark, crates):
         'exclude = "#old"\n[scan]\nformat = "jsonl"',
         '\ufeffexclude = ["a, b", "#old"] # the bin\r\n\r\n[scan] # mine\r\n  format="jsonl"\r\n',
         "exclude = [\n  'x y', # it's old\n  '#old',\n]\nscan.format = 'jsonl'\n",
+        '# mine\rexclude = [ "x" , "#old" ]\r[scan]\rformat = "jsonl"\r',
         'exclude = "a.wav"\n[scan]\nexclude = "#old"\nformat = "jsonl"\n[similar]\nformat = "csv"\n',
     ],
 )

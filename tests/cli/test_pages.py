@@ -336,3 +336,36 @@ def test_music_in_several_places_hides_the_home_and_a_printed_page_asks_the_way(
     page.get_by_label("Music folder").fill(str(earmark.folder / "drives/usb/Songs"))
     page.keyboard.press("Enter")
     assert playing(page) == str(earmark.folder / places[0])
+
+
+def test_a_track_of_a_cue_sheet_plays_from_its_start_to_its_end(earmark, visit):
+    sheet = 'FILE "Album.wav" WAVE\n'
+    for number, title in enumerate(["First", "Second", "Third"]):
+        sheet += f'TRACK 0{number + 1} AUDIO\nTITLE "{title}"\nINDEX 01 00:{7 * number:02}:00\n'
+    album = np.concatenate([tune(style, 1) for style in ("dance", "piano", "fuzz")])
+    write_wav(earmark.folder / "music/Album.wav", album)
+    (earmark.folder / "music/Album.cue").write_text(sheet)
+    earmark("scan", "music")
+    earmark("report", "-o", "library.html")
+    earmark("explain", "music/Album.wav#2", "--report", "track.html")
+
+    def check(page, button):
+        button.click()
+        assert playing(page) == str(earmark.folder / "music/Album.wav")
+        expect(page.locator(".player .name")).to_have_text("Second")
+        audio = page.locator("audio")
+        start, end = audio.evaluate(
+            """audio => new Promise(done => {
+              const start = audio.currentTime;
+              audio.onpause = () => done([start, audio.played.end(audio.played.length - 1)]);
+              audio.currentTime = 13.7;
+            })"""
+        )
+        assert 7 <= start < 14 and 13.9 < end < 20
+
+    page = visit("library.html")
+    expect(section(page, "Tracks").locator(".name")).to_contain_text(["First", "Second", "Third"])
+    check(page, section(page, "Tracks").get_by_label("Play Second"))
+    page = visit("track.html")
+    expect(page.locator("h1")).to_have_text("Second")
+    check(page, page.locator(".course button").first)

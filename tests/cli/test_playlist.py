@@ -300,6 +300,12 @@ def mpd(tmp_path):
             server.terminate()
 
 
+def update(mpd):
+    mpd("update")
+    while any(line.startswith("updating_db") for line in mpd("status")):
+        time.sleep(0.05)
+
+
 def test_mpd_loads_every_entry(earmark, mpd):
     music = earmark.folder / "music"
     names = [
@@ -321,9 +327,7 @@ def test_mpd_loads_every_entry(earmark, mpd):
         write_wav(music / name, tune(["piano", "dance", "fuzz"][i % 3], i, 4))
     tag(music / "a, b.wav", "Evil\n/etc/passwd", "x\r\n#EXTINF:1,y")
     earmark("scan", "music")
-    mpd("update")
-    while any(line.startswith("updating_db") for line in mpd("status")):
-        time.sleep(0.05)
+    update(mpd)
 
     for output, args, name in [
         ("music/here.m3u8", (), "here.m3u8"),
@@ -339,3 +343,41 @@ def test_mpd_loads_every_entry(earmark, mpd):
         mpd(f"load {name}")
         loaded = [line.removeprefix("file: ") for line in mpd("playlistinfo") if line.startswith("file: ")]
         assert set(names) - spaced <= set(loaded) <= set(names), output
+
+
+@pytest.mark.slow
+def test_mpd_and_vlc_play_just_a_track_of_a_cue_sheet(earmark, mpd):
+    music, rate = earmark.folder / "music", 22050
+    for seed, side in enumerate(["Side A", "Side B", "Renamed"]):
+        write_wav(music / f"{side}.wav", np.concatenate([tune("piano", seed, 6), tune("fuzz", seed, 8)]))
+    tracks = "TRACK {} AUDIO\nINDEX 01 00:00:00\nTRACK {} AUDIO\nINDEX 01 00:06:00\n"
+    (music / "Disc 2.cue").write_text(
+        f'FILE "Side A.wav" WAVE\n{tracks.format(11, 12)}FILE "Side B.wav" WAVE\n{tracks.format(13, 14)}'
+    )
+    (music / "Renamed.cue").write_text(f'FILE "Renamed.ape" WAVE\n{tracks.format(1, 2)}')
+    earmark("scan", "music")
+    update(mpd)
+
+    def write(name, output, *args):
+        return earmark("playlist", "--like", f"music/{name}", "--count", 1, *args, "-o", output).stderr
+
+    def in_mpd(playlist):
+        mpd("clear")
+        mpd(f"load {playlist}")
+        return [line for line in mpd("playlistinfo") if line.startswith(("file: ", "Range: "))]
+
+    def in_vlc(playlist):
+        paths, samples = played_by_vlc(music / playlist)
+        return [path.name for path in paths], pytest.approx(len(samples) / rate, abs=0.2)
+
+    write("Side B.wav#1", "music/first.m3u8")
+    write("Side B.wav#1", "lists/rooted.m3u", "--root", "music")
+    assert in_mpd("first.m3u8") == in_mpd("rooted") == ["file: Disc 2.cue/track0003", "Range: 0.000-6.000"]
+    assert entries(earmark.folder / "lists/rooted.m3u") == ["Disc 2.cue/track0003"]
+    assert in_vlc("first.m3u8") == (["Side B.wav"], 6)
+
+    assert "Renamed.wav#2: MPD will skip it" in write("Renamed.wav#2", "music/second.m3u8")
+    write("Renamed.wav#2", "music/second.xspf")
+    for playlist in ("second.m3u8", "second.xspf"):
+        assert in_mpd(playlist) == []
+        assert in_vlc(playlist) == (["Renamed.wav"], 8)
