@@ -2,6 +2,7 @@
 
 #include "tagfile/encoding.hpp"
 #include "tagfile/layout.hpp"
+#include "tagfile/taglib.hpp"
 
 /// WMA. Values go to the extended content description, and leave the two other objects that may hold them.
 namespace earmark::tagfile {
@@ -16,8 +17,12 @@ constexpr auto metadata_id = "\xea\xcb\xf8\xc5\xaf\x5b\x77\x48\x84\x67\xaa\x8c\x
 constexpr auto library_id = "\x94\x1c\x23\x44\x98\x94\xd1\x49\xa1\x41\x1d\x13\x4e\x45\x70\x54"sv;
 
 /// Positions within any object, the header, the file properties and the header extension.
-constexpr Offset size_at = 16, content_at = 24;
-constexpr Offset objects_at = 30, file_size_at = 40, extension_size_at = 42, extension_objects_at = 46;
+constexpr Offset size_at = 16;
+constexpr Offset content_at = 24;
+constexpr Offset objects_at = 30;
+constexpr Offset file_size_at = 40;
+constexpr Offset extension_size_at = 42;
+constexpr Offset extension_objects_at = 46;
 
 struct Object {
   std::string id;
@@ -34,16 +39,15 @@ std::vector<Object> objects_in(const Source& file, Offset at, Offset end) {
   return objects;
 }
 
+/// One attribute holds all the values: of several, FFmpeg shows only the last, and TagLib only the first.
 Entries attributes_for(const std::string& field, const Values& values) {
   const auto counted = [](std::string_view text) {
     const auto bytes = encoded(text, Encoding::UTF16LE) + std::string(2, '\0');
     return little_endian_bytes(std::ssize(bytes), 2) + bytes;
   };
-  const auto name_and_type =
-      counted(native_name(field, &NativeNames::asf, field)) + little_endian_bytes(0, 2);
-  Entries entries;
-  for (const auto& value : values) entries.push_back({field, name_and_type + counted(value)});
-  return entries;
+  const auto text_type = little_endian_bytes(0, 2);
+  return {
+      {field, counted(native_name(field, &NativeNames::asf, field)) + text_type + counted(joined(values))}};
 }
 
 /// A tag and the object that holds it.
@@ -55,12 +59,11 @@ struct Holder {
 Tag tag_in(const Source& file, Holder& holder) {
   const auto& [id, whole] = holder.object;
   const bool main = id == description_id;
-  Tag tag{.kind = main               ? "asf"
-                  : id == library_id ? "asf library"
-                                     : "asf metadata",
-          .missing = whole.length == 0};
+  Tag tag{.format = Format::asf, .kind = "asf", .present = whole.length > 0};
+  if (id == library_id) tag.kind = "asf library";
+  if (id == metadata_id) tag.kind = "asf metadata";
   if (main) tag.encode = attributes_for;
-  if (tag.missing > 0) return tag;
+  if (!tag.present) return tag;
 
   const auto bytes = file.read(whole.at + content_at, whole.length - content_at);
   auto rest = slice(bytes, 2, std::ssize(bytes) - 2);
@@ -78,7 +81,8 @@ Tag tag_in(const Source& file, Holder& holder) {
 }
 
 Splice rendered(const Holder& holder, const Tag& tag) {
-  if (tag.missing > 0) return {holder.object.whole, ""};
+  if (tag.fate == Fate::kept) return {};
+  if (tag.fate == Fate::removed) return {holder.object.whole, ""};
   const auto content = little_endian_bytes(std::ssize(tag.entries), 2) + bytes_of(tag.entries) + holder.rest;
   return {holder.object.whole,
           holder.object.id + little_endian_bytes(content_at + std::ssize(content), 8) + content};
@@ -92,7 +96,8 @@ Layout asf_layout(const Source& file) {
 
   Layout layout;
   std::vector<Holder> holders{{{std::string(description_id), {end, 0}}}};
-  Range file_size, extension;
+  Range file_size;
+  Range extension;
   for (const auto& object : objects_in(file, objects_at, end)) {
     const auto whole = object.whole;
     if (object.id == description_id && holders[0].object.whole.length == 0) {
@@ -118,18 +123,23 @@ Layout asf_layout(const Source& file) {
   layout.body.push_back({end, file.size() - end});
   for (auto& holder : holders) {
     layout.tags.push_back(tag_in(file, holder));
-    layout.frame += holder.rest;
+    layout.invariants += holder.rest;
   }
+
+  layout.tags[0].fields = taglib_fields(file, Container::asf).value_or(Fields{});
 
   layout.render = [=, &file](const auto& tags, Offset) {
     Splices splices;
     const auto add = [&](Range number, Offset amount) {
       if (amount != 0) splices.push_back(added_to(file, number, Order::little, amount));
     };
-    for (std::size_t i = 0; i < tags.size(); ++i) splices.push_back(rendered(holders[i], tags[i]));
-    const auto growth = growth_of(splices), extension_growth = growth - splices[0].growth();
+    for (std::size_t i = 0; i < holders.size(); ++i) splices.push_back(rendered(holders[i], tags[i]));
+    const auto growth = growth_of(splices);
+    const auto extension_growth = growth - splices[0].growth();
     add({size_at, 8}, growth);
-    add({content_at, 4}, (holders[0].object.whole.length == 0) - tags[0].missing);  // the count of objects
+    const Range object_count{content_at, 4};
+    if (holders[0].object.whole.length == 0) add(object_count, 1);
+    if (tags[0].fate == Fate::removed) add(object_count, -1);
     add({extension.at + size_at, 8}, extension_growth);
     add({extension.at + extension_size_at, 4}, extension_growth);
     if (file.read(file_size.at, 8) != std::string(8, '\0')) add(file_size, growth);  // a broadcast has none

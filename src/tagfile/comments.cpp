@@ -1,9 +1,15 @@
 #include "tagfile/comments.hpp"
 
+#include <algorithm>
+
+#include "base/encoding.hpp"
+
 namespace earmark::tagfile {
 namespace {
 
 Entries comments_for(const std::string& field, const Values& values) {
+  const auto is_allowed = [](char c) { return c >= ' ' && c <= '}' && c != '='; };
+  if (!std::ranges::all_of(field, is_allowed)) return {};
   Entries entries;
   for (const auto& value : values) {
     const auto text = field + "=" + value;
@@ -15,7 +21,7 @@ Entries comments_for(const std::string& field, const Values& values) {
 }  // namespace
 
 Comments::Comments(std::string_view bytes)
-    : tag{.kind = "vorbis", .encode = comments_for, .hides_others = true} {
+    : tag{.format = Format::vorbis, .kind = "vorbis", .encode = comments_for} {
   const auto take = [&](Offset length) {
     const auto taken = slice(bytes, 0, length);
     bytes.remove_prefix(length);
@@ -28,6 +34,11 @@ Comments::Comments(std::string_view bytes)
     tag.entries.push_back({field_named(name), std::string(comment), 4 + std::ssize(name) + 1});
   }
   rest = bytes;
+  for (const auto& [field, comment, value_at] : tag.entries) {
+    const bool is_picture = field == "METADATA_BLOCK_PICTURE" || field == "COVERART";
+    if (is_picture || value_at > std::ssize(comment)) continue;
+    add_text(tag.fields, field, to_utf8(std::string_view(comment).substr(value_at)));
+  }
 }
 
 std::string Comments::render(const Tag& changed) const {

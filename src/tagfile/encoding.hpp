@@ -24,4 +24,7 @@ inline std::string decoded(std::string_view bytes, Encoding encoding) {
   return TagLib::String(byte_vector(bytes), encoding).to8Bit(true);
 }
 
+/// The bytes before the first NUL.
+inline std::string_view before_nul(std::string_view bytes) { return bytes.substr(0, bytes.find('\0')); }
+
 }  // namespace earmark::tagfile

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <id3v1genres.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 #include "earmark/error.hpp"
@@ -42,6 +44,18 @@ std::string in_capitals(std::string_view name) {
   return out;
 }
 
+/// Turns "17" and "(17)" into "Rock", wherever a converter has copied them to.
+std::string genre_name(const std::string& genre) {
+  constexpr std::uint8_t no_genre = 255;
+  const bool bracketed = genre.starts_with('(') && genre.ends_with(')');
+  const auto* end = genre.data() + genre.size() - bracketed;
+  std::uint8_t number = 0;
+  const auto parsed = std::from_chars(genre.data() + bracketed, end, number);
+  if (parsed.ptr != end || parsed.ec != std::errc()) return genre;
+  const auto name = TagLib::ID3v1::genre(number).to8Bit(true);
+  return name.empty() && number != no_genre ? genre : name;  // "212" is someone's own
+}
+
 }  // namespace
 
 std::string_view native_name(std::string_view field, Naming naming, std::string_view otherwise) {
@@ -52,7 +66,10 @@ std::string_view native_name(std::string_view field, Naming naming, std::string_
 std::string field_named(std::string_view name, Naming naming) {
   auto field = in_capitals(name);
   for (const auto& names : native_names) {
-    if (!name.empty() && in_capitals(names.*naming) == field) return std::string(names.field);
+    const auto native = names.*naming;
+    if (!name.empty() && native.size() == name.size() && in_capitals(native) == field) {
+      return std::string(names.field);
+    }
   }
   return field;
 }
@@ -83,6 +100,19 @@ Values split_values(std::span<const std::string> texts) {
     }
   }
   return values;
+}
+
+Values values_of(const Fields& fields, std::string_view field) {
+  const auto found = fields.find(field);
+  if (found == fields.end()) return {};
+  auto values = split_values(found->second);
+  if (field != "GENRE") return values;
+  std::ranges::transform(values, values.begin(), genre_name);
+  return split_values(values);
+}
+
+void add_text(Fields& fields, const std::string& field, std::string text) {
+  if (!split_values({&text, 1}).empty()) fields[field].push_back(std::move(text));
 }
 
 std::string joined(const Values& values, std::string_view separator) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,9 @@ namespace earmark::tagfile {
 
 using Values = std::vector<std::string>;
 
+/// The texts of each field, not split.
+using Fields = std::map<std::string, Values, std::less<>>;
+
 /// What the other kinds of tag call a field that has a place of its own in them.
 struct NativeNames {
   std::string_view field, id3v22, id3, mp4, ape, asf;
@@ -19,17 +23,19 @@ struct NativeNames {
 inline constexpr NativeNames native_names[] = {
     {"GENRE", "TCO", "TCON", "\251gen", "Genre", "WM/Genre"},
     {"MOOD", "", "TMOO", "", "Mood", "WM/Mood"},
-    {"GROUPING", "TT1", "TIT1", "\251grp", "Grouping", "WM/ContentGroupDescription"},
+    {"GROUPING", "GP1", "GRP1", "\251grp", "Grouping", "WM/ContentGroupDescription"},
     {"COMPOSER", "TCM", "TCOM", "\251wrt", "Composer", "WM/Composer"},
     {"COMMENT", "COM", "COMM", "\251cmt", "Comment", "WM/Comments"},
-    // These are written only to start a new tag that would hide an older one.
-    {"TITLE", "", "TIT2", "", "Title", ""},
-    {"ARTIST", "", "TPE1", "", "Artist", ""},
-    {"ALBUMARTIST", "", "TPE2", "", "Album Artist", ""},
-    {"ALBUM", "", "TALB", "", "Album", ""},
-    {"DATE", "", "TYER", "", "Year", ""},
-    {"TRACKNUMBER", "", "TRCK", "", "Track", ""},
-    {"DISCNUMBER", "", "TPOS", "", "Disc", ""},
+    // These are written only as copies from a tag that is about to be hidden.
+    {"TITLE", "TT2", "TIT2", "\251nam", "Title", ""},
+    {"ARTIST", "TP1", "TPE1", "\251ART", "Artist", ""},
+    {"ALBUMARTIST", "TP2", "TPE2", "aART", "Album Artist", "WM/AlbumArtist"},
+    {"ALBUM", "TAL", "TALB", "\251alb", "Album", "WM/AlbumTitle"},
+    {"DATE", "TYE", "TDRC", "\251day", "Year", "WM/Year"},
+    {"TRACKNUMBER", "TRK", "TRCK", "trkn", "Track", "WM/TrackNumber"},
+    {"DISCNUMBER", "TPA", "TPOS", "disk", "Disc", "WM/PartOfSet"},
+    {"LYRICS", "ULT", "USLT", "\251lyr", "Lyrics", "WM/Lyrics"},
+    {"ENCODING", "TSS", "TSSE", "", "", ""},
 };
 
 using Naming = std::string_view NativeNames::*;
@@ -48,6 +54,12 @@ inline std::string provenance_of(std::string_view field) { return "EARMARK_" + s
 
 /// Splits at semicolons, trims, and drops blanks and repeats. Commas and slashes belong to the value.
 Values split_values(std::span<const std::string> texts);
+
+/// The split values of a field, with genres by name and not by number.
+Values values_of(const Fields& fields, std::string_view field);
+
+/// Adds a text to a field, unless it is blank.
+void add_text(Fields& fields, const std::string& field, std::string text);
 
 std::string joined(const Values& values, std::string_view separator = "; ");
 

@@ -6,7 +6,12 @@
 namespace earmark::tagfile {
 namespace {
 
-constexpr int padding_type = 1, comments_type = 4, cue_sheet_type = 5, last_flag = 0x80;
+constexpr int stream_info_type = 0;
+constexpr int padding_type = 1;
+constexpr int comments_type = 4;
+constexpr int cue_sheet_type = 5;
+constexpr int last_flag = 0x80;
+constexpr Offset longest_block = (1 << 24) - 1;
 constexpr Offset cue_tracks_at = 395;  // their count takes in the lead-out
 
 struct Block {
@@ -15,6 +20,12 @@ struct Block {
   bool last = false;
 
   Range whole() const { return {content.at - 4, content.length + 4}; }
+};
+
+/// A block of comments. The format allows one, but some taggers add another.
+struct Holder {
+  Block block;
+  Comments comments;
 };
 
 std::string header(int type, bool last, Offset length) {
@@ -26,10 +37,12 @@ std::vector<Block> blocks_of(const Source& file) {
   for (auto at = stream_start(file) + 4; blocks.empty() || !blocks.back().last;
        at = blocks.back().content.end()) {
     const auto bytes = file.read(at, 4);
-    blocks.push_back(
-        {bytes[0] & ~last_flag & 0xff, {at + 4, big_endian(bytes, 1, 3)}, (bytes[0] & last_flag) != 0});
+    blocks.push_back({.type = bytes[0] & ~last_flag & 0xff,
+                      .content = {at + 4, big_endian(bytes, 1, 3)},
+                      .last = (bytes[0] & last_flag) != 0});
     // Stream information comes first, and only there.
-    if ((blocks.size() == 1) != (blocks.back().type == 0) || blocks.back().content.end() > file.size()) {
+    if ((blocks.size() == 1) != (blocks.back().type == stream_info_type) ||
+        blocks.back().content.end() > file.size()) {
       throw_damaged();
     }
   }
@@ -45,35 +58,53 @@ Layout flac_layout(const Source& file) {
     return found == blocks.end() ? std::nullopt : std::optional(*found);
   };
   const auto info = blocks.front();
-  const auto old = first(comments_type), padding = first(padding_type);
-  const Comments comments(old ? file.read(old->content.at, old->content.length) : std::string(8, '\0'));
-
-  Layout layout{.tags = {comments.tag}, .body = {{0, info.whole().at}, info.content}};
-  layout.frame = comments.vendor + comments.rest;
-  layout.tags[0].missing = !old;
+  const auto padding = first(padding_type);
   const auto cue = first(cue_sheet_type);
+
+  Layout layout{.body = {{0, info.whole().at}, info.content}};
   layout.has_cue_sheet = cue && cue->content.length > cue_tracks_at &&
                          big_endian(file.read(cue->content.at + cue_tracks_at, 1), 0, 1) > 2;
+  std::vector<Holder> holders;
   for (const auto& block : blocks) {
-    const bool edited =
-        block.type == 0 || block.type == padding_type || (old && block.content.at == old->content.at);
-    if (!edited) layout.body.push_back(block.whole());
+    if (block.type == comments_type) {
+      holders.push_back({block, Comments(file.read(block.content.at, block.content.length))});
+    } else if (block.type != stream_info_type && block.type != padding_type) {
+      layout.body.push_back(block.whole());
+    }
   }
-  layout.body.push_back({blocks.back().content.end(), file.size() - blocks.back().content.end()});
+  layout.body.push_back(from_to(blocks.back().content.end(), file.size()));
+  if (holders.empty()) {  // new comments go straight after the stream information
+    const Block place{.type = comments_type, .content = {info.content.end() + 4, -4}, .last = info.last};
+    holders.push_back({place, Comments(std::string(8, '\0'))});
+    holders[0].comments.tag.present = false;
+  }
+  for (auto& holder : holders) {
+    layout.invariants += holder.comments.vendor + holder.comments.rest;
+    layout.tags.push_back(std::move(holder.comments.tag));
+    // FFmpeg and MPD add the blocks up, so values go only to the first.
+    if (layout.tags.size() > 1) layout.tags.back().encode = nullptr;
+  }
 
   layout.render = [=](const auto& tags, Offset growth) {
-    // New comments go straight after the stream information. They leave only from there, as only that block's
-    // flag is open to change.
-    const Block place = old.value_or(Block{comments_type, {info.content.end() + 4, -4}, info.last});
-    const bool after_info = place.whole().at == info.content.end(),
-               leaving = tags[0].missing > 0 && after_info;
-    const auto bytes = comments.render(tags[0]);
-    Splices splices{
-        {place.whole(), leaving ? "" : header(comments_type, place.last, std::ssize(bytes)) + bytes}};
-    if (after_info)
-      splices.push_back({{info.whole().at, 4}, header(0, leaving && place.last, info.content.length)});
+    // Comments leave only from straight after the stream information, as only that block's flag is open to
+    // change.
+    const auto& own = holders[0].block;
+    const bool after_info = own.whole().at == info.content.end();
+    const bool leaving = tags[0].fate == Fate::removed && after_info;
+    Splices splices;
+    for (std::size_t i = 0; i < holders.size(); ++i) {
+      const auto& block = holders[i].block;
+      const auto bytes = holders[i].comments.render(tags[i]);
+      splices.push_back({block.whole(), header(comments_type, block.last, std::ssize(bytes)) + bytes});
+    }
+    if (leaving) splices[0].bytes.clear();
+    if (after_info) {
+      splices.push_back(
+          {{info.whole().at, 4}, header(stream_info_type, leaving && own.last, info.content.length)});
+    }
     if (padding) {
-      const auto length = std::max<Offset>(padding->content.length + growth - growth_of(splices), 0);
+      const auto length =
+          std::clamp<Offset>(padding->content.length + growth - growth_of(splices), 0, longest_block);
       splices.push_back(
           {padding->whole(), header(padding_type, padding->last, length) + std::string(length, '\0')});
     }

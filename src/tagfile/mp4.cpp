@@ -1,9 +1,10 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
+#include <charconv>
 
+#include "base/encoding.hpp"
 #include "tagfile/layout.hpp"
+#include "tagfile/taglib.hpp"
 
 namespace earmark::tagfile {
 namespace {
@@ -13,20 +14,27 @@ using namespace std::string_literals;
 constexpr std::array<std::string_view, 4> path_to_items = {"moov", "udta", "meta", "ilst"};
 constexpr std::array<std::string_view, 7> paths_to_pointers = {"trak", "mdia", "minf", "stbl",
                                                                "moof", "traf", "mfra"};
+/// The sample formats of encrypted audio: FairPlay, Audible and Common Encryption.
+constexpr std::array<std::string_view, 3> protected_formats = {"drms", "aavd", "enca"};
+constexpr std::size_t user_data_depth = 2;
+constexpr std::size_t meta_depth = 3;
 constexpr int deepest = 8;
 const auto zeros = "\0\0\0\0"s;
 const auto itunes = zeros + "com.apple.iTunes";
 
 struct Atom {
   std::string type;
-  Range whole, content;
+  Range whole;
+  Range content;
   Range size;  ///< empty if the atom runs to the end of the file without saying how far that is
 };
 
 /// A table of positions in the file, which move when the tags before them grow.
 struct Pointers {
   Range table;
-  int stride = 0, width = 0, first = 0;
+  int stride = 0;  ///< the length of a row
+  int width = 0;   ///< of a pointer
+  int first = 0;   ///< where it lies in its row
 
   template <class Visit>
   void for_each(std::string_view bytes, Visit visit) const {
@@ -43,10 +51,17 @@ std::vector<Atom> atoms_in(const Source& file, Range range) {
   std::vector<Atom> atoms;
   for (auto at = range.at; at + 8 <= range.end(); at = atoms.back().whole.end()) {
     const auto header = file.peek(at, 16);
-    const auto stated = big_endian(header, 0, 4);
-    const Range size = stated == 1 ? Range{at + 8, 8} : Range{at, stated == 0 ? 0 : 4};
-    const auto length = stated == 1 ? big_endian(header, 8, 8) : stated == 0 ? file.size() - at : stated;
-    const Offset skip = stated == 1 ? 16 : 8;
+    auto length = big_endian(header, 0, 4);
+    Range size{at, 4};
+    Offset skip = 8;
+    if (length == 0) {  // to the end of the file
+      length = file.size() - at;
+      size.length = 0;
+    } else if (length == 1) {  // a longer size follows
+      length = big_endian(header, 8, 8);
+      size = {at + 8, 8};
+      skip = 16;
+    }
     if (length < skip || at + length > range.end() || header.substr(4, 4) == zeros) break;
     atoms.push_back({header.substr(4, 4), {at, length}, {at + skip, length - skip}, size});
   }
@@ -56,12 +71,16 @@ std::vector<Atom> atoms_in(const Source& file, Range range) {
 Pointers pointers_in(const Source& file, const Atom& atom) {
   const auto head = file.peek(atom.content.at, 12);
   const auto from = [&](Offset skip) { return Range{atom.content.at + skip, atom.content.length - skip}; };
-  if (atom.type == "stco") return {from(8), 4, 4};
-  if (atom.type == "co64") return {from(8), 8, 8};
-  if (atom.type == "tfhd" && (big_endian(head, 0, 4) & 1) != 0) return {{from(8).at, 8}, 8, 8};
+  if (atom.type == "stco") return {.table = from(8), .stride = 4, .width = 4};
+  if (atom.type == "co64") return {.table = from(8), .stride = 8, .width = 8};
+  const bool has_base_offset = atom.type == "tfhd" && (big_endian(head, 0, 4) & 1) != 0;
+  if (has_base_offset) return {.table = {from(8).at, 8}, .stride = 8, .width = 8};
   if (atom.type != "tfra") return {};
-  const int width = big_endian(head, 0, 1) == 1 ? 8 : 4, others = static_cast<int>(big_endian(head, 11, 1));
-  return {from(16), 2 * width + 3 + (others >> 4 & 3) + (others >> 2 & 3) + (others & 3), width, width};
+  // A row has a time, a pointer and three numbers, whose widths less one are packed in a byte.
+  const int width = big_endian(head, 0, 1) == 1 ? 8 : 4;
+  const auto packed = static_cast<int>(big_endian(head, 11, 1));
+  const int numbers = 3 + (packed >> 4 & 3) + (packed >> 2 & 3) + (packed & 3);
+  return {.table = from(16), .stride = 2 * width + numbers, .width = width, .first = width};
 }
 
 Entry entry_of(const Source& file, const Atom& item) {
@@ -79,17 +98,30 @@ Entry entry_of(const Source& file, const Atom& item) {
   return entry;
 }
 
+/// A track's or a disc's number, such as 3 or 3/12.
+Entries number_item(const std::string& field, std::string_view type, std::string_view text) {
+  std::uint16_t number = 0;
+  std::uint16_t total = 0;
+  const auto* end = text.data() + text.size();
+  const auto* slash = std::from_chars(text.data(), end, number).ptr;
+  if (slash != end) std::from_chars(slash + 1, end, total);
+  const auto pair = big_endian_bytes(number, 4) + big_endian_bytes(total, 2) + "\0\0"s;
+  return {{field, atom_bytes(type, atom_bytes("data", zeros + zeros + pair))}};
+}
+
 Entries items_for(const std::string& field, const Values& values) {
   const auto type = native_name(field, &NativeNames::mp4, "----");
+  if (type == "trkn" || type == "disk") return number_item(field, type, values.front());
+  const auto text_type = big_endian_bytes(1, 4);
   auto content = type == "----" ? atom_bytes("mean", itunes) + atom_bytes("name", zeros + field) : "";
-  for (const auto& value : values) content += atom_bytes("data", big_endian_bytes(1, 4) + zeros + value);
+  for (const auto& value : values) content += atom_bytes("data", text_type + zeros + value);
   return {{field, atom_bytes(type, content)}};
 }
 
 /// The items inside the last `levels` atoms of the path to them.
 std::string wrapped(std::string bytes, int levels) {
   const auto handler = atom_bytes("hdlr", zeros + zeros + "mdirappl" + std::string(9, '\0'));
-  for (auto type = path_to_items.rbegin(); levels > 0; ++type, --levels) {
+  for (auto type = path_to_items.rbegin(); type != path_to_items.rbegin() + levels; ++type) {
     bytes = atom_bytes(*type, *type == "meta" ? zeros + handler + bytes : bytes);
   }
   return bytes;
@@ -98,7 +130,9 @@ std::string wrapped(std::string bytes, int levels) {
 /// One pass over the tree of atoms.
 struct Survey {
   const Source& file;
-  Layout layout{.tags = {{.kind = "mp4", .encode = items_for}}};
+  Purpose purpose;
+  Layout layout{.tags = {{.format = Format::mp4, .kind = "mp4", .encode = items_for}}};
+  Tag user_data{.format = Format::remarks, .kind = "quicktime"};
   std::vector<Atom> path;  ///< as much of the path to the items as is there
   Range items;             ///< where they are, or where the rest of the path would go
   std::vector<Pointers> pointers;
@@ -119,13 +153,29 @@ struct Survey {
     keep(end, range.end());
   }
 
+  /// FFmpeg also reads text that stands beside the meta atom: a length, a language, and the text.
+  void read_user_data(const Atom& atom) {
+    const auto* names = std::ranges::find(native_names, atom.type, &NativeNames::mp4);
+    if (names == std::end(native_names) || atom.type[0] != '\251' || atom.content.length < 4) return;
+    const auto bytes = file.read(atom.content.at, atom.content.length);
+    add_text(user_data.fields, std::string(names->field), to_utf8(bytes.substr(4, big_endian(bytes, 0, 2))));
+  }
+
   void visit(const Atom& atom, std::size_t depth, bool on_path) {
-    const bool in_meta = on_path && depth == 3;
-    if (in_meta && atom.type == "keys") throw Error("its tags are QuickTime's, which Earmark cannot write");
+    const bool in_meta = on_path && depth == meta_depth;
+    if (in_meta && atom.type == "keys")
+      layout.refusal = "its tags are QuickTime's, which Earmark cannot write";
+    if (on_path && depth == user_data_depth) read_user_data(atom);
+    if (atom.type == "stsd" &&
+        std::ranges::count(protected_formats, file.peek(atom.content.at + 12, 4)) > 0) {
+      layout.refusal = "it is copy-protected";
+    }
     if (on_path && path.size() == depth && atom.type == path_to_items[depth]) {
       path.push_back(atom);
       const Offset skip = atom.type == "meta" && file.peek(atom.content.at, 4) == zeros ? 4 : 0;  // a version
       walk({atom.content.at + skip, atom.content.length - skip}, depth + 1, true);
+    } else if (purpose == Purpose::reading) {
+      return;
     } else if (std::ranges::count(paths_to_pointers, atom.type) > 0) {
       keep(atom.whole.at, atom.content.at);
       walk(atom.content, depth + 1, false);
@@ -142,20 +192,23 @@ struct Survey {
 
 }  // namespace
 
-Layout mp4_layout(const Source& file) {
-  Survey survey{file};
+Layout mp4_layout(const Source& file, Purpose purpose) {
+  Survey survey{.file = file, .purpose = purpose};
   survey.walk({0, file.size()}, 0, true);
   if (survey.path.empty()) throw_damaged();
   auto layout = std::move(survey.layout);
   const auto missing = static_cast<int>(path_to_items.size() - survey.path.size());
-  layout.tags[0].missing = missing;
+  layout.tags[0].present = missing == 0;
+  layout.tags[0].missing_parents = std::max(missing - 1, 0);
+  layout.tags[0].fields = taglib_fields(file, Container::mp4).value_or(Fields{});
+  if (!survey.user_data.fields.empty()) layout.tags.push_back(survey.user_data);
 
   // A pointer must keep its distance from the start of the file, or from the end of the movie atom.
   const auto movie = survey.path[0].whole;
   for (const auto& pointers : survey.pointers) {
     pointers.for_each(file.read(pointers.table.at, pointers.table.length), [&](Offset, Offset target) {
       if (target > movie.at && target < movie.end()) throw Error("its audio lies inside its index");
-      layout.frame += fmt::format("{} ", target <= movie.at ? -target : target - movie.end());
+      layout.invariants += std::to_string(target <= movie.at ? -target : target - movie.end()) + ' ';
     });
   }
 
@@ -164,7 +217,8 @@ Layout mp4_layout(const Source& file) {
     // Of the atoms that are to be missing again, only those that hold nothing else go.
     auto kept = path.size();
     Splice change{items, wrapped(bytes_of(tags[0].entries), missing)};
-    for (int level = 1; level <= tags[0].missing && missing == 0; ++level) {
+    const int leaving = tags[0].fate == Fate::removed && missing == 0 ? 1 + tags[0].missing_parents : 0;
+    for (int level = 1; level <= leaving; ++level) {
       const auto whole = path[kept - 1].whole;
       if (whole.length != items.length + std::ssize(wrapped("", level))) break;
       change = {whole, ""};

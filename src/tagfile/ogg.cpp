@@ -12,9 +12,17 @@ extern "C" {
 namespace earmark::tagfile {
 namespace {
 
-constexpr Offset flags_at = 5, granule_at = 6, serial_at = 14, number_at = 18, checksum_at = 22,
-                 lacing_at = 27;
-constexpr char continued_flag = 1, last_flag = 4;
+/// Positions in a page's header, by RFC 3533, section 6.
+constexpr Offset flags_at = 5;
+constexpr Offset granule_at = 6;
+constexpr Offset serial_at = 14;
+constexpr Offset number_at = 18;
+constexpr Offset checksum_at = 22;
+constexpr Offset lacing_at = 27;
+constexpr char continued_flag = 1;
+constexpr char first_flag = 2;
+constexpr char last_flag = 4;
+constexpr Offset longest_segment = 255;
 constexpr Offset most_segments = 255;
 constexpr char full_segment = '\xff';  // any shorter one ends a packet
 
@@ -24,6 +32,7 @@ struct Page {
 
   std::string_view lacing() const { return std::string_view(header).substr(lacing_at); }
   std::string_view serial() const { return std::string_view(header).substr(serial_at, 4); }
+  bool has_flag(char flag) const { return (header[flags_at] & flag) != 0; }
   Offset number() const { return little_endian(header, number_at, 4); }
 };
 
@@ -44,8 +53,9 @@ std::optional<Page> page_at(const Source& file, Offset at) {
   return Page{whole, std::move(header)};
 }
 
-/// The pages of the first stream, up to its end or the first damage.
-std::vector<Page> pages_of(const Source& file) {
+/// The pages of the first stream, up to its end or the first damage. For reading, only up to the end of the
+/// second packet.
+std::vector<Page> pages_of(const Source& file, Purpose purpose) {
   std::vector<Page> pages;
   for (auto page = page_at(file, 0); page; page = page_at(file, page->whole.end())) {
     if (!pages.empty() && page->serial() != pages[0].serial()) {
@@ -53,7 +63,8 @@ std::vector<Page> pages_of(const Source& file) {
       break;
     }
     pages.push_back(*page);
-    if ((page->header[flags_at] & last_flag) != 0) break;
+    if (page->has_flag(last_flag)) break;
+    if (purpose == Purpose::reading && pages.size() > 1 && ends_packet(page->lacing())) break;
   }
   return pages;
 }
@@ -64,26 +75,67 @@ Offset checksum_of(std::string page) {
                            reinterpret_cast<const std::uint8_t*>(page.data()), page.size()));
 }
 
+/// The next page at or after `at`, past any junk.
+std::optional<Page> next_page(const Source& file, Offset at) {
+  constexpr Offset search_block = 64 << 10;
+  constexpr std::string_view capture("OggS\0", 5);  // with the version
+  while (at < file.size()) {
+    if (auto page = page_at(file, at); page && page->header.starts_with(capture)) return page;
+    const auto found = file.peek(at + 1, search_block + std::ssize(capture)).find(capture);
+    at += 1 + (found == std::string::npos ? search_block : static_cast<Offset>(found));
+  }
+  return {};
+}
+
+/// Pages that are out of reach limit what may be written.
+void check_rest(Layout& layout, const Source& file, std::span<const Page> pages) {
+  const auto begins_stream = [](const Page& page) { return page.has_flag(first_flag); };
+  bool chained = std::ranges::any_of(pages.subspan(1), begins_stream);
+  for (auto page = next_page(file, pages.back().whole.end()); page && !chained;
+       page = next_page(file, page->whole.end())) {
+    chained = begins_stream(*page) || page->serial() != pages[0].serial();
+    if (pages.back().has_flag(last_flag)) continue;
+    layout.fragile_refusal = "it has junk between its Ogg pages, and the new tags need them all renumbered";
+  }
+  if (chained) layout.refusal = "it is a chain of several Ogg streams, each with tags of its own";
+}
+
 /// Deals the segments out as the old pages held them; the last page takes up the difference.
 Values paginated(std::span<const Page> old, std::string_view lacing, std::string_view data) {
   Values pages;
-  for (bool continued = false; !lacing.empty();) {
+  bool continued = false;
+  while (!lacing.empty()) {
     const auto& model = old[std::min(pages.size(), old.size() - 1)];
-    const auto mine = lacing.substr(0, &model == &old.back() ? most_segments : model.lacing().size());
-    lacing.remove_prefix(mine.size());
-    auto page = (lacing.empty() ? old.back() : model).header.substr(0, lacing_at - 1);
-    page[flags_at] = static_cast<char>((page[flags_at] & (lacing.empty() ? last_flag : 0)) |
-                                       (continued ? continued_flag : 0));
-    if (!lacing.empty() && ends_packet(mine) != ends_packet(model.lacing())) {
-      page.replace(granule_at, 8, 8, ends_packet(mine) ? '\0' : '\xff');
+    const auto segments = lacing.substr(0, &model == &old.back() ? most_segments : model.lacing().size());
+    lacing.remove_prefix(segments.size());
+    const bool is_final = lacing.empty();
+
+    auto page = (is_final ? old.back() : model).header.substr(0, lacing_at - 1);
+    page[flags_at] &= is_final ? last_flag : 0;
+    if (continued) page[flags_at] |= continued_flag;
+    if (!is_final && ends_packet(segments) != ends_packet(model.lacing())) {
+      // The granule position of a header is 0, or all ones on a page where no packet ends.
+      page.replace(granule_at, 8, 8, ends_packet(segments) ? '\0' : '\xff');
     }
     page.replace(number_at, 4, little_endian_bytes(old[0].number() + std::ssize(pages), 4));
-    page.append(1, static_cast<char>(mine.size())).append(mine).append(data.substr(0, length_of(mine)));
-    data.remove_prefix(length_of(mine));
-    if (!mine.empty()) continued = mine.back() == full_segment;
-    pages.push_back(page.replace(checksum_at, 4, little_endian_bytes(checksum_of(page), 4)));
+    page += static_cast<char>(segments.size());
+    page += segments;
+    page += data.substr(0, length_of(segments));
+    page.replace(checksum_at, 4, little_endian_bytes(checksum_of(page), 4));
+    pages.push_back(std::move(page));
+
+    data.remove_prefix(length_of(segments));
+    if (!segments.empty()) continued = segments.back() == full_segment;
   }
   return pages;
+}
+
+/// What a codec puts before the comments in their packet. FLAC has the header of a metadata block.
+std::string prefix_of(Container codec, char block_type, Offset comments_length) {
+  if (codec == Container::vorbis) return "\3vorbis";
+  if (codec == Container::opus) return "OpusTags";
+  if (codec == Container::ogg_flac) return block_type + big_endian_bytes(comments_length, 3);
+  return "";
 }
 
 /// A page whose checksum was wrong stays so, and players go on skipping it.
@@ -97,12 +149,17 @@ Splice renumbered(const Source& file, const Page& page, Offset step) {
 
 }  // namespace
 
-Layout ogg_layout(const Source& file, Container codec) {
-  auto pages = pages_of(file);
+Layout ogg_layout(const Source& file, Container codec, Purpose purpose) {
+  auto pages = pages_of(file, purpose);
   // The comments are the second packet. It opens the second page, and may share its last with other headers.
-  std::string lacing, data;
+  std::string lacing;
+  std::string data;
   std::size_t after = 1;
-  for (; lacing.empty() || lacing.back() == full_segment; ++after) {
+  const auto is_whole = [&] {
+    if (purpose == Purpose::reading) return ends_packet(lacing);
+    return !lacing.empty() && lacing.back() != full_segment;
+  };
+  for (; !is_whole(); ++after) {
     if (after >= pages.size() || std::ssize(data) > largest_tag) throw_damaged();
     const auto& page = pages[after];
     lacing += page.lacing();
@@ -113,28 +170,34 @@ Layout ogg_layout(const Source& file, Container codec) {
   lacing.erase(0, segments);
   data.erase(0, packet.size());
 
-  const bool flac = codec == Container::ogg_flac;
-  const std::string magic = codec == Container::vorbis ? "\3vorbis"
-                            : codec == Container::opus ? "OpusTags"
-                                                       : "";
-  if (flac ? (big_endian(packet, 0, 4) >> 24 & 0x7f) != 4 : !packet.starts_with(magic)) throw_damaged();
-  const Comments comments(std::string_view(packet).substr(flac ? 4 : magic.size()));
+  constexpr int flac_comments_type = 4;
+  const char block_type = slice(packet, 0, 1)[0];
+  const auto prefix = prefix_of(codec, block_type, 0);
+  const bool is_comments =
+      codec == Container::ogg_flac ? (block_type & 0x7f) == flac_comments_type : packet.starts_with(prefix);
+  if (!is_comments) throw_damaged();
+  const Comments comments(slice(packet, std::ssize(prefix), std::ssize(packet) - std::ssize(prefix)));
 
   Layout layout{.tags = {comments.tag}, .body = {pages[0].whole}};
-  layout.frame = comments.vendor + comments.rest + lacing + data;
+  layout.invariants = comments.vendor + comments.rest + lacing + data;
   const Range headers{pages[1].whole.at, pages[after - 1].whole.end() - pages[1].whole.at};
   auto from = headers.end();
   for (const auto& page : std::span(pages).subspan(after)) {
     layout.body.push_back({from, page.whole.at + number_at - from});
-    layout.frame += std::to_string(page.number() - pages[after - 1].number());
+    layout.invariants += std::to_string(page.number() - pages[after - 1].number());
     from = page.whole.at + checksum_at + 4;
   }
-  layout.body.push_back({from, file.size() - from});
+  layout.body.push_back(from_to(from, pages.back().whole.end()));
+  layout.body.push_back(from_to(pages.back().whole.end(), file.size()));
+  if (purpose == Purpose::reading) return layout;
+  check_rest(layout, file, pages);
+  layout.fragile_from = headers.end();
 
-  layout.render = [=, &file, pages = std::move(pages), lead = packet.substr(0, 1)](const auto& tags, Offset) {
+  layout.render = [=, &file, pages = std::move(pages)](const auto& tags, Offset) {
     auto bytes = comments.render(tags[0]);
-    bytes.insert(0, flac ? lead + big_endian_bytes(std::ssize(bytes), 3) : magic);
-    const auto laced = std::string(bytes.size() / 255, full_segment) + static_cast<char>(bytes.size() % 255);
+    bytes.insert(0, prefix_of(codec, block_type, std::ssize(bytes)));
+    const auto laced = std::string(bytes.size() / longest_segment, full_segment) +
+                       static_cast<char>(bytes.size() % longest_segment);
     const auto fresh = paginated(std::span(pages).subspan(1, after - 1), laced + lacing, bytes + data);
     Splices splices{{headers, joined(fresh, "")}};
     if (const auto step = std::ssize(fresh) + 1 - static_cast<Offset>(after); step != 0) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 
 #include "tagfile/fields.hpp"
@@ -13,13 +12,15 @@ namespace earmark::tagfile {
 struct Tags {
   std::string artist, album_artist, album;
   bool compilation = false;
-  std::map<std::string, Values, std::less<>> fields;  ///< every field of text, not split
+  Fields fields;  ///< every field of text
 
   /// The values of a field such as "GENRE", split at semicolons.
   Values values(std::string_view field) const;
   /// The same, less those that Earmark wrote: what may serve as truth.
   Values given_values(std::string_view field) const;
 };
+
+Tags tags_with(Fields fields);
 
 /// Empty for a file with no tags or of an unknown kind. Throws SystemError, with no name, if it cannot be
 /// opened.

@@ -3,47 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 
 namespace earmark::tagfile {
 namespace {
 
 using namespace std::string_view_literals;
 
-Range from_to(Offset from, Offset to) { return {from, to - from}; }
-
 bool is_mp4(std::string_view head) {
   constexpr std::array first_atoms{"ftyp"sv, "moov"sv, "mdat"sv, "free"sv, "wide"sv};
   return head.size() >= 8 && std::ranges::count(first_atoms, head.substr(4, 4)) > 0;
-}
-
-/// The length of the ID3v1, APE, Lyrics3 or ID3v2 tag that ends at `end`, or 0.
-Offset tag_before(const Source& file, Offset end) {
-  constexpr Offset id3v1 = 128, enhanced_id3v1 = 227, ape_footer = 32, id3v2_footer = 10;
-  constexpr Offset lyrics_footer = 15, longest_old_lyrics = 5120;
-  const auto tail = file.peek(std::max<Offset>(end - id3v1, 0), std::min(end, id3v1));
-  const auto last = [&](Offset count) {
-    return std::ssize(tail) < count ? ""sv : std::string_view(tail).substr(tail.size() - count);
-  };
-  if (const auto footer = last(ape_footer); footer.starts_with("APETAGEX")) {
-    const auto length = little_endian(footer, 12, 4);
-    return length + (file.peek(end - length - ape_footer, 8) == "APETAGEX" ? ape_footer : 0);
-  }
-  if (const auto footer = last(lyrics_footer); footer.ends_with("LYRICS200")) {
-    std::uint32_t length = 0;
-    std::from_chars(footer.data(), footer.data() + 6, length);
-    if (file.peek(end - lyrics_footer - length, 11) == "LYRICSBEGIN") return length + lyrics_footer;
-  }
-  if (tail.ends_with("LYRICSEND")) {
-    const auto length = std::min(end, longest_old_lyrics);
-    const auto begin = file.read(end - length, length).rfind("LYRICSBEGIN");
-    if (begin != std::string::npos) return length - static_cast<Offset>(begin);
-  }
-  if (const auto footer = last(id3v2_footer); footer.starts_with("3DI\4")) {
-    return big_endian(footer, 6, 4, 7) + 2 * id3v2_footer;
-  }
-  if (!last(id3v1).starts_with("TAG")) return 0;
-  return id3v1 + (file.peek(end - id3v1 - enhanced_id3v1, 4) == "TAG+" ? enhanced_id3v1 : 0);
 }
 
 /// The length of the ID3v2 tag, the APE tag or the padding at `at`, or 0.
@@ -204,27 +172,6 @@ AudioBytes matroska_bytes(const Source& file, Range content) {
   return audio;
 }
 
-/// The length of the MPEG audio frame at `at`, or 0.
-Offset frame_length(std::string_view bytes, Offset at) {
-  if (at + 4 > std::ssize(bytes) || bytes[at] != '\xff') return 0;
-  const auto header = big_endian(bytes, at, 4);
-  const auto version = header >> 19 & 3, layer = 4 - (header >> 17 & 3);
-  const auto bitrate = header >> 12 & 15, rate = header >> 10 & 3, padding = header >> 9 & 1;
-  if (header >> 21 != 0x7ff || version == 1 || layer == 4 || bitrate == 0 || bitrate == 15 || rate == 3)
-    return 0;
-
-  constexpr int kilobits[][14] = {{32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 416, 448},
-                                  {32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384},
-                                  {32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320},
-                                  {32, 48, 56, 64, 80, 96, 112, 128, 144, 160, 176, 192, 224, 256},
-                                  {8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160}};
-  const bool mpeg1 = version == 3;
-  const int bits = 1000 * kilobits[mpeg1 ? layer - 1 : layer == 1 ? 3 : 4][bitrate - 1];
-  const int hertz = std::array{44100, 48000, 32000}[rate] / (mpeg1 ? 1 : version == 2 ? 2 : 4);
-  if (layer == 1) return (12 * bits / hertz + padding) * 4;
-  return (layer == 3 && !mpeg1 ? 72 : 144) * bits / hertz + padding;
-}
-
 /// Whether an MPEG frame holds an encoder's table in place of audio. FFmpeg writes its own in each copy.
 bool is_table(std::string_view frame) {
   constexpr std::size_t latest_end = 42;  // of the name, which follows the side information
@@ -240,7 +187,7 @@ std::optional<Offset> first_mpeg_frame(const Source& file, Range content) {
   const auto head = file.peek(content.at, std::min(head_length, content.length));
   const auto begins_frames = [&](Offset at) {
     for (int i = 0; i < frames_in_a_row; ++i) {
-      const auto length = frame_length(head, at);
+      const auto length = mpeg_frame_length(head, at);
       if (length == 0) return false;
       at += length;
     }
@@ -250,7 +197,7 @@ std::optional<Offset> first_mpeg_frame(const Source& file, Range content) {
     const auto offset = static_cast<Offset>(at);
     if (!begins_frames(offset)) continue;
     if (!is_table(std::string_view(head).substr(at))) return content.at + offset;
-    at += frame_length(head, offset) - 1;
+    at += mpeg_frame_length(head, offset) - 1;
   }
   return {};
 }

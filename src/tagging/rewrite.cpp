@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "library/library.hpp"
 #include "os/replacing.hpp"
+#include "tagfile/recording.hpp"
 #include "tagging/draft.hpp"
 
 namespace earmark::tagging {
@@ -115,6 +116,7 @@ class Rewriter {
     const auto& content = task.draft->content();
     const auto tags = edit->verify(content);
     job.record.marks = Marks::of(content, tags);
+    job.record.recording = tagfile::recording_of(content);  // a file with no audio is known by all its bytes
     task.replacement = {.old_file_id = os::file_id(file.descriptor()),
                         .new_file_id = job.record.marks.file_id,
                         .version = Version::of(os::Stamp::of(content.status()))};

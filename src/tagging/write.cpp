@@ -133,7 +133,6 @@ TagResult write_tags(Plan plan, const WriteOptions& options, const Settings& set
     if (edit) {
       jobs[i].record.changes = edit->changes();
       jobs[i].record.former = edit->former();
-      jobs[i].record.recording = changes[i]->recording;
     }
     return edit;
   };

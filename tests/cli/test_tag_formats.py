@@ -1,6 +1,7 @@
 """Each container gets its usual fields, and keeps everything else."""
 
 import csv
+import re
 import struct
 
 import mutagen.apev2
@@ -52,8 +53,8 @@ def test_other_readers_find_the_labels(shelf, name):
         [(path, field, "", "One; Two") for field in ("STYLE", "GROUPING", "COMPOSER", "COMMENT")]
     )
     shelf.apply()
-    values = [value for name, value in fields(readable).items() if not name.startswith("EARMARK")]
-    assert sum("One" in value and "Two" in value for value in values) == 4
+    values = [value for name, value in fields(readable).items() if not name.startswith(("EARMARK", "TIT1"))]
+    assert sum("One" in value and "Two" in value for value in values) == 4  # TIT1 repeats GRP1
     shelf("undo")
     shelf("undo")
     assert path.read_bytes() == original
@@ -102,7 +103,10 @@ def test_a_wav_gets_the_genre_in_its_info_list_too(shelf):
 def test_files_that_cannot_be_tagged_safely_are_refused(shelf):
     shelf.add("matroska.mp3", "-f", "matroska", "-c:a", "mp3")
     shelf.add("piped.wav", "-seekable", "0")
-    shelf.add("latin.flac", "-metadata", "genre=Vari\udce9t\udce9")
+    path = shelf.add("binary.wv")  # its genre is flagged as not being text
+    file = mutagen.File(path)
+    file["Genre"] = mutagen.apev2.APEBinaryValue(b"Pop")
+    file.save()
     before = shelf.contents()
     preview = shelf.tag().stderr
     assert preview.count("cannot be written") == 3 and "Would change 0 of 3" in preview
@@ -111,12 +115,14 @@ def test_files_that_cannot_be_tagged_safely_are_refused(shelf):
     assert shelf.contents() == before
 
 
-def test_a_value_that_cannot_be_read_is_not_lost_beside_one_that_can(shelf):
+def test_a_genre_in_latin_1_is_read_and_kept(shelf):
     file = mutagen.File(path := shelf.add("a.flac"))
     file["genre"] = ["Pop", "Variete"]
     file.save()
     path.write_bytes(original := path.read_bytes().replace(b"Variete", b"Vari\xe9t\xe9"))
-    assert "cannot be read" in shelf.tag("--write", "--append", status=1).stderr
+    shelf.tag("--write", "--append")
+    assert fields(path)["GENRE"] == ["Pop", "Variété", "Jazz"]
+    shelf("undo")
     assert path.read_bytes() == original
 
 
@@ -130,6 +136,71 @@ def readable_fields(paths):
     return found
 
 
+# The sample files that FFmpeg plays and that are not written, by the cause that is given.
+REFUSED = {
+    "this kind of file": [
+        "scipy/test-44100Hz-le-1ch-4bytes-rf64.wav",
+        "scipy/test-8000Hz-le-3ch-5S-24bit-rf64.wav",
+        "taglib/rf64.wav",
+        "scipy/test-8000Hz-be-3ch-5S-24bit.wav",
+        "tinytag/multi_stream.ogv",
+        "mutagen/sample_length.oggtheora",
+        "taglib/multiplex.ogg",
+        "mutagen/empty.aac",
+        "taglib/empty1s.aac",
+        "mutagen/silence-44-s.ac3",
+        "mutagen/silence-44-s.eac3",
+        "mutagen/5644800-2ch-s01-silence.dff",
+        "taglib/empty10ms.dff",
+        "taglib/no-tags.mka",
+        "taglib/2sec-silence.shn",
+    ],
+    "interleaves several Ogg streams": ["mutagen/multiplexed.spx"],
+    "damaged": ["mutagen/52-too-short-block-size.flac"],
+    "it is cut short": [
+        "mediafile/emptylist.mp3",
+        "mutagen/bad-xing.mp3",
+        "mutagen/issue_29.wma",
+        "mutagen/xing.mp3",
+        "taglib/empty-seektable.flac",
+        "taglib/id3v22-tda.mp3",
+        "taglib/invalid-frames3.mp3",
+        "taglib/lame_cbr.mp3",
+        "taglib/lame_vbr.mp3",
+        "taglib/mpeg2.mp3",
+        "tinytag/id3_xxx_lang.mp3",
+        "tinytag/id3v22-test.mp3",
+        "tinytag/lossless.wma",
+        "tinytag/test.opus",
+        "tinytag/variable-block.flac",
+        "tinytag/vbr_xing_header_2channel.mp3",
+        "tinytag/vbri.mp3",
+    ],
+    "does not state the length of its audio": ["taglib/zero-size-chunk.wav"],
+}
+# Earmark finds another genre than mutagen: none in a damaged file, and one in an appended or second tag.
+OTHER_GENRES = {
+    "mutagen/52-too-short-block-size.flac": "",
+    "mutagen/audacious-trailing-id32-apev2.mp3": "blub",
+    "mutagen/audacious-trailing-id32-id31.mp3": "Silence",
+    "taglib/duplicate_id3v2.mp3": "Punk",
+}
+# FFmpeg's last packet of these runs on into their APE tag, which gets the genre too.
+ENDING_IN_APE = {"taglib/ape.mp3", "taglib/ape-id3v2.mp3", "mutagen/audacious-trailing-id32-apev2.mp3"}
+# mutagen cannot parse their meta atoms, which lack a version.
+UNREAD_BY_MUTAGEN = {"taglib/non-full-meta.m4a", "taglib/nonprintable-atom-type.m4a"}
+# Undo gives these back with a fault put right.
+MENDED = {
+    "tinytag/id3_header_with_a_zero_byte.wav",  # the length of the whole
+    "scipy/test-44100Hz-le-1ch-4bytes.wav",  # likewise
+    "taglib/noise.aif",  # likewise
+    "taglib/noise_odd.aif",  # the byte that pads the last chunk
+    "scipy/test-8000Hz-le-5ch-9S-5bit.wav",  # likewise
+    "taglib/lowercase-fields.ogg",  # the checksum of the comments' page
+}
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(not FORMATS.exists(), reason=f"needs {FORMATS}")
 def test_every_sample_file_is_tagged_unharmed_or_refused(shelf):
     with (FORMATS / "manifest.csv").open(encoding="utf-8") as file:
@@ -137,10 +208,15 @@ def test_every_sample_file_is_tagged_unharmed_or_refused(shelf):
     playable = [path for path, row in manifest.items() if row["ffmpeg_decodes"] == "yes"]
     original, before, audio = shelf.contents(), readable_fields(manifest), audio_checksums(playable)
 
+    def names(paths):
+        return {manifest[path]["path"] for path in paths}
+
     def rows(path):
         present = before.get(path, {})
         if path in playable and b"IGNR" in original[path]:  # mutagen does not read a WAV's INFO list
             present = {"GENRE": [probed(path).get("GENRE", "")]} | present
+        if (genre := OTHER_GENRES.get(manifest[path]["path"])) is not None:
+            present = present | {"GENRE": [genre]}
         return [(path, name, "; ".join(present.get(name, [])), new) for name, new in labels.items()]
 
     labels = {"GENRE": "Hip-Hop; Jazz", "MOOD": "Happy; Радость"}
@@ -148,22 +224,27 @@ def test_every_sample_file_is_tagged_unharmed_or_refused(shelf):
     messages = shelf.apply(status=1).stderr
     tagged = {path for path, content in shelf.contents().items() if content != original[path]}
     assert all((path in tagged) != (f"{path}: " in messages) for path in manifest)
-    whole = [path for path in playable if f"{path}: it is cut short" not in messages]
-    assert len(tagged.intersection(playable)) > 0.9 * len(whole)
-    assert audio_checksums(playable) == audio
+    refused = {name: cause for cause, some in REFUSED.items() for name in some}
+    assert names(set(playable) - tagged) == set(refused)
+    for name, cause in refused.items():
+        assert re.search(f"{re.escape(name)}: .*{cause}", messages), name
+    for path, checksum in audio_checksums(playable).items():
+        if manifest[path]["path"] in ENDING_IN_APE:
+            assert original[path].partition(b"APETAGEX")[0][-4000:] + b"APETAGEX" in path.read_bytes()
+        else:
+            assert checksum == audio[path], path
 
     after = readable_fields(before)
     for path in tagged.intersection(before):
         assert others(after[path]).items() >= others(before[path]).items(), path
-        if "GENRE" in after[path] or len(before[path]) > 1:
+        if manifest[path]["path"] in UNREAD_BY_MUTAGEN:
+            assert probed(path)["GENRE"] == "Hip-Hop"
+        else:
             assert {name: "; ".join(after[path][name]) for name in labels} == labels, path
-        else:  # mutagen sees no tags in a QuickTime-style meta atom
-            assert probed(path)["GENRE"] == "Hip-Hop", path
 
     shelf("undo")
-    # A file comes back byte for byte, unless a faulty length or checksum had to be put right.
     mended = [path for path, content in shelf.contents().items() if content != original[path]]
+    assert names(mended) == MENDED
     for path, found in readable_fields(before.keys() & mended).items():
         assert found.items() >= before[path].items() and found.get("GENRE") == before[path].get("GENRE")
-    assert len(mended) <= 7
     assert audio_checksums(playable) == audio
