@@ -51,6 +51,26 @@ def copies_of(earmark, original):
         (earmark.folder / f"{seed}-{original.name}").write_bytes(spoilt(original.read_bytes(), seed))
 
 
+def corrigible(data):
+    """The offsets of the faults that tagging corrects, and that undo does not bring back."""
+    if data.startswith((b"RIFF", b"FORM")):
+        return set(range(4, 8))  # the length of a WAV or an AIFF
+    if data.startswith(b"ID3"):
+        return set(range(6, 10))  # the size of the tag, where it was not synchsafe
+    if data.startswith(b"OggS"):
+        comment_page = data.find(b"OggS", 1)
+        return set(range(comment_page + 22, comment_page + 26))  # its checksum
+    cleared = set()  # junk in a FLAC file's padding
+    at, is_last = 4, not data.startswith(b"fLaC")
+    while not is_last and at < len(data):
+        is_last, kind = divmod(data[at], 128)
+        end = min(at + 4 + int.from_bytes(data[at + 1 : at + 4], "big"), len(data))
+        if kind == 1:
+            cleared |= {offset for offset in range(at + 4, end) if data[offset] == 0}
+        at = end
+    return cleared
+
+
 def test_spoilt_music_costs_a_line_each(earmark, song, tmp_path_factory):
     originals = tmp_path_factory.mktemp("originals")
     for kind in "mp3 flac m4a aac ogg opus wav aiff au wma wv tta mka ac3".split():  # noqa: SIM905
@@ -78,9 +98,9 @@ def test_spoilt_music_costs_a_line_each(earmark, song, tmp_path_factory):
     assert any(path.read_bytes() != content for path, content in before.items())
     capped(earmark, "undo")
     for path, content in before.items():
-        changed = [new for new, old in zip(path.read_bytes(), content, strict=True) if new != old]
-        # A faulty length or checksum stays corrected, and junk in a FLAC file's padding stays cleared.
-        assert len(changed) <= 8 or (path.suffix == ".flac" and not any(changed)), path.name
+        restored = path.read_bytes()
+        changed = {at for at, (new, old) in enumerate(zip(restored, content, strict=True)) if new != old}
+        assert changed - corrigible(restored) == set(), path.name
 
 
 def test_a_spoilt_table_is_read_or_named(earmark, crates):
