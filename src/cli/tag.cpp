@@ -96,21 +96,24 @@ void run(const Options& options, Context& context) {
   const bool fills = !follows_saved_plan(options) && !options.append && !options.replace;
   auto plan = plan_of(options, context);
   const auto total = counted(plan.size(), "file");
-  const auto* why_none =
-      fills && !plan.empty() ? " Only empty fields are filled, and only with sure labels." : "";
+  const auto why_none = [&](const Plan& files) {
+    const bool has_other_cause = std::ranges::any_of(files, [](auto& file) { return !file.message.empty(); });
+    const bool applies = fills && !files.empty() && !has_other_cause;
+    return applies ? " Only empty fields are filled, and only with sure labels." : "";
+  };
   if (!options.write) {
     plan = preview_tags(std::move(plan), options.writing, context.settings);
     show_changes(plan, console);
     const auto count =
         std::ranges::count_if(plan, [](auto& file) { return !file.fields.empty() && file.message.empty(); });
-    const auto* advice = count > 0 ? " Add --write to do so." : why_none;
+    const auto* advice = count > 0 ? " Add --write to do so." : why_none(plan);
     console.say(fmt::format("Would change {} of {}.{}", count, total, advice));
     return;
   }
   const auto [number, files] = write_tags(std::move(plan), options.writing, interruptible(context.settings));
   const auto count = show_changes(files, console);
   const auto advice =
-      number > 0 ? fmt::format(" This is run {}; earmark undo takes it back.", number) : why_none;
+      number > 0 ? fmt::format(" This is run {}; earmark undo takes it back.", number) : why_none(files);
   console.say(fmt::format("Changed {} of {}.{}", count, total, advice));
 }
 
