@@ -11,6 +11,7 @@ from beets.importer import ImportSession, ImportTask
 from beets.library import Item, Library
 from beets.plugins import BeetsPlugin
 from earmark import _core
+from mutagen.id3 import ID3
 
 SEPARATOR = "; "
 # The fields of beets, by Earmark's names. The last two list what Earmark wrote, which is not learnt from.
@@ -19,6 +20,17 @@ FIELDS = {"GENRE": "genres", "MOOD": "mood", "EARMARK_GENRE": "earmark_genre", "
 
 def split(text: str | None) -> list[str]:
     return [value.strip() for value in (text or "").split(";") if value.strip()]
+
+
+def keep_in_v23(tags: ID3, key: str) -> None:
+    """Saving as ID3v2.3 would drop TMOO, which is the only frame that MPD takes a mood from."""
+
+    def convert() -> None:
+        frames = tags.getall(key)
+        ID3.update_to_v23(tags)
+        tags.setall(key, frames)
+
+    tags.update_to_v23 = convert  # type: ignore[method-assign]
 
 
 class JoinedField(mediafile.MediaField):  # type: ignore[misc]  # mediafile has no types
@@ -49,11 +61,12 @@ class JoinedField(mediafile.MediaField):  # type: ignore[misc]  # mediafile has 
         self.__delete__(file)
         if not (values := split(text)):
             return
-        style = next(self.styles(file.mgfile))
-        if file.id3v23:  # which has no frame for a mood, and one value in a frame
-            style = self.user_frame
+        if file.id3v23:  # which has one value in a frame
             values = [SEPARATOR.join(values)]
-        style.set_list(file.mgfile, values)
+            self.user_frame.set_list(file.mgfile, values)
+            if self.own_frame is not self.user_frame:
+                keep_in_v23(file.mgfile.tags, self.own_frame.key)
+        next(self.styles(file.mgfile)).set_list(file.mgfile, values)
 
 
 def values_of(item: Item, name: str) -> list[str]:

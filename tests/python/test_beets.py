@@ -107,8 +107,8 @@ def test_moods_that_the_command_wrote_outlive_a_write_by_beets(earmark, beet, he
     beet("import", "-As", "new")
     beet("modify", "-y", "--nomove", "title=X")
     for path in new.iterdir():
-        assert list(moods_in(path).values()) == [["Calm", "Wry"]], path
-    assert list(moods_in(new / "v23.mp3")) == ["TXXX:MOOD" if id3v23 == "yes" else "TMOO"]
+        assert {tuple(moods) for moods in moods_in(path).values()} == {("Calm", "Wry")}, path
+    assert moods_in(new / "v23.mp3").keys() == ({"TMOO", "TXXX:MOOD"} if id3v23 == "yes" else {"TMOO"})
 
 
 @pytest.mark.slow
@@ -125,4 +125,5 @@ def test_a_cue_image_and_a_mood_that_beets_does_not_know_of_are_left_alone(earma
     beet("earmark")
     found = listed(beet)
     assert (found["given.flac"], found["bare.flac"]) == ("Polka/", f"{genre}/Mine")
-    assert moods_in(new / "bare.mp3") == {"TXXX:MOOD": found["bare.mp3"].split("/")[1].split("; ")}
+    moods = found["bare.mp3"].split("/")[1].split("; ")
+    assert moods_in(new / "bare.mp3") == {"TMOO": moods, "TXXX:MOOD": moods}
