@@ -14,7 +14,9 @@ struct Answer {
   std::vector<int> truth;     ///< places in the evaluation's labels
   std::vector<float> scores;  ///< a probability for each of those labels
   int best = 0;
-  bool sure = false;  ///< whether the model would give a label
+  bool sure = false;       ///< whether the model would give a label
+  std::vector<int> given;  ///< the labels that it would give, as a scan does
+  float confidence = 0;    ///< in the best label; for a family, that of all its members
 
   bool is_right() const;
 };
@@ -26,6 +28,7 @@ struct LabelFigures {
   double accuracy = 0;
   double missed = 0;        ///< the share of its examples that were taken for another label
   double false_alarms = 0;  ///< the share of the other examples that were taken for it
+  double found = 0;         ///< the share of its examples that the model is sure have it
 };
 
 /// The answers whose confidence lies in one tenth of the range.

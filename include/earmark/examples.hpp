@@ -12,9 +12,11 @@ namespace EARMARK_PUBLIC earmark {
 struct Example {
   std::string path;
   std::vector<std::string> labels;
-  std::string
-      group;  ///< examples that share one are never split between training and testing; empty: the artist tag
+  /// Examples that share one are never split between training and testing. Empty: the artist tag.
+  std::string group;
   std::string split;  ///< "train", "valid" or "test"; empty is left out of a given split
+  /// An album, a song or a folder. Like the album tag, it keeps examples together where no group is known.
+  std::string album;
 };
 
 struct Examples {
@@ -37,12 +39,16 @@ struct ExampleOptions {
 Examples read_examples(const std::filesystem::path& source, const ExampleOptions& options = {},
                        const Settings& settings = {});
 
+/// The same for examples that come with their labels. It refuses the options that need a CSV or tags.
+Examples listed_examples(std::vector<Example> items, const ExampleOptions& options = {},
+                         const Settings& settings = {});
+
 /// What read_examples does last, for examples from elsewhere: it joins repeats and spellings, and applies
 /// `only` and a `group` of "none".
 Examples tidied(Examples examples, const ExampleOptions& options = {});
 
-/// A key under which spellings of one label meet: "Hip-Hop" and "hip hop", or "R&B" and "RnB", but not C and
-/// C#.
+/// A key under which spellings of one label meet: "Hip-Hop" and "hip hop", or "R&B" and "RnB". Case, Latin
+/// accents and what joins words are spelling. Other signs are not, so C and C#, or <120 and >120, stay apart.
 std::string label_key(std::string_view label);
 
 }  // namespace earmark

@@ -27,6 +27,9 @@ std::string default_features(const std::vector<std::string>& paths);
 
 std::vector<std::string> feature_names(std::string_view feature_set);
 
+/// Throws an Error if the settings ask for whole tracks, and this set always hears only a part.
+void check_settings(std::string_view feature_set, const Settings& settings);
+
 /// Gives each file's features in order, from the library where it has them.
 void extract_features(const std::vector<std::string>& paths, std::string_view feature_set,
                       const Settings& settings, const std::function<void(const FileFeatures&)>& take);

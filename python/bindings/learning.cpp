@@ -13,23 +13,23 @@ nb::tuple described(const Evaluation& evaluation) {
   return nb::make_tuple(to_json(evaluation), failures);
 }
 
-Examples read(const std::filesystem::path& source, bool from_tags, std::string label, Names only,
-              std::string group, std::string split, const Settings& settings) {
-  const ExampleOptions options{from_tags, std::move(label), std::move(only), std::move(group),
-                               std::move(split)};
+Examples read(const std::filesystem::path& source, const ExampleOptions& options, const Settings& settings) {
   return without_gil([&] { return read_examples(source, options, settings); });
 }
 
-Examples listed(const std::vector<std::pair<std::filesystem::path, Names>>& items, Names only,
-                std::string group) {
-  Examples examples{.grouped_by = "artist"};
-  for (const auto& [path, labels] : items) examples.items.push_back({path, labels});
-  return tidied(std::move(examples), {.only = std::move(only), .group = std::move(group)});
+Examples listed(const std::vector<std::pair<std::filesystem::path, Names>>& pairs,
+                const ExampleOptions& options, const Settings& settings) {
+  std::vector<Example> items;
+  for (const auto& [path, labels] : pairs) items.push_back({.path = path, .labels = labels});
+  return listed_examples(std::move(items), options, settings);
 }
 
 }  // namespace
 
 void bind_learning(nb::module_& module) {
+  nb::class_<ExampleOptions>(module, "ExampleOptions")
+      .def(nb::init<bool, std::string, Names, std::string, std::string>(), nb::arg("from_tags"),
+           nb::arg("label"), nb::arg("only"), nb::arg("group"), nb::arg("split"));
   nb::class_<Examples>(module, "Examples").def_static("read", read).def_static("listed", listed);
   nb::class_<Recipe>(module, "Recipe")
       .def(nb::init<std::string, std::string, int, bool, int, std::optional<float>>(),

@@ -36,6 +36,8 @@ Path = str | os.PathLike[str]
 Row = dict[str, Any]
 Examples = Path | Mapping[Any, str | Sequence[str]]
 
+_USUAL_FOLDS = 10
+
 
 class Settings(TypedDict, total=False):
     """The keywords that every job takes. They are the command's shared options."""
@@ -83,10 +85,11 @@ def _examples(
     split: str,
     settings: _core.Settings,
 ) -> _core.Examples:
+    options = _core.ExampleOptions(from_tags=from_tags, label=label, only=only, group=group, split=split)
     if isinstance(source, str | os.PathLike):
-        return _core.Examples.read(source, from_tags, label, only, group, split, settings)
+        return _core.Examples.read(source, options, settings)
     items = [(path, [labels] if isinstance(labels, str) else labels) for path, labels in source.items()]
-    return _core.Examples.listed(items, only, group)
+    return _core.Examples.listed(items, options, settings)
 
 
 def _figures(described: tuple[str, list[str]]) -> Row:
@@ -181,7 +184,7 @@ def compare(
     examples: Examples,
     methods: Iterable[Recipe | Model],
     *,
-    folds: int = 10,
+    folds: int = _USUAL_FOLDS,
     holdout: float = 0,
     split: str = "",
     test: Examples | None = None,
@@ -198,6 +201,8 @@ def compare(
     other = None if test is None else _examples(test, from_tags, label, only, group, "", chosen)
     protocol = _core.Protocol(folds, holdout, bool(split), other, seed)
     methods = list(methods)
+    if (folds, seed) != (_USUAL_FOLDS, 0) and not any(isinstance(method, Recipe) for method in methods):
+        raise Error("a finished model is tested without folds or a seed")
     trained = iter(
         _core.compare(found, [method for method in methods if isinstance(method, Recipe)], protocol, chosen)
     )

@@ -1,6 +1,6 @@
 """Earmark's features as a step of a scikit-learn Pipeline."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Set, ValuesView
 from typing import Any, Self
 
 import numpy as np
@@ -31,6 +31,8 @@ class EarmarkFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, paths: Any) -> NDArray[np.float32]:
         """The windows of `surface` are averaged. Raises earmark.Error for a file that has no features."""
+        if isinstance(paths, Iterator | Set | ValuesView):  # NumPy would take these for one object
+            paths = list(paths)
         files, places = np.unique(np.ravel(paths).astype(str), return_inverse=True)
         settings = _core.Settings(self.library, self.jobs, self.whole)
         values, _, row_paths, failures = _core.features(files.tolist(), self.features, settings)

@@ -46,6 +46,8 @@ std::vector<Evaluation> evaluations_for(Options options, const Settings& setting
 }
 
 void run(const Options& options, Context& context) {
+  if (options.answers == "-" || options.report == "-")
+    throw CLI::ValidationError("the figures go to stdout, so --answers and --report need a file");
   if (!options.answers.empty()) check_output(options.answers, answers_format);
   if (!options.report.empty()) check_output(options.report, page_format);
   const auto evaluations = evaluations_for(options, context.settings);
@@ -86,7 +88,7 @@ void add_evaluate(Context& context) {
     protocols[i]->group("Protocol");
     for (std::size_t j = 0; j < i; ++j) protocols[i]->excludes(protocols[j]);
   }
-  model->excludes(protocols[0]);
+  model->excludes(protocols[0])->excludes("--seed");
   add_format(verb, options->format, {"table", "json"});
   verb.add_option("--answers", options->answers, "Also write each tested example's scores")
       ->option_text("FILE.csv");

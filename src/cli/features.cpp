@@ -36,14 +36,20 @@ std::string arff_string(std::string_view text) {
 /// The label is last, where Weka looks for the class. The path is in a comment, as most of its learners
 /// refuse strings.
 std::string arff_header(const std::string& set, const std::vector<std::string>& names,
-                        const Examples& examples) {
+                        const std::set<std::string>& labels) {
   auto header = fmt::format("@relation {}\n\n", arff_string(set));
   for (const auto& name : names) header += fmt::format("@attribute {} numeric\n", arff_string(name));
+  return header + fmt::format("@attribute label {{{}}}\n\n@data\n", fmt::join(labels, ","));
+}
+
+/// Readers refuse a nominal attribute with no values, so examples without labels get one that no row has.
+std::set<std::string> arff_labels(const Examples& examples) {
   std::set<std::string> labels;
   for (const auto& example : examples.items) {
     if (!example.labels.empty()) labels.insert(arff_string(label_of(example)));
   }
-  return header + fmt::format("@attribute label {{{}}}\n\n@data\n", fmt::join(labels, ","));
+  if (labels.empty()) labels.insert(arff_string("none"));
+  return labels;
 }
 
 std::string arff_line(const Example& example, const FileFeatures& file, std::span<const float> row,
@@ -70,15 +76,17 @@ std::string csv_line(const Example& example, const FileFeatures& file, std::span
 void run(Options options, Context& context) {
   auto& console = context.console;
   const auto examples = read_examples(options.source, options.examples, context.settings);
+  for (const auto& note : examples.notes) console.say(note);
   std::vector<std::string> paths;
   for (const auto& example : examples.items) paths.push_back(example.path);
   if (options.features.empty()) options.features = default_features(paths);
+  check_settings(options.features, context.settings);
 
   auto names = feature_names(options.features);
   const auto width = names.size();
   const bool arff = options.format == "arff";
   if (!arff) names.insert(names.begin(), {"path", "label"});
-  console.print(arff ? arff_header(options.features, names, examples) : csv_row(names));
+  console.print(arff ? arff_header(options.features, names, arff_labels(examples)) : csv_row(names));
   extract_features(paths, options.features, context.settings, [&](const FileFeatures& file) {
     const Example example{.path = file.name, .labels = examples.items[file.index].labels};
     if (file.status == Status::error) return console.report_failure(example.path + ": " + file.message);

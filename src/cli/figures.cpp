@@ -36,13 +36,13 @@ std::string aligned(Rows rows, std::size_t left = 1) {
 }
 
 std::string label_tables(const Evaluation& e) {
-  Rows usual{{"label", "n", "precision", "recall", "F1", "AUC"}};
+  Rows usual{{"label", "n", "precision", "recall", "F1", "AUC", "found"}};
   Rows against{{"one against the rest", "accuracy", "missed", "false alarms"}};
   for (std::size_t i = 0; i < e.labels.size(); ++i) {
     const auto& f = e.per_label[i];
     if (f.support == 0) continue;
     usual.push_back({e.labels[i], std::to_string(f.support), figure(f.precision), figure(f.recall),
-                     figure(f.f1), figure(f.auc)});
+                     figure(f.f1), figure(f.auc), figure(f.found)});
     against.push_back({e.labels[i], figure(f.accuracy), figure(f.missed), figure(f.false_alarms)});
   }
   return aligned(usual) + '\n' + aligned(against);
@@ -66,13 +66,18 @@ std::string accuracy_line(const Evaluation& e) {
                      counted(e.answers.size(), "example"));
 }
 
+std::string sure_line(const Evaluation& e) {
+  if (e.sure_share == 0) return "Sure of none of the examples";
+  return fmt::format("Sure of {} of the examples, and right in {} of those", figure(e.sure_share),
+                     figure(e.sure_accuracy));
+}
+
 std::string tables(const Evaluation& e) {
   auto text = fmt::format("Recipe:   {}\nProtocol: {}\nAccuracy: {}\n", printable(e.recipe),
                           printable(e.protocol), accuracy_line(e));
   text += fmt::format("Macro F1 {}, weighted F1 {}, top 3 {}, calibration error {}\n", figure(e.macro_f1),
                       figure(e.weighted_f1), figure(e.top3), figure(e.calibration_error));
-  text += fmt::format("Sure of {} of the examples, and right in {} of those\n\n", figure(e.sure_share),
-                      figure(e.sure_accuracy));
+  text += sure_line(e) + "\n\n";
   text += label_tables(e);
   if (e.exclusive) text += '\n' + confusion_table(e);
   for (std::size_t fold = 0; fold < e.selections.size(); ++fold) {

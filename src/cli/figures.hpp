@@ -9,6 +9,9 @@ namespace earmark::cli {
 /// "0.850 (95% interval ...". One line.
 std::string accuracy_line(const Evaluation& evaluation);
 
+/// "Sure of 0.800 of the examples, ...". One line.
+std::string sure_line(const Evaluation& evaluation);
+
 /// Every table.
 std::string tables(const Evaluation& evaluation);
 

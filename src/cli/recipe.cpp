@@ -4,8 +4,9 @@ namespace earmark::cli {
 
 std::vector<CLI::Option*> RecipeOptions::add_to(CLI::App& verb) {
   add_examples(verb, source, examples);
-  verb.add_option("--group", examples.group,
-                  "What stays on one side of a test (default: work or artist, and duplicates)")
+  verb.add_option(
+          "--group", examples.group,
+          "What stays on one side of a test (default: a work, an artist, an album, or what sounds alike)")
       ->option_text("COLUMN|none");
   verb.add_option("--seed", seed, "For the folds and the learner (default: 0)")->option_text("N");
   std::vector options = {
@@ -33,15 +34,16 @@ std::vector<CLI::Option*> RecipeOptions::add_to(CLI::App& verb) {
 
 std::vector<Recipe> RecipeOptions::recipes() const {
   const std::vector<std::string> unnamed{""};
+  const bool has_melody = std::ranges::count(features, "melody") > 0;
   std::vector<Recipe> all;
   for (const auto& set : features.empty() ? unnamed : features) {
     for (const auto& learner : learners.empty() ? unnamed : learners) {
       auto& recipe = all.emplace_back(common);
-      recipe.features = set, recipe.learner = learner;
+      recipe.features = set;
+      recipe.learner = learner;
+      if (set != "melody" && has_melody) recipe.depth = 0;
     }
   }
-  if (common.depth > 0 && std::ranges::count(features, "melody") == 0)
-    throw CLI::ValidationError("--depth needs --features melody");
   return all;
 }
 

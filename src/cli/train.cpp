@@ -13,6 +13,21 @@ struct Options : RecipeOptions {
   std::filesystem::path output;
 };
 
+constexpr std::string_view standard_output = "/dev/stdout";
+
+std::vector<std::string> summary(const std::filesystem::path& output, const Model& model,
+                                 const Evaluation& evaluation) {
+  std::vector lines{fmt::format("Wrote {}: {}", output.native(), fmt::join(model.labels(), ", ")),
+                    "Recipe: " + evaluation.recipe, "Protocol: " + evaluation.protocol};
+  if (evaluation.answers.empty()) {
+    lines.emplace_back("Cross-validated accuracy: unknown, as all examples are of one group");
+  } else {
+    lines.push_back(sure_line(evaluation));
+    lines.push_back("Cross-validated accuracy: " + accuracy_line(evaluation));
+  }
+  return lines;
+}
+
 void run(const Options& options, Context& context) {
   const auto recipes = options.recipes();
   if (recipes.size() > 1)
@@ -24,13 +39,13 @@ void run(const Options& options, Context& context) {
 
   auto& console = context.console;
   say_notes({evaluation}, console);
-  console.print(
-      printable(fmt::format("Wrote {}: {}", options.output.native(), fmt::join(model.labels(), ", "))) +
-      '\n');
-  console.print(fmt::format("Recipe: {}\nProtocol: {}\n", evaluation.recipe, printable(evaluation.protocol)));
-  console.print(fmt::format(
-      "Cross-validated accuracy: {}\n",
-      evaluation.answers.empty() ? "unknown, as all examples are of one group" : accuracy_line(evaluation)));
+  for (const auto& line : summary(options.output, model, evaluation)) {
+    if (options.output == standard_output) {
+      console.say(line);
+    } else {
+      console.print(printable(line) + '\n');
+    }
+  }
 }
 
 }  // namespace
@@ -39,7 +54,7 @@ void add_train(Context& context) {
   const auto options = std::make_shared<Options>();
   auto& verb = context.add_listening_verb("train", "Learn your own categories from examples",
                                           "~/Crates -o crates.model");
-  verb.add_option("-o,--output", options->output, "The model to write")->required()->option_text("FILE");
+  add_output(verb, options->output, "model")->required()->option_text("FILE");
   options->add_to(verb);
   verb.callback([options, &context] { run(*options, context); });
 }

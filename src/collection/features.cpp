@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "earmark/error.hpp"
+#include "features/timeline.hpp"
 #include "library/analyse.hpp"
 #include "library/kinds.hpp"
 
@@ -20,9 +22,19 @@ std::vector<std::string> feature_names(std::string_view feature_set) {
   return names;
 }
 
+void check_settings(std::string_view feature_set, const Settings& settings) {
+  const auto& set = features::feature_set(feature_set);
+  const bool hears_part =
+      set.medium() == features::Medium::audio && !set.has_whole && &set != &features::timeline;
+  if (settings.whole && hears_part)
+    throw Error("the " + std::string(set.name) +
+                " features are of a track's middle, and cannot hear the whole");
+}
+
 void extract_features(const std::vector<std::string>& paths, std::string_view feature_set,
                       const Settings& settings, const std::function<void(const FileFeatures&)>& take) {
   const auto* set = &features::feature_set(feature_set);
+  check_settings(feature_set, settings);
   library::analyse_paths(paths, {&set, 1}, settings, [&](library::Analysed& analysed) {
     const auto& track = analysed.track;
     FileFeatures features{

@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "model/familiarity.hpp"
 
 namespace earmark::evaluation {
 namespace {
@@ -21,47 +22,46 @@ std::array<float, 5> quantiles(std::vector<float> values) {
 
 }  // namespace
 
-Outcome run_folds(const learn::Trainer& trainer, const std::vector<learn::Fold>& folds,
-                  std::atomic<std::size_t>& done) {
-  Outcome outcome{.fits = std::vector<learn::Fit>(folds.size())};
+FoldScores run_folds(const learn::Trainer& trainer, const std::vector<learn::Fold>& folds,
+                     std::atomic<std::size_t>& done) {
+  FoldScores scores{.fits = std::vector<learn::Fit>(folds.size())};
   std::vector<Matrix> parts(folds.size());
   parallel_for(folds.size(), [&](std::size_t i) {
     const auto fit = trainer.fit(folds[i].train);
     parts[i] = trainer.probabilities(fit, folds[i].test);
-    outcome.fits[i] = {.range = fit.range, .setting = fit.setting, .selection = fit.selection};
+    scores.fits[i] = {.range = fit.range, .setting = fit.setting, .selection = fit.selection};
     ++done;
   });
 
-  for (const auto& fold : folds)
-    outcome.tested.insert(outcome.tested.end(), fold.test.begin(), fold.test.end());
-  std::ranges::sort(outcome.tested);
+  for (const auto& fold : folds) std::ranges::copy(fold.test, std::back_inserter(scores.tested));
+  std::ranges::sort(scores.tested);
   for (std::size_t i = 0; i < folds.size(); ++i) {
-    outcome.scores.resize(std::ssize(outcome.tested), parts[i].cols());
-    outcome.scores(learn::places_in(outcome.tested, folds[i].test), Eigen::all) = parts[i];
+    scores.probabilities.resize(std::ssize(scores.tested), parts[i].cols());
+    scores.probabilities(learn::places_in(scores.tested, folds[i].test), Eigen::all) = parts[i];
   }
-  return outcome;
+  return scores;
 }
 
-std::vector<Answer> answers_of(const Outcome& outcome, const learn::Truth& truth,
-                               const std::vector<Example>& examples, float threshold) {
-  std::vector<Answer> answers;
-  for (const Index example : outcome.tested) {
-    const auto scores = outcome.scores.row(std::ssize(answers));
-    auto& answer = answers.emplace_back(
-        Answer{.path = examples[example].path, .scores = {scores.begin(), scores.end()}});
-    answer.sure = scores.maxCoeff(&answer.best) >= threshold;
-    for (int label = 0; label < truth.targets.cols(); ++label) {
-      if (truth.targets(example, label) > 0) answer.truth.push_back(label);
-    }
-  }
-  return answers;
+Outcome decide_in_folds(const model::Definition& outline, const learn::Table& table,
+                        const learn::Truth& truth, const std::vector<learn::Fold>& folds,
+                        const FoldScores& scores) {
+  Outcome outcome{.tested = scores.tested, .predictions = std::vector<Prediction>(scores.tested.size())};
+  parallel_for(folds.size(), [&](std::size_t f) {
+    model::Definition gated = outline;
+    model::add_gates(gated, table, truth, folds[f].train);
+    const auto familiar = model::pass_gates(gated, table.subset(folds[f].test));
+    const Indices places = learn::places_in(scores.tested, folds[f].test);
+    for (std::size_t i = 0; i < places.size(); ++i)
+      outcome.predictions[places[i]] = model::decide(gated, scores.probabilities.row(places[i]), familiar[i]);
+  });
+  return outcome;
 }
 
 void explore(Evaluation& evaluation, const features::FeatureSet& set, const learn::Table& table,
              const learn::Truth& truth, const Indices& tested) {
   const learn::Space space(table, {0, table.columns()}, 0);
-  const Indices rows = table.rows_of(tested),
-                sample = table.is_wide() ? rows : Random(0).sample(rows, most_pca_rows);
+  const Indices rows = table.rows_of(tested);
+  const Indices sample = table.is_wide() ? rows : Random(0).sample(rows, most_pca_rows);
   Matrix x = space.rows(sample);
   const Matrix points =
       table.averaged(run(space.fit_transform(sample, x, {.components = 3}), space.rows(rows)), tested);
@@ -78,7 +78,8 @@ void explore(Evaluation& evaluation, const features::FeatureSet& set, const lear
       std::ranges::copy(table.rows_of({tested[i]}), std::back_inserter(label_rows[label]));
   }
   for (Index i = 0; i < values.cols(); ++i) {
-    FeatureFigures figures{set.column_name(static_cast<int>(columns[i])), importance[columns[i]]};
+    FeatureFigures figures{.name = set.column_name(static_cast<int>(columns[i])),
+                           .importance = importance[columns[i]]};
     for (const auto& own : label_rows) {
       const Eigen::VectorXf column = values(own, i);
       figures.quantiles.push_back(quantiles({column.begin(), column.end()}));

@@ -5,23 +5,31 @@
 #include "earmark/learn.hpp"
 #include "features/feature_set.hpp"
 #include "learn/trainer.hpp"
+#include "model/definition.hpp"
 
 namespace earmark::evaluation {
 
-/// Scores for the examples that were tested.
-struct Outcome {
-  Indices tested;
-  Matrix scores;
+/// What the learner made of the examples that were tested.
+struct FoldScores {
+  Indices tested;  ///< ascending
+  Matrix probabilities;
   std::vector<learn::Fit> fits;  ///< only what they chose
 };
 
-/// Fits on each fold's training side and scores its test side, counting the folds in `done`.
-Outcome run_folds(const learn::Trainer& trainer, const std::vector<learn::Fold>& folds,
-                  std::atomic<std::size_t>& done);
+/// What a scan would say of the examples that were tested.
+struct Outcome {
+  Indices tested;
+  std::vector<Prediction> predictions;
+};
 
-/// An answer for each tested example, sure from `threshold` on.
-std::vector<Answer> answers_of(const Outcome& outcome, const learn::Truth& truth,
-                               const std::vector<Example>& examples, float threshold);
+/// Fits on each fold's training side and scores its test side, counting the folds in `done`.
+FoldScores run_folds(const learn::Trainer& trainer, const std::vector<learn::Fold>& folds,
+                     std::atomic<std::size_t>& done);
+
+/// Decides as a model does: by the outline's labels and threshold, and gates from each fold's training side.
+Outcome decide_in_folds(const model::Definition& outline, const learn::Table& table,
+                        const learn::Truth& truth, const std::vector<learn::Fold>& folds,
+                        const FoldScores& scores);
 
 /// Fills in the parts for reports.
 void explore(Evaluation& evaluation, const features::FeatureSet& set, const learn::Table& table,

@@ -28,7 +28,8 @@ std::string to_json(const Evaluation& e) {
     out["per_label"][e.labels[i]] = {{"support", f.support}, {"precision", f.precision},
                                      {"recall", f.recall},   {"f1", f.f1},
                                      {"auc", f.auc},         {"accuracy", f.accuracy},
-                                     {"missed", f.missed},   {"false_alarms", f.false_alarms}};
+                                     {"missed", f.missed},   {"false_alarms", f.false_alarms},
+                                     {"found", f.found}};
   }
   for (const auto& bin : e.calibration) {
     out["calibration"].push_back(

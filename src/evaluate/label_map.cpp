@@ -20,4 +20,26 @@ Indices map_labels(const model::Definition& model, std::vector<std::string>& lab
   return places;
 }
 
+Answer answer_of(const Prediction& prediction, const model::Definition& model, const Indices& places,
+                 Index label_count) {
+  const auto place_of = [&](const Guess& guess) {
+    return static_cast<int>(places[std::ranges::find(model.labels, guess.label) - model.labels.begin()]);
+  };
+  Answer answer{.scores = std::vector<float>(label_count)};
+  for (std::size_t label = 0; label < places.size(); ++label) {
+    if (places[label] >= 0) answer.scores[places[label]] += prediction.scores[label];
+  }
+  for (const auto& guess : prediction.labels) {
+    if (place_of(guess) >= 0) answer.given.push_back(place_of(guess));
+  }
+  answer.sure = !answer.given.empty();
+  if (model.exclusive) {
+    answer.best = place_of(prediction.best);
+    answer.confidence = std::max(prediction.best.confidence, answer.scores[answer.best]);
+  } else {  // its own best label may be one that the examples do not use
+    answer.confidence = as_vector(answer.scores).maxCoeff(&answer.best);
+  }
+  return answer;
+}
+
 }  // namespace earmark::evaluation

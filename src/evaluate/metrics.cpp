@@ -1,5 +1,8 @@
 #include "evaluate/metrics.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 
@@ -9,6 +12,10 @@ bool Answer::is_right() const { return std::ranges::count(truth, best) > 0; }
 
 namespace evaluation {
 namespace {
+
+constexpr double z = 1.96;  // standard errors on either side of a 95% interval
+constexpr int calibration_bins = 10;
+constexpr double seldom = 1.0 / 3;  // of a label's examples
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : NAN; }
 
@@ -24,32 +31,43 @@ std::array<double, 2> interval(const std::vector<Answer>& answers, const Indices
   const auto count = static_cast<double>(answers.size());
   double variance = 0;
   for (const auto& [group, excess] : excesses) variance += excess * excess / (count * count);
-  const double spread = accuracy * (1 - accuracy), z = 1.96;
+  const double spread = accuracy * (1 - accuracy);
   const double n = variance > 0 ? std::min(count, spread / variance) : static_cast<double>(excesses.size());
-  const double centre = accuracy + z * z / (2 * n), reach = z * std::sqrt(spread / n + z * z / (4 * n * n));
+  const double centre = accuracy + z * z / (2 * n);
+  const double reach = z * std::sqrt(spread / n + z * z / (4 * n * n));
   return {std::max(0.0, (centre - reach) / (1 + z * z / n)),
           std::min(1.0, (centre + reach) / (1 + z * z / n))};
 }
 
 /// The chance that an example with the label scores above one without. Counts are [without, with].
 double area_under_curve(const std::map<float, std::array<double, 2>>& counts_by_score) {
-  double without = 0, with = 0, wins = 0;
+  double without = 0;
+  double with = 0;
+  double wins = 0;
   for (const auto& [score, counts] : counts_by_score) {
     wins += counts[1] * (without + counts[0] / 2);
-    without += counts[0], with += counts[1];
+    without += counts[0];
+    with += counts[1];
   }
   return ratio(wins, with * without);
 }
 
+/// Where an example has one label, the best one counts, sure or not. Otherwise those that are given count.
 LabelFigures figures_of(const Evaluation& evaluation, int label) {
-  double counts[2][2] = {};  // [has it][given it]
+  double counts[2][2] = {};  // [has it][is taken for it]
+  double found = 0;
   std::map<float, std::array<double, 2>> counts_by_score;
   for (const auto& answer : evaluation.answers) {
     const bool has = std::ranges::count(answer.truth, label) > 0;
-    ++counts[has][evaluation.exclusive ? answer.best == label : answer.scores[label] >= 0.5f];
+    const bool given = std::ranges::count(answer.given, label) > 0;
+    ++counts[has][evaluation.exclusive ? answer.best == label : given];
+    found += has && given;
     ++counts_by_score[answer.scores[label]][has];
   }
-  const double hits = counts[1][1], misses = counts[1][0], alarms = counts[0][1], passes = counts[0][0];
+  const double hits = counts[1][1];
+  const double misses = counts[1][0];
+  const double alarms = counts[0][1];
+  const double passes = counts[0][0];
   return {.support = static_cast<int>(hits + misses),
           .precision = ratio(hits, hits + alarms),
           .recall = ratio(hits, hits + misses),
@@ -57,18 +75,22 @@ LabelFigures figures_of(const Evaluation& evaluation, int label) {
           .auc = area_under_curve(counts_by_score),
           .accuracy = ratio(hits + passes, hits + misses + alarms + passes),
           .missed = ratio(misses, hits + misses),
-          .false_alarms = ratio(alarms, alarms + passes)};
+          .false_alarms = ratio(alarms, alarms + passes),
+          .found = ratio(found, hits + misses)};
 }
 
 void add_label_figures(Evaluation& evaluation) {
-  double present = 0, supports = 0;
+  double present = 0;
+  double supports = 0;
   for (int label = 0; label < std::ssize(evaluation.labels); ++label) {
     const auto& figures = evaluation.per_label.emplace_back(figures_of(evaluation, label));
     if (figures.support == 0) continue;
-    evaluation.macro_f1 += figures.f1, evaluation.weighted_f1 += figures.f1 * figures.support;
+    evaluation.macro_f1 += figures.f1;
+    evaluation.weighted_f1 += figures.f1 * figures.support;
     evaluation.baseline =
         std::max(evaluation.baseline, ratio(figures.support, static_cast<double>(evaluation.answers.size())));
-    present += 1, supports += figures.support;
+    present += 1;
+    supports += figures.support;
   }
   evaluation.macro_f1 = ratio(evaluation.macro_f1, present);
   evaluation.weighted_f1 = ratio(evaluation.weighted_f1, supports);
@@ -76,18 +98,35 @@ void add_label_figures(Evaluation& evaluation) {
 
 void add_calibration(Evaluation& evaluation) {
   auto& bins = evaluation.calibration;
-  bins.resize(10);
+  bins.resize(calibration_bins);
   for (const auto& answer : evaluation.answers) {
-    const double confidence = answer.scores[answer.best];
-    auto& bin = bins[std::clamp(static_cast<int>(10 * confidence), 0, 9)];
-    ++bin.count, bin.confidence += confidence, bin.accuracy += answer.is_right();
+    const int place = static_cast<int>(calibration_bins * answer.confidence);
+    auto& bin = bins[std::clamp(place, 0, calibration_bins - 1)];
+    ++bin.count;
+    bin.confidence += answer.confidence;
+    bin.accuracy += answer.is_right();
   }
   std::erase_if(bins, [](const CalibrationBin& bin) { return bin.count == 0; });
   for (auto& bin : bins) {
     evaluation.calibration_error +=
         std::abs(bin.confidence - bin.accuracy) / static_cast<double>(evaluation.answers.size());
-    bin.confidence /= bin.count, bin.accuracy /= bin.count;
+    bin.confidence /= bin.count;
+    bin.accuracy /= bin.count;
   }
+}
+
+/// A high accuracy can hide a small label that the model never gives.
+void note_seldom_found(Evaluation& evaluation) {
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < evaluation.labels.size(); ++i) {
+    const auto& figures = evaluation.per_label[i];
+    if (figures.support == 0 || figures.found >= seldom) continue;
+    labels.push_back(fmt::format("{} ({:.0f} of {})", evaluation.labels[i], figures.found * figures.support,
+                                 figures.support));
+  }
+  if (labels.empty()) return;
+  evaluation.notes.push_back(
+      fmt::format("Seldom or never found in their own examples: {}.", fmt::join(labels, ", ")));
 }
 
 /// A tie counts against a label, unless it was the answer.
@@ -110,6 +149,7 @@ void add_figures(Evaluation& evaluation, const Indices& groups) {
   evaluation.sure_accuracy =
       ratio(share_of(answers, [](const Answer& a) { return a.sure && a.is_right(); }), evaluation.sure_share);
   add_label_figures(evaluation);
+  note_seldom_found(evaluation);
   add_calibration(evaluation);
   if (!evaluation.exclusive) return;
   evaluation.confusion.assign(evaluation.labels.size(), std::vector<int>(evaluation.labels.size()));

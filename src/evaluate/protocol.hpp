@@ -5,14 +5,17 @@
 
 namespace earmark::evaluation {
 
-struct Plan {
+/// Which examples are learnt from and which are tested.
+struct Division {
   std::vector<learn::Fold> folds;  ///< none if the examples cannot be divided
   std::string words;
   std::vector<std::string> notes;
 };
 
 /// Divides the examples as the protocol says. Those of another collection are marked as a split's "test".
-Plan make_plan(const Protocol& protocol, const std::vector<Example>& examples,
-               const std::vector<std::string>& labels, const learn::Truth& truth);
+/// A given split loses the training examples that share one of `known_groups` with a tested one.
+Division divide(const Protocol& protocol, const std::vector<Example>& examples,
+                const std::vector<std::string>& labels, const learn::Truth& truth,
+                const Indices& known_groups);
 
 }  // namespace earmark::evaluation

@@ -49,7 +49,7 @@ Matrix Space::rows(const Indices& rows) const {
 }
 
 Stages Space::fit_transform(const Indices& rows, Matrix& x, const Transform& transform) const {
-  const auto& [components, stressed] = transform;
+  const auto& [components, doubled] = transform;
   Stages stages;
   const auto add = [&](auto stage) {
     x = stage.apply(std::move(x));
@@ -69,9 +69,9 @@ Stages Space::fit_transform(const Indices& rows, Matrix& x, const Transform& tra
     add(Linear{inverse_root(std::move(products)), Vector::Zero(std::ssize(own))});
   }
   add(scaling(x, has_axes()));
-  if (stressed.end > 0 && values_.size() == 0) {
+  if (doubled.end > 0 && values_.size() == 0) {
     Scale stress{Vector::Ones(x.cols()), Vector::Zero(x.cols())};
-    stress.scale.segment(stressed.first, stressed.end - stressed.first) *= 2;
+    stress.scale.segment(doubled.first, doubled.end - doubled.first) *= 2;
     stress.scale *= std::sqrt(static_cast<float>(x.cols())) / stress.scale.norm();
     add(stress);
   }

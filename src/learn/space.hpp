@@ -6,7 +6,7 @@ namespace earmark::learn {
 
 struct Transform {
   Index components = 0;  ///< of PCA; 0 for none
-  ColumnRange stressed;  ///< columns of a dense table that count double
+  ColumnRange doubled;   ///< columns of a dense table that count double
 };
 
 /// A table's rows as a dense matrix, made once and shared by all folds. It uses no labels and no statistics.

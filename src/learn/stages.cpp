@@ -64,6 +64,10 @@ Index Linear::outputs(Index inputs) const {
 
 Matrix Softmax::apply(Matrix x) const { return probabilities_of(std::move(x), true); }
 
+Matrix SquareRoot::apply(Matrix x) const {
+  return each_row(std::move(x), [](auto& row) { row = row.max(0).sqrt(); });
+}
+
 Matrix Logarithm::apply(Matrix x) const {
   return each_row(std::move(x), [&](auto& row) { row.head(count) = row.head(count).max(1e-20f).log(); });
 }

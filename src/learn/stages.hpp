@@ -49,6 +49,14 @@ struct Softmax {
   void fields(auto&&) {}
 };
 
+struct SquareRoot {
+  static constexpr std::string_view kind = "square_root";
+
+  Matrix apply(Matrix x) const;
+  Index outputs(Index inputs) const { return inputs; }
+  void fields(auto&&) {}
+};
+
 /// The logarithm of the first `count` columns. The others pass unchanged.
 struct Logarithm {
   static constexpr std::string_view kind = "logarithm";
@@ -123,7 +131,8 @@ struct Tree {
   }
 };
 
-using Stage = std::variant<Scale, Linear, Rectify, Softmax, Logarithm, Pick, Kernel, Neighbours, Bayes, Tree>;
+using Stage = std::variant<Scale, Linear, Rectify, Softmax, SquareRoot, Logarithm, Pick, Kernel, Neighbours,
+                           Bayes, Tree>;
 using Stages = std::vector<Stage>;
 
 Matrix run(const Stages& stages, Matrix x);

@@ -54,6 +54,11 @@ Linear blank(Index inputs, Index labels) { return {Matrix::Zero(inputs, labels),
 
 bool on_every_row(const Problem& problem, Index label) { return problem.y.col(label).minCoeff() > 0; }
 
+/// Older versions of LIBLINEAR always do this. Newer ones have a field for it.
+void regularise_bias(auto& parameters) {
+  if constexpr (requires { parameters.regularize_bias; }) parameters.regularize_bias = 1;
+}
+
 Stages fit_kernel_svm(const Problem& problem, Kernel kernel, float c) {
   stay_quiet();
   const Index rows = problem.x.rows();
@@ -101,12 +106,13 @@ Stages fit_svm_linear(const Problem& problem, float c) {
     Sides sides(problem, label);
     const ::problem data{static_cast<int>(rows), static_cast<int>(inputs + 1), sides.signs.data(),
                          nodes.rows.data(), 1};
-    const parameter parameters{.solver_type = L2R_L2LOSS_SVC,
-                               .eps = 0.01,
-                               .C = c,
-                               .nr_weight = 2,
-                               .weight_label = sides.classes,
-                               .weight = sides.weights};
+    parameter parameters{.solver_type = L2R_L2LOSS_SVC,
+                         .eps = 0.01,
+                         .C = c,
+                         .nr_weight = 2,
+                         .weight_label = sides.classes,
+                         .weight = sides.weights};
+    regularise_bias(parameters);
     const auto release = [](::model* model) { free_and_destroy_model(&model); };
     const std::unique_ptr<::model, decltype(release)> model(train(&data, &parameters));
     const Eigen::VectorXf weights =

@@ -21,21 +21,34 @@ struct Definition {
   std::string number;  ///< for a model that gives a number and no labels: its key in JSON, such as "value"
   Index digits = 0;    ///< of that number, worth showing after the point
 
-  learn::Scorer scorer;  ///< gives calibrated log odds, or the number
-  learn::Scorer gate;    ///< optional: a track is familiar if any of its scores is above 0
+  learn::Scorer scorer;      ///< gives calibrated log odds, or the number
+  learn::Scorer gate;        ///< optional: a track is familiar if any of its scores is above 0
+  learn::Scorer genre_gate;  ///< optional: a second gate, which a track must pass too
 
   void fields(auto&& field) {
-    field("about", about), field("features", features), field("features_version", features_version);
-    field("labels", labels), field("families", families);
-    field("exclusive", exclusive), field("threshold", threshold);
+    field("about", about);
+    field("features", features);
+    field("features_version", features_version);
+    field("labels", labels);
+    field("families", families);
+    field("exclusive", exclusive);
+    field("threshold", threshold);
     field("number", number);
     field("digits", digits);
-    field("scorer", scorer), field("gate", gate);
+    field("scorer", scorer);
+    field("gate", gate);
+    field("genre_gate", genre_gate);
   }
 };
 
 /// A prediction for each example of the table.
 std::vector<Prediction> predict(const Definition& model, const learn::Table& table);
+
+/// For each example of the table, whether the model's gates let it through.
+std::vector<bool> pass_gates(const Definition& model, const learn::Table& table);
+
+/// From a track's probabilities to its labels. Scans and evaluations share this one decision.
+Prediction decide(const Definition& model, const Vector& scores, bool familiar);
 
 /// The label that heads this one's family, which may be itself.
 Index family_of(const Definition& model, Index label);

@@ -91,8 +91,8 @@ struct Reader {
   void read(const json& from, auto& value) { from.get_to(value); }
   template <Array T>
   void read(const json& from, T& matrix) {
-    const Index rows = from.at("rows").get<std::uint32_t>(),
-                columns = from.at("columns").get<std::uint32_t>();
+    const Index rows = from.at("rows").get<std::uint32_t>();
+    const Index columns = from.at("columns").get<std::uint32_t>();
     if (T::IsVectorAtCompileTime && rows != 1) throw std::out_of_range("vector");
     if (from.at("type") == "int8") {
       matrix = Eigen::Array<std::int8_t, -1, -1, Eigen::RowMajor>::Map(array<std::int8_t>(from).data(), rows,
@@ -112,9 +112,13 @@ struct Reader {
   }
   template <class... Kinds>
   void read(const json& from, std::variant<Kinds...>& stage) {
-    const bool known = ((from.contains(Kinds::kind) &&
-                         (read(from.at(Kinds::kind), stage.template emplace<Kinds>()), true)) ||
-                        ...);
+    bool known = false;
+    const auto read_if_named = [&]<class Kind>(std::type_identity<Kind>) {
+      if (known || !from.contains(Kind::kind)) return;
+      read(from.at(Kind::kind), stage.template emplace<Kind>());
+      known = true;
+    };
+    (read_if_named(std::type_identity<Kinds>()), ...);
     if (!known) throw std::out_of_range("stage");
   }
   template <Listed T>
@@ -133,11 +137,14 @@ void check(const Definition& model) {
   const bool families_fit =
       (model.families.empty() || std::ssize(model.families) == labels) &&
       std::ranges::all_of(model.families, [&](Index i) { return i >= 0 && i < labels; });
-  const bool gate_fits = model.gate.stages.empty() || model.gate.outputs(set.columns) > 0;
+  const auto fits = [&](const learn::Scorer& gate) {
+    return gate.stages.empty() || gate.outputs(set.columns) > 0;
+  };
+  const bool gates_fit = fits(model.gate) && fits(model.genre_gate);
   const Index outputs = model.number.empty() ? labels : 1;
   const bool kind_fits =
       model.number.empty() == (labels > 0) && model.digits >= 0 && model.digits <= most_digits;
-  if (!kind_fits || model.scorer.outputs(set.columns) != outputs || !families_fit || !gate_fits) {
+  if (!kind_fits || model.scorer.outputs(set.columns) != outputs || !families_fit || !gates_fit) {
     throw Error("damaged: its parts do not fit together");
   }
 }
@@ -148,8 +155,9 @@ std::string to_bytes(Definition model) {
   Writer writer;
   auto body = writer.write(model).dump() + '\n';
   body += writer.data;
-  if (body.size() > largest_file - 100) throw Error("the model would be over the limit of 1 GiB; try --pca");
-  return first_line(body) + body;
+  auto bytes = first_line(body) + body;
+  if (bytes.size() > largest_file) throw Error("the model would be over the limit of 1 GiB; try PCA");
+  return bytes;
 }
 
 Definition from_bytes(std::string_view bytes) {

@@ -18,6 +18,8 @@ Guess best_guess(const Definition& model, const Vector& scores) {
   return {model.labels[family], totals[family]};
 }
 
+}  // namespace
+
 Prediction decide(const Definition& model, const Vector& scores, bool familiar) {
   Prediction prediction{
       .best = best_guess(model, scores), .scores = {scores.begin(), scores.end()}, .familiar = familiar};
@@ -33,20 +35,28 @@ Prediction decide(const Definition& model, const Vector& scores, bool familiar) 
   return prediction;
 }
 
-}  // namespace
-
 Index family_of(const Definition& model, Index label) {
   return model.families.empty() ? label : model.families[label];
+}
+
+std::vector<bool> pass_gates(const Definition& model, const learn::Table& table) {
+  std::vector<bool> passed(table.examples(), true);
+  for (const auto* gate : {&model.gate, &model.genre_gate}) {
+    if (gate->stages.empty()) continue;
+    const Matrix scores = gate->score(table);
+    for (Index i = 0; i < scores.rows(); ++i) passed[i] = passed[i] && scores.row(i).maxCoeff() > 0;
+  }
+  return passed;
 }
 
 std::vector<Prediction> predict(const Definition& model, const learn::Table& table) {
   if (table.examples() == 0) return {};
   const Matrix odds = model.scorer.score(table);
   const Matrix scores = learn::probabilities_of(odds.array().isFinite().select(odds, 0), model.exclusive);
-  const Matrix gates = model.gate.stages.empty() ? Matrix::Ones(scores.rows(), 1) : model.gate.score(table);
+  const auto passed = pass_gates(model, table);
   std::vector<Prediction> predictions;
   for (Index i = 0; i < scores.rows(); ++i) {
-    const bool familiar = odds.row(i).allFinite() && gates.row(i).maxCoeff() > 0;
+    const bool familiar = odds.row(i).allFinite() && passed[i];
     if (model.number.empty()) {
       predictions.push_back(decide(model, scores.row(i), familiar));
     } else {

@@ -14,33 +14,44 @@ namespace earmark::model {
 namespace {
 
 constexpr Index few_rows = 100;
+constexpr float largest_setting = 1e9f;
 constexpr Index most_searched_rows = 3000;  // with more, the usual setting does as well as the best
 
 bool has_depths(const features::FeatureSet& set) { return &set == &features::melody_set; }
 
 const learn::Learner& learner_for(const Recipe& recipe, const features::FeatureSet& set, Index rows) {
   if (!recipe.learner.empty()) return learn::learner(recipe.learner);
-  if (set.columns > learn::Table::widest_dense) return learn::learner("ridge");
-  return learn::learner(rows <= learn::most_kernel_rows ? "ridge-rbf" : "logistic");
+  const bool suits_kernel = set.columns <= learn::Table::widest_dense && rows <= learn::most_kernel_rows;
+  return learn::learner(suits_kernel ? "ridge-rbf" : "ridge");
 }
 
 }  // namespace
 
 void check(const Recipe& recipe, const features::FeatureSet& set) {
-  if (recipe.pca < 0) throw Error("--pca must be at least 1");
-  if (recipe.depth < 0 || recipe.depth > features::melody_depths) throw Error("--depth must be from 1 to 4");
-  if (recipe.setting && !(*recipe.setting > 1e-9f && *recipe.setting < 1e9f))
-    throw Error("--setting must be above 0");
-  learner_for(recipe, set, 0);
+  if (recipe.pca < 0 || recipe.pca > set.columns)
+    throw Error(fmt::format("PCA of the {} features keeps from 1 to {} components", set.name, set.columns));
+  if (recipe.depth < 0 || recipe.depth > features::melody_depths)
+    throw Error(fmt::format("the depth must be from 1 to {}", features::melody_depths));
+  if (recipe.depth > 0 && !has_depths(set))
+    throw Error(fmt::format("the {} features have no depth; only melody has", set.name));
+  const auto& learner = learner_for(recipe, set, 0);
+  if (!recipe.setting) return;
+  if (learner.setting_name.empty()) throw Error(fmt::format("the learner {} has no setting", learner.name));
+  if (!(*recipe.setting > 1 / largest_setting && *recipe.setting < largest_setting))
+    throw Error("the setting must be above 0, and below a billion");
 }
 
 learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, Index rows,
                         std::uint64_t seed) {
   const auto& learner = learner_for(recipe, set, rows);
-  learn::Method method{&learner, learner.settings, {}, {recipe.pca}, recipe.select, seed};
+  learn::Method method{.learner = &learner,
+                       .settings = learner.settings,
+                       .transform = {.components = recipe.pca},
+                       .select = recipe.select,
+                       .seed = seed};
   // A few examples cannot tell which columns matter, so the default leans on what the network has worked out.
   if (recipe.learner.empty() && &set == &features::musicnn && rows <= few_rows) {
-    method.transform.stressed = {features::first_unit_column, features::first_texture_column};
+    method.transform.doubled = {features::first_unit_column, features::first_texture_column};
   }
   if (rows > most_searched_rows) method.settings.resize(1);
   if (recipe.setting) method.settings = {*recipe.setting};
@@ -55,9 +66,11 @@ learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, I
 std::string describe(const features::FeatureSet& set, const learn::Method& method,
                      std::span<const learn::Fit> fits) {
   std::set<float> settings;
-  std::set<std::size_t> depths, selected;
+  std::set<std::size_t> depths;
+  std::set<std::size_t> selected;
   for (const auto& fit : fits) {
-    settings.insert(fit.setting), selected.insert(fit.selection.size());
+    settings.insert(fit.setting);
+    selected.insert(fit.selection.size());
     for (int depth = 1; depth <= features::melody_depths; ++depth) {
       if (method.ranges[fit.range].first == features::melody_offset(depth)) depths.insert(depth);
     }

@@ -21,8 +21,4 @@ learn::Method method_of(const Recipe& recipe, const features::FeatureSet& set, I
 std::string describe(const features::FeatureSet& set, const learn::Method& method,
                      std::span<const learn::Fit> fits);
 
-/// A gate that lets through what is about as near to some example as the examples are to those of other
-/// groups.
-learn::Scorer familiarity_gate(const learn::Table& table, const learn::Truth& truth);
-
 }  // namespace earmark::model

@@ -1,20 +1,20 @@
 #include "training/dataset.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
-#include "base/parallel.hpp"
 #include "earmark/error.hpp"
 #include "earmark/features.hpp"
-#include "earmark/text.hpp"
 #include "features/signature.hpp"
 #include "library/analyse.hpp"
-#include "neighbours/duplicates.hpp"
+#include "training/groups.hpp"
+#include "training/notes.hpp"
+#include "training/sound_groups.hpp"
+#include "training/spellings.hpp"
 
-namespace earmark {
+namespace earmark::training {
 namespace {
 
 using features::FeatureSet;
@@ -27,16 +27,38 @@ std::vector<std::string> paths_of(const std::vector<Example>& examples) {
   return paths;
 }
 
-void add_labels(Dataset& data) {
-  std::map<std::string, std::string> spellings;  // two collections may spell a label differently
-  for (auto& example : data.examples) {
-    for (auto& label : example.labels)
-      label = spellings.try_emplace(label_key(label), printable(label)).first->second;
+std::set<std::string> labels_of(const std::vector<Example>& examples) {
+  std::set<std::string> labels;
+  for (const auto& example : examples) labels.insert(example.labels.begin(), example.labels.end());
+  return labels;
+}
+
+std::vector<Example> labelled_among(std::vector<Example> examples, std::vector<std::string>& notes) {
+  merge_spellings(examples, notes);  // two collections may spell a label differently
+  std::vector<std::string> unlabelled;
+  for (const auto& example : examples) {
+    if (example.labels.empty()) unlabelled.push_back(example.path);
   }
-  if (spellings.size() > most_labels)
-    throw Error(fmt::format("the examples have {} labels; the limit is {}", spellings.size(), most_labels));
-  for (const auto& [key, label] : spellings) data.labels.push_back(label);
-  std::ranges::sort(data.labels);
+  add_note(notes, "Left out for having no label", unlabelled);
+  std::erase_if(examples, [](const Example& example) { return example.labels.empty(); });
+  if (examples.empty()) {
+    throw Error(
+        "no example has a label: give a subfolder for each label or a CSV, or take the labels from tags that "
+        "Earmark did not write");
+  }
+  return examples;
+}
+
+/// `given` are the labels from before the unusable examples were left out.
+void add_labels(Dataset& data, const std::set<std::string>& given) {
+  const auto usable = labels_of(data.examples);
+  if (usable.size() > most_labels)
+    throw Error(fmt::format("the examples have {} labels; the limit is {}", usable.size(), most_labels));
+  std::vector<std::string> lost;
+  std::ranges::set_difference(given, usable, std::back_inserter(lost));
+  add_note(data.notes, "Labels left out for having no usable example", lost);
+
+  data.labels.assign(usable.begin(), usable.end());
   data.truth.targets = Matrix::Zero(std::ssize(data.examples), std::ssize(data.labels));
   for (Index i = 0; i < std::ssize(data.examples); ++i) {
     for (const auto& label : data.examples[i].labels)
@@ -44,38 +66,12 @@ void add_labels(Dataset& data) {
   }
 }
 
-void add_groups(Dataset& data, const std::string& grouped_by, const std::vector<float>& signatures,
-                const Settings& settings) {
-  const Index count = std::ssize(data.examples);
-  neighbours::Partition partition(count);
-  std::map<std::string, Index> firsts;
-  for (Index i = 0; i < count && grouped_by != "none"; ++i) {
-    const auto& name = data.examples[i].group;
-    const auto key = grouped_by == "artist" ? artist_key(name) : label_key(name);
-    if (!key.empty()) partition.join(firsts.try_emplace(key, i).first->second, i);
-  }
-  std::vector<std::pair<Index, Index>> pairs;
-  run_in_parallel(
-      settings, [] { return Progress{"Finding duplicates"}; },
-      [&] {
-        const auto rows = Matrix::Map(signatures.data(), std::ssize(signatures) / features::signature_size,
-                                      features::signature_size);
-        if (rows.size() > 0)
-          pairs = neighbours::near_pairs(rows, duplicate_distance(data.tables.begin()->first->medium()));
-      });
-  neighbours::Partition copies(count);
-  Index duplicates = 0;
-  for (const auto& [a, b] : pairs) duplicates += copies.join(a, b), partition.join(a, b);
-  for (Index i = 0; i < count; ++i) data.truth.groups.push_back(partition.first_of(i));
-
-  const auto groups = std::set(data.truth.groups.begin(), data.truth.groups.end()).size();
-  const auto names =
-      firsts.empty() ? ""
-                     : fmt::format("{} ({}) and ", grouped_by.empty() ? "group" : grouped_by, firsts.size());
-  data.grouping = fmt::format("grouped by {}near-duplicates ({}) into {} group{}", names, duplicates, groups,
-                              groups == 1 ? "" : "s");
-  if (grouped_by == "none") data.grouping = "not grouped, so an artist or a duplicate may be on both sides";
-  if (grouped_by == "artist" && firsts.empty()) data.grouping += "; no artist or work is known";
+/// `usual` is the analysis by the medium's usual set.
+void add_clues(Clues& clues, const Track& track, const features::Analysis& usual) {
+  clues.album_tags.push_back(track.album);
+  clues.images.push_back(track.number != 0 ? track.path : "");
+  std::ranges::copy(features::signature(usual.dense, usual.sparse), std::back_inserter(clues.signatures));
+  if (clues.medium == features::Medium::audio) add_sound(usual.dense, clues.sounds);
 }
 
 }  // namespace
@@ -87,55 +83,49 @@ const FeatureSet& set_for(const Examples& examples, const std::string& name) {
 Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> sets,
                      const Settings& settings) {
   Dataset data{.notes = examples.notes};
-  std::vector<Example> labelled;
-  std::ranges::copy_if(examples.items, std::back_inserter(labelled),
-                       [](const Example& e) { return !e.labels.empty(); });
-  if (labelled.empty())
-    throw Error(
-        "no example has a label: give a subfolder for each label, a CSV, or --from-tags with tags that "
-        "Earmark did not write");
-  if (const auto left = examples.items.size() - labelled.size(); left > 0)
-    data.notes.push_back(fmt::format("Left out for having no label: {}.", left));
+  auto labelled = labelled_among(examples.items, data.notes);
+  const auto given_labels = labels_of(labelled);
 
+  Clues clues{.medium = sets[0]->medium()};
   for (const auto* set : sets) {
-    if (set->medium() != sets[0]->medium()) throw Error("features for audio and for MIDI cannot be compared");
+    if (set->medium() != clues.medium) throw Error("features for audio and for MIDI cannot be compared");
+    check_settings(set->name, settings);
     data.tables.try_emplace(set, set->columns).first->second.reserve(std::ssize(labelled));
   }
   const bool grouped = examples.grouped_by != "none";
-  const auto* usual = &usual_set(sets[0]->medium());
+  const auto* usual = &usual_set(clues.medium);
   if (grouped) sets.push_back(usual);
   std::ranges::sort(sets);
   sets.erase(std::unique(sets.begin(), sets.end()), sets.end());
 
-  std::vector<float> signatures;
   std::vector<std::string> unusable;
   library::analyse_paths(paths_of(labelled), sets, settings, [&](library::Analysed& analysed) {
-    const auto& result = analysed.track;
+    const auto& track = analysed.track;
     auto example = labelled[analysed.file];
-    if (result.number != 0) example.path = name_of(result);
-    if (result.status == Status::error) return data.failures.push_back(example.path + ": " + result.message);
-    if (result.status != Status::ok) return unusable.push_back(example.path);
+    if (track.number != 0) example.path = name_of(track);
+    if (track.status == Status::error) return data.failures.push_back(example.path + ": " + track.message);
+    if (track.status != Status::ok) return unusable.push_back(example.path);
     for (std::size_t i = 0; i < sets.size(); ++i) {
       auto& analysis = analysed.analyses[i].value();
-      if (grouped && sets[i] == usual)
-        std::ranges::copy(features::signature(analysis.dense, analysis.sparse),
-                          std::back_inserter(signatures));
+      if (grouped && sets[i] == usual) add_clues(clues, track, analysis);
       if (data.tables.contains(sets[i]))
         data.tables.at(sets[i]).add(analysis.dense, std::move(analysis.sparse));
     }
-    if (example.group.empty() && examples.grouped_by == "artist") example.group = result.artist;
+    if (example.group.empty() && examples.grouped_by == "artist") example.group = track.artist;
     data.examples.push_back(std::move(example));
   });
-  if (!unusable.empty())
-    data.notes.push_back(
-        fmt::format("Left out as silent or too short: {}, such as {}.", unusable.size(), unusable[0]));
+  add_note(data.notes, "Left out as silent or too short", unusable);
   if (data.examples.empty()) {
     throw Error("no example could be used; " +
                 (data.failures.empty() ? "all are silent or too short" : "the first is " + data.failures[0]));
   }
-  add_labels(data);
-  add_groups(data, examples.grouped_by, signatures, settings);
+  add_labels(data, given_labels);
+
+  auto grouping = group_examples(data.examples, data.truth.targets, examples.grouped_by, clues, settings);
+  data.truth.groups = std::move(grouping.presumed);
+  data.known_groups = std::move(grouping.known);
+  data.grouping = std::move(grouping.words);
   return data;
 }
 
-}  // namespace earmark
+}  // namespace earmark::training

@@ -7,13 +7,14 @@
 #include "learn/table.hpp"
 #include "learn/truth.hpp"
 
-namespace earmark {
+namespace earmark::training {
 
 /// The examples that have labels and could be analysed, ready to learn from.
 struct Dataset {
   std::vector<Example> examples;
   std::vector<std::string> labels;  ///< sorted
   learn::Truth truth;
+  Indices known_groups;  ///< the truth's groups, without what only sounds alike
   std::map<const features::FeatureSet*, learn::Table> tables;
   std::string grouping;  ///< what was grouped, in words
   std::vector<std::string> notes, failures;
@@ -25,4 +26,4 @@ const features::FeatureSet& set_for(const Examples& examples, const std::string&
 Dataset load_dataset(const Examples& examples, std::vector<const features::FeatureSet*> sets,
                      const Settings& settings);
 
-}  // namespace earmark
+}  // namespace earmark::training

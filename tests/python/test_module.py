@@ -132,3 +132,23 @@ def test_the_transformer_works_in_a_pipeline(crates, name):
     assert (
         table.iloc[0].to_numpy() == pytest.approx(values.mean(axis=0), rel=1e-4) == table.iloc[2].to_numpy()
     )
+
+
+def test_the_transformer_takes_a_generator(crates):
+    step, paths = EarmarkFeatures("mfcc"), sorted(crates.glob("dance/*.wav"))
+    assert np.array_equal(step.fit_transform(path for path in paths), step.transform(paths))
+
+
+def test_keywords_with_a_mapping_are_obeyed_or_refused(crates):
+    examples = {path: path.parent.name for path in crates.glob("*/*.wav")}
+    assert module.evaluate(examples, exclude=["fuzz"])["labels"] == ["dance", "piano"]
+    for keywords, words in [
+        ({"label": "mood"}, "needs a CSV"),
+        ({"group": "album"}, "needs a CSV"),
+        ({"split": "side"}, "needs a CSV"),
+        ({"from_tags": True}, "come with labels"),
+        ({"folds": 3, "holdout": 0.3}, "only one of"),
+        ({"folds": 3, "method": module.Model.built_in("genre")}, "without folds"),
+    ]:
+        with pytest.raises(module.Error, match=words):
+            module.evaluate(examples, **keywords)
