@@ -28,20 +28,45 @@ Stages fit_plain_bayes(const Problem& problem, float) {
 }  // namespace
 
 const Learner& learner(std::string_view name) {
-  constexpr Index any = std::numeric_limits<Index>::max();
+  constexpr Index most_slow_rows = 20'000;  // for learners whose time grows faster than the rows
   static const Learner learners[] = {
-      {"ridge-rbf", fit_ridge_rbf, "lambda", {0.3f}, most_kernel_rows},
-      {"logistic", fit_logistic, "C", {10, 1, 100}},
-      {"ridge", fit_ridge, "lambda", {0.2f, 0.02f, 2}},
-      {"bayes", fit_plain_bayes, "", {0}, any, true},
-      {"svm-linear", fit_svm_linear, "C", {1, 0.1f, 10}, 20'000},
-      {"svm-poly", fit_svm_poly, "C", {1, 0.1f, 10}, most_kernel_rows},
-      {"svm-rbf", fit_svm_rbf, "C", {3, 1, 10}, most_kernel_rows},
-      {"knn", fit_knn, "k", {9, 1, 3, 21}, 20'000},
-      {"tree", fit_tree, "alpha", {0.003f, 0.001f, 0.01f, 0.03f}, 20'000, true},
-      {"nbtree", fit_nbtree, "", {0}, 20'000, true},
-      {"mlp", fit_mlp, "C", {10}},
-      {"centroid", fit_centroid, "", {0}}};
+      {.name = "ridge-rbf",
+       .fit = fit_ridge_rbf,
+       .setting_name = "lambda",
+       .settings = {0.3f},
+       .most_rows = most_kernel_rows},
+      {.name = "logistic", .fit = fit_logistic, .setting_name = "C", .settings = {10, 1, 100}},
+      {.name = "ridge", .fit = fit_ridge, .setting_name = "lambda", .settings = {0.2f, 0.02f, 2}},
+      {.name = "bayes", .fit = fit_plain_bayes, .settings = {0}, .needs_axes = true},
+      {.name = "svm-linear",
+       .fit = fit_svm_linear,
+       .setting_name = "C",
+       .settings = {1, 0.1f, 10},
+       .most_rows = most_slow_rows},
+      {.name = "svm-poly",
+       .fit = fit_svm_poly,
+       .setting_name = "C",
+       .settings = {1, 0.1f, 10},
+       .most_rows = most_kernel_rows},
+      {.name = "svm-rbf",
+       .fit = fit_svm_rbf,
+       .setting_name = "C",
+       .settings = {3, 1, 10},
+       .most_rows = most_kernel_rows},
+      {.name = "knn",
+       .fit = fit_knn,
+       .setting_name = "k",
+       .settings = {9, 1, 3, 21},
+       .most_rows = most_slow_rows},
+      {.name = "tree",
+       .fit = fit_tree,
+       .setting_name = "alpha",
+       .settings = {0.003f, 0.001f, 0.01f, 0.03f},
+       .most_rows = most_slow_rows,
+       .needs_axes = true},
+      {.name = "nbtree", .fit = fit_nbtree, .settings = {0}, .most_rows = most_slow_rows, .needs_axes = true},
+      {.name = "mlp", .fit = fit_mlp, .setting_name = "C", .settings = {10}},
+      {.name = "centroid", .fit = fit_centroid, .settings = {0}}};
   std::vector<std::string_view> names;
   for (const auto& known : learners) {
     if (known.name == name) return known;

@@ -17,11 +17,14 @@ constexpr Index hidden_units = 64;
 constexpr Index block_rows = 128;  // so that the backward pass finds them in the cache
 constexpr Index task_rows = 4096;
 constexpr Index whitening_rows = 4000;
+constexpr int most_logistic_steps = 300;
+constexpr int most_mlp_steps = 150;
+constexpr float first_weights = 0.2f;  // the largest that the MLP starts with
 
 /// Layers with ReLUs between them. A point holds each one's weights and then its bias.
-class Network {
+class Perceptron {
  public:
-  Network(const Problem& problem, Indices sizes, float c)
+  Perceptron(const Problem& problem, Indices sizes, float c)
       : problem_(problem), sizes_(std::move(sizes)), c_(c) {}
 
   Index parameters() const {
@@ -33,7 +36,8 @@ class Network {
   std::vector<Linear> layers(const Vector& point) const {
     std::vector<Linear> layers;
     for (const float* at = point.data(); layers.size() + 1 < sizes_.size();) {
-      const Index inputs = sizes_[layers.size()], outputs = sizes_[layers.size() + 1];
+      const Index inputs = sizes_[layers.size()];
+      const Index outputs = sizes_[layers.size() + 1];
       layers.push_back({Matrix::Map(at, inputs, outputs), Vector::Map(at + inputs * outputs, outputs)});
       at += (inputs + 1) * outputs;
     }
@@ -43,14 +47,15 @@ class Network {
   /// The mean cross entropy, with the penalty on the weights.
   double loss(const Vector& point, Vector& gradient) const {
     const auto current = layers(point);
-    const Index rows = problem_.x.rows(), tasks = (rows + task_rows - 1) / task_rows;
+    const Index rows = problem_.x.rows();
+    const Index tasks = (rows + task_rows - 1) / task_rows;
     std::vector<double> losses(tasks);
-    std::vector slopes(tasks, layers(Vector::Zero(point.size())));
+    std::vector gradients(tasks, layers(Vector::Zero(point.size())));
     parallel_for(tasks, [&](Index task) {
       for (Index first = task * task_rows; first < std::min(rows, (task + 1) * task_rows);
            first += block_rows) {
         const Index count = std::min(block_rows, rows - first);
-        back_propagate(current, 0, problem_.x.middleRows(first, count), first, slopes[task], losses[task]);
+        back_propagate(current, 0, problem_.x.middleRows(first, count), first, gradients[task], losses[task]);
       }
     });
 
@@ -58,10 +63,13 @@ class Network {
     float* at = gradient.setZero().data();
     for (std::size_t i = 0; i < current.size(); ++i) {
       const auto& [weights, bias] = current[i];
-      auto weight_slopes = Matrix::Map(at, weights.rows(), weights.cols());
-      auto bias_slopes = Vector::Map(at + weights.size(), bias.size());
-      for (const auto& part : slopes) weight_slopes += part[i].weights, bias_slopes += part[i].bias;
-      weight_slopes += weights / c_;
+      auto weight_gradient = Matrix::Map(at, weights.rows(), weights.cols());
+      auto bias_gradient = Vector::Map(at + weights.size(), bias.size());
+      for (const auto& part : gradients) {
+        weight_gradient += part[i].weights;
+        bias_gradient += part[i].bias;
+      }
+      weight_gradient += weights / c_;
       total += weights.squaredNorm() / (2 * c_);
       at += weights.size() + bias.size();
     }
@@ -70,20 +78,20 @@ class Network {
   }
 
  private:
-  /// Adds to the loss and the slopes from this layer on, and returns the loss's slope by the layer's outputs.
+  /// Adds to the loss and the gradients from this layer on, and returns the gradient by the layer's outputs.
   Matrix back_propagate(const std::vector<Linear>& layers, std::size_t layer, const MatrixView& in,
-                        Index first, std::vector<Linear>& slopes, double& loss) const {
+                        Index first, std::vector<Linear>& gradients, double& loss) const {
     Matrix out = product(in, layers[layer].weights);
     out.rowwise() += layers[layer].bias;
     if (layer + 1 == layers.size()) {
       loss += cross_entropy(out, problem_.y.middleRows(first, in.rows()),
                             problem_.weights.segment(first, in.rows()), problem_.exclusive);
     } else {
-      const Matrix above = back_propagate(layers, layer + 1, out.cwiseMax(0), first, slopes, loss);
+      const Matrix above = back_propagate(layers, layer + 1, out.cwiseMax(0), first, gradients, loss);
       out = (out.array() > 0).select(row_products(above, layers[layer + 1].weights), 0);
     }
-    slopes[layer].weights += column_products(out, in).transpose();
-    slopes[layer].bias += out.colwise().sum();
+    gradients[layer].weights += column_products(out, in).transpose();
+    gradients[layer].bias += out.colwise().sum();
     return out;
   }
 
@@ -109,8 +117,9 @@ Matrix whitening(const Problem& problem, float c) {
 }  // namespace
 
 Stages fit_logistic(const Problem& problem, float c) {
-  const Index inputs = problem.x.cols(), labels = problem.y.cols();
-  const Network network(problem, {inputs, labels}, c);
+  const Index inputs = problem.x.cols();
+  const Index labels = problem.y.cols();
+  const Perceptron network(problem, {inputs, labels}, c);
   const Matrix root = problem.x.rows() > 2 * inputs ? whitening(problem, c) : Matrix();
   const auto weights_in = [&](Vector& point) { return Matrix::Map(point.data(), inputs, labels); };
   const auto unwhitened = [&](Vector point) {
@@ -123,15 +132,15 @@ Stages fit_logistic(const Problem& problem, float c) {
       weights_in(gradient) = product(Matrix(weights_in(gradient).transpose()), root).transpose();
     return value;
   };
-  return {network.layers(
-      unwhitened(minimise(loss, Vector::Zero(network.parameters()), 300, tolerance(problem))))[0]};
+  return {network.layers(unwhitened(
+      minimise(loss, Vector::Zero(network.parameters()), most_logistic_steps, tolerance(problem))))[0]};
 }
 
 Stages fit_mlp(const Problem& problem, float c) {
-  const Network network(problem, {problem.x.cols(), hidden_units, problem.y.cols()}, c);
-  const Vector start = 0.2f * Random(problem.seed).uniform_matrix(1, network.parameters());
+  const Perceptron network(problem, {problem.x.cols(), hidden_units, problem.y.cols()}, c);
+  const Vector start = first_weights * Random(problem.seed).uniform_matrix(1, network.parameters());
   const auto loss = [&](const Vector& point, Vector& gradient) { return network.loss(point, gradient); };
-  const auto layers = network.layers(minimise(loss, start, 150, tolerance(problem)));
+  const auto layers = network.layers(minimise(loss, start, most_mlp_steps, tolerance(problem)));
   return {layers[0], Rectify{}, layers[1]};
 }
 

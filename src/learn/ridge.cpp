@@ -13,7 +13,8 @@ Vector weighted_mean(const Problem& problem, const Matrix& values) {
 }  // namespace
 
 Stages fit_ridge(const Problem& problem, float lambda) {
-  const Vector x_mean = weighted_mean(problem, problem.x), y_mean = weighted_mean(problem, problem.y);
+  const Vector x_mean = weighted_mean(problem, problem.x);
+  const Vector y_mean = weighted_mean(problem, problem.y);
   const Vector roots = problem.weights.cwiseSqrt();
   const Matrix x = roots.asDiagonal() * (problem.x.rowwise() - x_mean);
   const Matrix y = roots.asDiagonal() * (problem.y.rowwise() - y_mean);
@@ -24,11 +25,11 @@ Stages fit_ridge(const Problem& problem, float lambda) {
 }
 
 Stages fit_ridge_rbf(const Problem& problem, float lambda) {
-  const Kernel kernel{problem.x, rbf_gamma};
+  const Kernel kernel{.support = problem.x, .gamma = rbf_gamma};
   const Vector y_mean = weighted_mean(problem, problem.y);
-  Matrix likeness = kernel.apply(problem.x);
-  likeness.diagonal() += lambda * problem.weights.cwiseInverse().transpose();
-  return {kernel, Linear{solve(std::move(likeness), problem.y.rowwise() - y_mean), y_mean}};
+  Matrix gram = kernel.apply(problem.x);
+  gram.diagonal() += lambda * problem.weights.cwiseInverse().transpose();
+  return {kernel, Linear{solve(std::move(gram), problem.y.rowwise() - y_mean), y_mean}};
 }
 
 }  // namespace earmark::learn

@@ -13,12 +13,14 @@ Matrix Scorer::score(const Table& table) const {
 }
 
 Index Scorer::outputs(Index columns) const {
-  const bool wide = columns > Table::widest_dense, weighted = weights.size() > 0;
+  const bool wide = columns > Table::widest_dense;
+  const bool weighted = weights.size() > 0;
   const bool sound_basis = std::ranges::all_of(basis, [](const SparseRow& row) {
     return row.columns.size() == row.values.size() && std::ranges::is_sorted(row.columns);
   });
   if (weighted + !basis.empty() != wide || (weighted && weights.rows() != columns) || !sound_basis) return 0;
-  Index count = !wide ? columns : weighted ? weights.cols() : std::ssize(basis);
+  Index count = columns;
+  if (wide) count = weighted ? weights.cols() : std::ssize(basis);
   for (const auto& stage : stages) {
     if (count > 0) count = std::visit([&](const auto& s) { return s.outputs(count); }, stage);
   }

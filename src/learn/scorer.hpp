@@ -16,7 +16,11 @@ struct Scorer {
 
   /// The number of scores for a table of this width, or 0 if the parts do not fit together.
   Index outputs(Index columns) const;
-  void fields(auto&& field) { field("weights", weights), field("basis", basis), field("stages", stages); }
+  void fields(auto&& field) {
+    field("weights", weights);
+    field("basis", basis);
+    field("stages", stages);
+  }
 };
 
 }  // namespace earmark::learn

@@ -10,14 +10,16 @@ namespace earmark::learn {
 Vector separation(const Table& table, const Truth& truth, const Indices& examples) {
   using Sums = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   const Index labels = truth.targets.cols();
-  Sums sums = Sums::Zero(labels, table.columns()), squares = Sums::Zero(1, table.columns());
+  Sums sums = Sums::Zero(labels, table.columns());
+  Sums squares = Sums::Zero(1, table.columns());
   Eigen::ArrayXd counts = Eigen::ArrayXd::Constant(labels, 1e-9);
   for (const Index example : examples) {
     for (Index label = 0; label < labels; ++label) {
       if (truth.targets(example, label) == 0) continue;
       for (const Index row : table.rows_of({example})) {
         table.for_each_value(row, [&](Index column, double value) {
-          sums(label, column) += value, squares(0, column) += value * value;
+          sums(label, column) += value;
+          squares(0, column) += value * value;
         });
         ++counts[label];
       }

@@ -13,7 +13,9 @@ constexpr Index smallest_half = 32;
 
 /// The inverse of the Cholesky factor, by halves, so that nearly all of the work is the dispatched product.
 std::optional<Matrix> inverse_factor(const MatrixView& a) {
-  const Index size = a.rows(), half = size / 2, rest = size - half;
+  const Index size = a.rows();
+  const Index half = size / 2;
+  const Index rest = size - half;
   if (half < smallest_half) {
     const Eigen::LLT<Eigen::MatrixXf> factor(a);
     if (factor.info() != Eigen::Success) return {};
@@ -24,9 +26,11 @@ std::optional<Matrix> inverse_factor(const MatrixView& a) {
   const Matrix link = product(a.bottomLeftCorner(rest, half), *first);
   const auto second = inverse_factor(a.bottomRightCorner(rest, rest) - row_products(link, link));
   if (!second) return {};
-  return (Matrix(size, size) << *first, -product(row_products(*first, link), *second),
-          Matrix::Zero(rest, half), *second)
-      .finished();
+  Matrix inverse = Matrix::Zero(size, size);
+  inverse.topLeftCorner(half, half) = *first;
+  inverse.topRightCorner(half, rest) = -product(row_products(*first, link), *second);
+  inverse.bottomRightCorner(rest, rest) = *second;
+  return inverse;
 }
 
 }  // namespace
@@ -45,13 +49,18 @@ Matrix solve(Matrix a, const Matrix& b) {
 }
 
 Vector minimise(const Objective& objective, Vector point, int most_steps, double tolerance) {
-  constexpr std::size_t remembered = 10, window = 5;
+  constexpr std::size_t remembered = 10;        // past steps, which stand for the inverse Hessian
+  constexpr std::size_t window = 5;             // the steps that must together gain the tolerance
+  constexpr double sufficient_decrease = 1e-4;  // Armijo's condition
+  constexpr int most_halvings = 12;
   struct Change {
     Vector point, gradient;
-    float curvature, weight = 0;
+    float curvature;
+    float weight = 0;
   };
   std::deque<Change> changes;
-  Vector gradient(point.size()), next_gradient(point.size());
+  Vector gradient(point.size());
+  Vector next_gradient(point.size());
   std::vector values{objective(point, gradient)};
 
   for (int step = 0; step < most_steps; ++step) {
@@ -68,15 +77,16 @@ Vector minimise(const Objective& objective, Vector point, int most_steps, double
     }
 
     double value = 0;
-    for (int halvings = 0;; ++halvings, direction /= 2) {
+    for (int halvings = 0;; ++halvings) {
       value = objective(point + direction, next_gradient);
-      if (value < values.back() + 1e-4 * gradient.dot(direction)) break;
-      if (halvings == 12) return point;  // as low as rounding allows
+      if (value < values.back() + sufficient_decrease * gradient.dot(direction)) break;
+      if (halvings == most_halvings) return point;  // as low as rounding allows
+      direction /= 2;
     }
     point += direction;
-    const Vector bend = next_gradient - gradient;
-    if (const float curvature = direction.dot(bend); curvature > 1e-20f)
-      changes.push_front({direction, bend, curvature});
+    const Vector gradient_change = next_gradient - gradient;
+    if (const float curvature = direction.dot(gradient_change); curvature > 1e-20f)
+      changes.push_front({.point = direction, .gradient = gradient_change, .curvature = curvature});
     if (changes.size() > remembered) changes.pop_back();
     gradient.swap(next_gradient);
     values.push_back(value);

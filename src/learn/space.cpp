@@ -13,8 +13,12 @@ constexpr Index most_folded = 64;       // outputs for which weights by column a
 
 /// Centres the columns and makes their variances sum to 1: each the same if `standardise`, else as they are.
 Scale scaling(const Matrix& x, bool standardise) {
-  Eigen::RowVectorXd sums = Eigen::RowVectorXd::Zero(x.cols()), squares = sums;
-  for (const auto row : x.rowwise()) sums += row.cast<double>(), squares += row.cast<double>().cwiseAbs2();
+  Eigen::RowVectorXd sums = Eigen::RowVectorXd::Zero(x.cols());
+  Eigen::RowVectorXd squares = sums;
+  for (const auto row : x.rowwise()) {
+    sums += row.cast<double>();
+    squares += row.cast<double>().cwiseAbs2();
+  }
   const auto rows = static_cast<double>(x.rows());
   const Vector mean = (sums / rows).cast<float>();
   const Vector variances = (squares / rows - (sums / rows).cwiseAbs2()).cast<float>();
@@ -56,11 +60,14 @@ Stages Space::fit_transform(const Indices& rows, Matrix& x, const Transform& tra
     stages.emplace_back(std::move(stage));
   };
   if (!has_axes()) {
-    // Coordinates in the span of the training rows. They keep every dot product with those rows.
-    Indices own, own_rows;
+    // A Nyström map: coordinates in the span of the training rows, which keep every dot product with those.
+    Indices own;
+    Indices own_rows;
     for (Index i = 0; i < std::ssize(landmarks_); ++i) {
-      if (std::ranges::binary_search(rows, landmarks_[i]))
-        own.push_back(i), own_rows.push_back(landmarks_[i]);
+      if (std::ranges::binary_search(rows, landmarks_[i])) {
+        own.push_back(i);
+        own_rows.push_back(landmarks_[i]);
+      }
     }
     if (own.empty()) throw Error("too few of the examples are for training");
     Matrix products = values_(own_rows, own);
@@ -70,10 +77,10 @@ Stages Space::fit_transform(const Indices& rows, Matrix& x, const Transform& tra
   }
   add(scaling(x, has_axes()));
   if (doubled.end > 0 && values_.size() == 0) {
-    Scale stress{Vector::Ones(x.cols()), Vector::Zero(x.cols())};
-    stress.scale.segment(doubled.first, doubled.end - doubled.first) *= 2;
-    stress.scale *= std::sqrt(static_cast<float>(x.cols())) / stress.scale.norm();
-    add(stress);
+    Scale weighting{.scale = Vector::Ones(x.cols()), .shift = Vector::Zero(x.cols())};
+    weighting.scale.segment(doubled.first, doubled.end - doubled.first) *= 2;
+    weighting.scale *= std::sqrt(static_cast<float>(x.cols())) / weighting.scale.norm();
+    add(weighting);
   }
   if (components > 0) {
     const Index count = std::min({components, x.cols(), x.rows()});
@@ -89,8 +96,12 @@ Scorer Space::scorer(Stages stages) const {
   if (!picked_.empty() && table_.is_wide()) {
     for (const Index column : picked_) scorer.basis.push_back({{static_cast<std::uint32_t>(column)}, {1}});
   }
-  if (has_axes()) return scorer.stages = std::move(stages), scorer;
+  if (!has_axes()) replace_nystrom_map(scorer, stages);
+  scorer.stages = std::move(stages);
+  return scorer;
+}
 
+void Space::replace_nystrom_map(Scorer& scorer, Stages& stages) const {
   for (const Index i : std::get<Pick>(stages[0]).columns)
     scorer.basis.push_back(restricted(table_.sparse()[landmarks_[i]], range_));
   stages.erase(stages.begin());
@@ -110,7 +121,6 @@ Scorer Space::scorer(Stages stages) const {
     scorer.basis.clear();
     stages.insert(stages.erase(stages.begin(), rest), Scale{Vector::Ones(bias.size()), bias});
   }
-  return scorer.stages = std::move(stages), scorer;
 }
 
 }  // namespace earmark::learn

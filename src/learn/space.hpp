@@ -29,9 +29,13 @@ class Space {
   bool has_axes() const { return landmarks_.empty(); }
 
  private:
+  /// Gives the scorer the landmarks to take dot products with or, if that is smaller, a weight for each
+  /// column.
+  void replace_nystrom_map(Scorer& scorer, Stages& stages) const;
+
   const Table& table_;
   ColumnRange range_;
-  Indices landmarks_;  ///< the rows that dot products are taken with
+  Indices landmarks_;  ///< of the Nyström map: the rows that dot products are taken with
   Indices picked_;
   Matrix values_;  ///< empty if they are the table's
 };

@@ -38,13 +38,17 @@ void add_block(const SparseRows& rows, const SparseRows& others, const Indices& 
   }
 
   parallel_for((sums.rows() + block_rows - 1) / block_rows, [&](Index part) {
-    const Index first = part * block_rows, count = std::min(block_rows, sums.rows() - first);
+    const Index first = part * block_rows;
+    const Index count = std::min(block_rows, sums.rows() - first);
     Matrix left = Matrix::Zero(count, common);
     for (Index i = 0; i < count; ++i) {
       float* out = &sums(first + i, 0);
       for_each_in(rows[first + i], block, [&](Index column, float value) {
-        if (dense_place[column] >= 0) return void(left(i, dense_place[column]) = value);
-        for (const auto& [j, other] : users[column]) out[j] += value * other;
+        if (dense_place[column] >= 0) {
+          left(i, dense_place[column]) = value;
+        } else {
+          for (const auto& [j, other] : users[column]) out[j] += value * other;
+        }
       });
     }
     if (common > 0) sums.middleRows(first, count) += product(left, right);

@@ -30,7 +30,8 @@ Splitter::Splitter(const Problem& problem)
 
 std::vector<Split> Splitter::best_splits(const Node& node, std::size_t fewest) const {
   const Eigen::RowVectorXd all = label_weights(problem_, node.rows).cast<double>();
-  const double total = problem_.weights(node.rows).cast<double>().sum(), unsplit = all.squaredNorm() / total;
+  const double total = problem_.weights(node.rows).cast<double>().sum();
+  const double unsplit = all.squaredNorm() / total;
   std::vector<Split> splits;
   Eigen::RowVectorXd left(all.size());
   for (Index column = 0; column < problem_.x.cols(); ++column) {
@@ -47,7 +48,7 @@ std::vector<Split> Splitter::best_splits(const Node& node, std::size_t fewest) c
       const double gain =
           left.squaredNorm() / weight + (all - left).squaredNorm() / (total - weight) - unsplit;
       if (const float middle = (value + next) / 2; gain > best.gain)
-        best = {column, middle < next ? middle : value, gain};
+        best = {.column = column, .threshold = middle < next ? middle : value, .gain = gain};
     }
     if (best.column >= 0) splits.push_back(best);
   }

@@ -7,14 +7,19 @@
 namespace earmark::learn {
 namespace {
 
-constexpr Index rows_at_once = 1024;    // so that kernels and distances take bounded memory
-constexpr float lowest_exponent = -60;  // below this, exp gives denormals, which are slow to multiply
+constexpr Index rows_at_once = 1024;  // so that kernels and distances take bounded memory
+constexpr Index highest_degree = 9;
+constexpr float spare_votes = 0.25f;  // for each label, so that one without a vote is not impossible
 
 /// Changes each row through an aligned copy. Eigen rounds exp, log and sums by where the values lie in
 /// memory, and a track's scores must not depend on which others are scored with it.
 Matrix each_row(Matrix x, auto change) {
   Eigen::Array<float, 1, Eigen::Dynamic> copy(x.cols());
-  for (auto row : x.rowwise()) copy = row, change(copy), row = copy;
+  for (auto row : x.rowwise()) {
+    copy = row;
+    change(copy);
+    row = copy;
+  }
   return x;
 }
 
@@ -89,7 +94,7 @@ Matrix Kernel::apply(const Matrix& x) const {
 }
 
 Index Kernel::outputs(Index inputs) const {
-  return support.cols() == inputs && degree >= 0 && degree < 10 ? support.rows() : 0;
+  return support.cols() == inputs && degree >= 0 && degree <= highest_degree ? support.rows() : 0;
 }
 
 Matrix Neighbours::apply(const Matrix& x) const {
@@ -108,8 +113,8 @@ Matrix Neighbours::apply(const Matrix& x) const {
     }
     shares.row(i) /= total;
   }
-  // A label without a vote is not impossible.
-  return each_row(std::move(shares), [&](auto& row) { row = (row + 0.25f / static_cast<float>(k)).log(); });
+  return each_row(std::move(shares),
+                  [&](auto& row) { row = (row + spare_votes / static_cast<float>(k)).log(); });
 }
 
 Index Neighbours::outputs(Index inputs) const {
@@ -150,9 +155,9 @@ Index Tree::outputs(Index inputs) const {
   if (nodes == 0 || leaves.empty() || std::ssize(links) != nodes || std::ssize(thresholds) != nodes) return 0;
   for (Index node = 0; node < nodes; ++node) {
     const Index link = links[node];
-    const bool fits = columns[node] < 0 ? link >= 0 && link < std::ssize(leaves)
-                                        : columns[node] < inputs && link > node && link < nodes;
-    if (!fits) return 0;
+    const bool is_leaf = columns[node] < 0;
+    if (is_leaf && (link < 0 || link >= std::ssize(leaves))) return 0;
+    if (!is_leaf && (columns[node] >= inputs || link <= node || link >= nodes)) return 0;
   }
   const Index labels = leaves[0].outputs(inputs);
   return std::ranges::all_of(leaves, [&](const Bayes& leaf) { return leaf.outputs(inputs) == labels; })

@@ -11,6 +11,9 @@
 /// `fields` names those parts for model files, so the names are fixed.
 namespace earmark::learn {
 
+/// Below this, exp gives denormals, which are slow to multiply.
+inline constexpr float lowest_exponent = -60;
+
 /// x scale + shift
 struct Scale {
   static constexpr std::string_view kind = "scale";
@@ -18,7 +21,10 @@ struct Scale {
 
   Matrix apply(Matrix x) const;
   Index outputs(Index inputs) const;
-  void fields(auto&& field) { field("scale", scale), field("shift", shift); }
+  void fields(auto&& field) {
+    field("scale", scale);
+    field("shift", shift);
+  }
 };
 
 /// x weights + bias
@@ -29,7 +35,10 @@ struct Linear {
 
   Matrix apply(const Matrix& x) const;
   Index outputs(Index inputs) const;
-  void fields(auto&& field) { field("weights", weights), field("bias", bias); }
+  void fields(auto&& field) {
+    field("weights", weights);
+    field("bias", bias);
+  }
 };
 
 /// max(x, 0)
@@ -76,7 +85,8 @@ struct Pick {
   void fields(auto&& field) { field("columns", columns); }
 };
 
-/// The likeness to each row s of `support`: exp(-gamma |x - s|²), or with a degree (gamma x·s + 1)^degree.
+/// The kernel's value for each row s of `support`: exp(-gamma |x - s|²), or with a degree (gamma x·s +
+/// 1)^degree.
 struct Kernel {
   static constexpr std::string_view kind = "kernel";
   Matrix support;
@@ -85,7 +95,11 @@ struct Kernel {
 
   Matrix apply(const Matrix& x) const;
   Index outputs(Index inputs) const;
-  void fields(auto&& field) { field("support", support), field("gamma", gamma), field("degree", degree); }
+  void fields(auto&& field) {
+    field("support", support);
+    field("gamma", gamma);
+    field("degree", degree);
+  }
 };
 
 /// The log of each label's share of the votes of the k nearest rows, weighted by closeness.
@@ -96,7 +110,11 @@ struct Neighbours {
 
   Matrix apply(const Matrix& x) const;
   Index outputs(Index inputs) const;
-  void fields(auto&& field) { field("support", support), field("votes", votes), field("k", k); }
+  void fields(auto&& field) {
+    field("support", support);
+    field("votes", votes);
+    field("k", k);
+  }
 };
 
 /// Log probabilities, from a Gaussian for each label (a row) and column. With no columns, it is the constants
@@ -110,7 +128,9 @@ struct Bayes {
   Matrix apply(const Matrix& x) const;
   Index outputs(Index inputs) const;
   void fields(auto&& field) {
-    field("means", means), field("precisions", precisions), field("constants", constants);
+    field("means", means);
+    field("precisions", precisions);
+    field("constants", constants);
   }
 };
 
@@ -126,8 +146,10 @@ struct Tree {
   Matrix apply(const Matrix& x) const;
   Index outputs(Index inputs) const;
   void fields(auto&& field) {
-    field("columns", columns), field("links", links), field("thresholds", thresholds),
-        field("leaves", leaves);
+    field("columns", columns);
+    field("links", links);
+    field("thresholds", thresholds);
+    field("leaves", leaves);
   }
 };
 

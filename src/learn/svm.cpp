@@ -43,7 +43,8 @@ struct Sides {
   double weights[2];
 
   Sides(const Problem& problem, Index label) {
-    const Vector has = problem.y.col(label).transpose(), lacks = 1 - has.array();
+    const Vector has = problem.y.col(label).transpose();
+    const Vector lacks = 1 - has.array();
     for (const float value : has) signs.push_back(2 * value - 1);
     weights[0] = problem.weights.dot(has) / has.sum();
     weights[1] = problem.weights.dot(lacks) / lacks.sum();
@@ -63,14 +64,14 @@ Stages fit_kernel_svm(const Problem& problem, Kernel kernel, float c) {
   stay_quiet();
   const Index rows = problem.x.rows();
   Matrix numbered(rows, rows + 1);  // LIBSVM wants each row of a ready kernel to start with its number
-  numbered << Eigen::VectorXf::LinSpaced(rows, 1, static_cast<float>(rows)).array().round(),
-      kernel.apply(problem.x);
+  numbered.col(0) = Eigen::VectorXf::LinSpaced(rows, 1, static_cast<float>(rows)).array().round();
+  numbered.rightCols(rows) = kernel.apply(problem.x);
   Nodes<svm_node> nodes(numbered, 0);
   Linear out = blank(rows, problem.y.cols());
   for (Index label = 0; label < problem.y.cols(); ++label) {
     if (on_every_row(problem, label)) continue;
     Sides sides(problem, label);
-    const svm_problem data{static_cast<int>(rows), sides.signs.data(), nodes.rows.data()};
+    const svm_problem data{.l = static_cast<int>(rows), .y = sides.signs.data(), .x = nodes.rows.data()};
     const svm_parameter parameters{.svm_type = C_SVC,
                                    .kernel_type = PRECOMPUTED,
                                    .cache_size = 64,
@@ -98,14 +99,20 @@ Stages fit_kernel_svm(const Problem& problem, Kernel kernel, float c) {
 
 Stages fit_svm_linear(const Problem& problem, float c) {
   stay_quiet();
-  const Index rows = problem.x.rows(), inputs = problem.x.cols();
-  Nodes<feature_node> nodes((Matrix(rows, inputs + 1) << problem.x, Matrix::Ones(rows, 1)).finished(), 1);
+  const Index rows = problem.x.rows();
+  const Index inputs = problem.x.cols();
+  Matrix with_bias = Matrix::Ones(rows, inputs + 1);
+  with_bias.leftCols(inputs) = problem.x;
+  Nodes<feature_node> nodes(with_bias, 1);
   Linear out = blank(inputs, problem.y.cols());
   for (Index label = 0; label < problem.y.cols(); ++label) {
     if (on_every_row(problem, label)) continue;
     Sides sides(problem, label);
-    const ::problem data{static_cast<int>(rows), static_cast<int>(inputs + 1), sides.signs.data(),
-                         nodes.rows.data(), 1};
+    const ::problem data{.l = static_cast<int>(rows),
+                         .n = static_cast<int>(inputs + 1),
+                         .y = sides.signs.data(),
+                         .x = nodes.rows.data(),
+                         .bias = 1};
     parameter parameters{.solver_type = L2R_L2LOSS_SVC,
                          .eps = 0.01,
                          .C = c,
@@ -123,8 +130,12 @@ Stages fit_svm_linear(const Problem& problem, float c) {
   return {out};
 }
 
-Stages fit_svm_poly(const Problem& problem, float c) { return fit_kernel_svm(problem, {problem.x, 1, 3}, c); }
+Stages fit_svm_poly(const Problem& problem, float c) {
+  return fit_kernel_svm(problem, {.support = problem.x, .degree = 3}, c);
+}
 
-Stages fit_svm_rbf(const Problem& problem, float c) { return fit_kernel_svm(problem, {problem.x, 1}, c); }
+Stages fit_svm_rbf(const Problem& problem, float c) {
+  return fit_kernel_svm(problem, {.support = problem.x}, c);
+}
 
 }  // namespace earmark::learn

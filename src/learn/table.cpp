@@ -7,7 +7,10 @@ namespace earmark::learn {
 
 void Table::add(std::span<const float> dense, std::vector<SparseRow> sparse) {
   first_rows_.push_back(rows() + std::ssize(dense) / columns_ + std::ssize(sparse));
-  if (!is_wide()) return void(dense_.insert(dense_.end(), dense.begin(), dense.end()));
+  if (!is_wide()) {
+    dense_.insert(dense_.end(), dense.begin(), dense.end());
+    return;
+  }
   for (; !dense.empty(); dense = dense.subspan(columns_)) {
     auto& row = sparse.emplace_back(
         SparseRow{std::vector<std::uint32_t>(columns_), {dense.begin(), dense.begin() + columns_}});
@@ -19,7 +22,8 @@ void Table::add(std::span<const float> dense, std::vector<SparseRow> sparse) {
 Table Table::subset(const Indices& examples) const {
   Table part(columns_);
   for (const Index example : examples) {
-    const Index first = first_rows_[example], count = row_count(example);
+    const Index first = first_rows_[example];
+    const Index count = row_count(example);
     if (is_wide()) part.add({}, {sparse_.begin() + first, sparse_.begin() + first + count});
     if (!is_wide()) part.add(std::span(dense_).subspan(first * columns_, count * columns_));
   }
@@ -47,8 +51,10 @@ Indices Table::rows_of(const Indices& examples) const {
 Matrix Table::averaged(Matrix values, const Indices& examples) const {
   if (values.rows() == std::ssize(examples)) return values;
   Matrix means(examples.size(), values.cols());
-  for (Index i = 0, row = 0; i < means.rows(); row += row_count(examples[i++])) {
+  Index row = 0;
+  for (Index i = 0; i < means.rows(); ++i) {
     means.row(i) = values.middleRows(row, row_count(examples[i])).colwise().mean();
+    row += row_count(examples[i]);
   }
   return means;
 }

@@ -10,13 +10,15 @@
 namespace earmark::learn {
 namespace {
 
-constexpr Index many_rows = 10'000;  // from here on, three inner folds are enough
+constexpr int usual_folds = 5;
+constexpr int quick_folds = 3;
+constexpr Index many_rows = 10'000;  // from here on, the quick folds are enough
 constexpr Index most_candidates = 32;
 constexpr Index components_for_axes = 40;  // for a learner that needs axes, on a table that has none
 
 /// The truth for inner folds. A label that only one group has is split all the same, or it could not be
 /// calibrated.
-std::optional<Truth> loosened(const Truth& truth, const Indices& examples) {
+std::optional<Truth> with_lone_groups_split(const Truth& truth, const Indices& examples) {
   const Indices counts = truth.groups_with_label(examples);
   if (std::ranges::count(counts, 1) == 0) return {};
   Truth inner = truth;
@@ -55,19 +57,24 @@ std::vector<Stages> Trainer::fit_each(const Space& space, const Indices& example
     all_owners.insert(all_owners.end(), table_.row_count(examples[i]), i);
 
   const Indices kept = Random(method_.seed).sample(first_indices(std::ssize(all_rows)), learner.most_rows);
-  Indices rows, owners;
+  Indices rows;
+  Indices owners;
   Vector weights(kept.size());
   for (const Index i : kept) {
     const Index owner = examples[all_owners[i]];
     weights[std::ssize(rows)] = example_weights[all_owners[i]] / static_cast<float>(table_.row_count(owner));
-    rows.push_back(all_rows[i]), owners.push_back(owner);
+    rows.push_back(all_rows[i]);
+    owners.push_back(owner);
   }
   const Matrix targets = truth_.targets(owners, Eigen::all);
   Indices learnt = first_indices(targets.cols());
   std::erase_if(learnt, [&](Index label) { return targets.col(label).isZero(0); });
 
-  Problem problem{space.rows(rows), targets(Eigen::all, learnt), weights / weights.mean(), exclusive_,
-                  method_.seed};
+  Problem problem{.x = space.rows(rows),
+                  .y = targets(Eigen::all, learnt),
+                  .weights = weights / weights.mean(),
+                  .exclusive = exclusive_,
+                  .seed = method_.seed};
   Transform transform = method_.transform;
   if (learner.needs_axes && !space.has_axes() && transform.components == 0)
     transform.components = components_for_axes;
@@ -101,7 +108,7 @@ std::vector<Matrix> Trainer::held_out_scores(const Space& space, const Indices& 
 
 std::vector<SelectionStep> Trainer::select(const Indices& examples, ColumnRange range,
                                            const Truth& inner) const {
-  const auto folds = make_folds(inner, examples, 3, method_.seed + 1);
+  const auto folds = make_folds(inner, examples, quick_folds, method_.seed + 1);
   const auto accuracy_of = [&](const Indices& columns) {
     return truth_.accuracy(held_out_scores(Space(table_, columns), examples, folds, {method_.settings[0]})[0],
                            examples);
@@ -111,10 +118,11 @@ std::vector<SelectionStep> Trainer::select(const Indices& examples, ColumnRange 
 }
 
 Fit Trainer::fit(const Indices& examples) const {
-  const auto loose = loosened(truth_, examples);
-  const Truth& inner = loose ? *loose : truth_;
+  const auto split_truth = with_lone_groups_split(truth_, examples);
+  const Truth& inner = split_truth ? *split_truth : truth_;
   const auto folds =
-      make_folds(inner, examples, std::ssize(table_.rows_of(examples)) < many_rows ? 5 : 3, method_.seed);
+      make_folds(inner, examples,
+                 std::ssize(table_.rows_of(examples)) < many_rows ? usual_folds : quick_folds, method_.seed);
   const Matrix targets = truth_.targets(examples, Eigen::all);
 
   Fit best;
@@ -135,7 +143,7 @@ Fit Trainer::fit(const Indices& examples) const {
       if (calibration && tried.loss >= calibration->loss) continue;
       best = fit;
       best.setting = method_.settings[i];
-      if (!loose) best.held_out = probabilities_of(tried.stage.apply(held_out[i]), exclusive_);
+      if (!split_truth) best.held_out = probabilities_of(tried.stage.apply(held_out[i]), exclusive_);
       calibration = std::move(tried);
     }
   }
