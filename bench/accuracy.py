@@ -1,7 +1,9 @@
 """Measures the accuracy figures in docs/. Name parts to run just those."""
 
+import itertools
 import json
 import subprocess
+from pathlib import Path
 from typing import Any
 
 import inputs
@@ -47,9 +49,48 @@ def defaults() -> None:
     row("`--split split`", evaluate(*GTZAN, "--split", "split")["accuracy"])
     row("10 folds, `--group none`", evaluate(*GTZAN, "--group", "none")["accuracy"])
     row("10 folds by artist", evaluate(*GTZAN)["accuracy"])
+    row("10 folds, no artist known", evaluate(DATA / "gtzan")["accuracy"])
     row("five examples a genre", five_examples())
     row("four genres, by artist, macro F1", mean_of_ten("macro_f1", *FOUR))
     row("four genres, `--group none`, macro F1", mean_of_ten("macro_f1", *FOUR, "--group", "none"))
+
+
+def write_examples(paths: "pd.Series[str]", labels: "pd.Series[Any]") -> Path:
+    pd.DataFrame({"path": f"{DATA}/gtzan/" + paths, "label": labels}).to_csv(WORK / "some.csv", index=False)
+    return WORK / "some.csv"
+
+
+def chance() -> None:
+    """Each artist with eight clips or more gets one of two labels at random, and is not named."""
+    clips = pd.read_csv(DATA / "gtzan/labels.csv").groupby("artist").filter(lambda own: len(own) >= 8)
+    artists, names = pd.factorize(clips.artist)
+    found = []
+    for seed in range(10):
+        labels = np.random.default_rng(seed).permutation(len(names)) % 2
+        table = write_examples(clips.path, pd.Series(labels[artists], clips.index))
+        found.append([evaluate(table, *options)["accuracy"] for options in ([], ["--group", "none"])])
+    heading("Meaningless labels", "Accuracy", "`--group none`")
+    row("untagged artists", *map(float, np.mean(found, axis=0)))
+
+
+def strangers() -> None:
+    """A model for each pair of genres, from seven tenths of the artists. Metal is of rock's family."""
+    clips = pd.read_csv(DATA / "gtzan/labels.csv").fillna("")
+    held = clips.artist.isin(clips.artist.drop_duplicates().sample(frac=0.3, random_state=0))
+    families = clips.genre.replace("metal", "rock")
+    found = []
+    for pair in itertools.combinations(sorted(set(clips.genre)), 2):
+        own = clips.genre.isin(pair)
+        earmark(
+            "train", write_examples(clips.path[own & ~held], clips.genre[own & ~held]), "-o", WORK / "m.model"
+        )
+        lines = earmark("scan", DATA / "gtzan", "--model", WORK / "m.model", "--format", "jsonl").splitlines()
+        named = {track["path"] for track in map(json.loads, lines) if track["m"]["labels"]}
+        labelled = (f"{DATA}/gtzan/" + clips.path).isin(named)
+        found.append([labelled[own & held].mean(), labelled[~families.isin(families[own])].mean()])
+    heading("Gets a label", "Mean", "Most")
+    for name, shares in zip(["its own genres", "other families"], np.transpose(found), strict=True):
+        row(name, float(shares.mean()), float(shares.max()))
 
 
 def mfcc() -> None:
@@ -139,4 +180,4 @@ def stability() -> None:
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
-    main(defaults, mfcc, surface, composers, stability)
+    main(defaults, chance, strangers, mfcc, surface, composers, stability)

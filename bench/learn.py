@@ -164,7 +164,7 @@ def large() -> None:
         features = stored(*source)
         x, y = features.iloc[:, 1:].to_numpy("f4"), features.label.to_numpy(str)
         ours = run([EARMARK, "train", *source, "-o", WORK / "large.model"])
-        peer = make_pipeline(StandardScaler(), LogisticRegression(C=10 / x.shape[1], max_iter=1000))
+        peer = make_pipeline(StandardScaler(), RidgeClassifier(alpha=0.2 * x.shape[1]))
         fit, tested = at_best(partial(peer.fit, x, y)), at_best(partial(cross_val_predict, peer, x, y, cv=3))
         row(f"{count:,}", ours.wall, ours.megabytes, fit[0], tested[0])
 
