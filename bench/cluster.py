@@ -62,7 +62,7 @@ def remove_output() -> None:
 
 
 def efficiency() -> None:
-    paths = inputs.tracks("MP3 192k", copies=60)
+    paths = inputs.different_mp3s(60)
     (WORK / "paths.txt").write_text("".join(f"{path}\n" for path in paths))
     single = run(
         [EARMARK, "scan", *paths, "--jobs", 1, "--library", LIBRARY],

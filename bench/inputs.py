@@ -101,6 +101,19 @@ def tracks(codec: str, copies: int = 4) -> list[Path]:
     return paths
 
 
+def different_mp3s(cuts: int) -> list[Path]:
+    """Each track cut at several places, so that no two files are one recording."""
+    folder = WORK / f"tracks/{cuts} cuts"
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = []
+    for source in tracks("MP3 192k", copies=1):
+        for cut in range(cuts):
+            paths.append(folder / f"{source.stem}-{cut}.mp3")
+            if not paths[-1].exists():
+                ffmpeg("-ss", cut / 20, "-i", source, "-c", "copy", paths[-1])
+    return paths
+
+
 def mix(codec: str, hours: int) -> Path:
     """One track again and again. More than an hour is copied, since encoding it would take minutes."""
     source, options = tracks(codec)[0], CODECS[codec][1] if hours == 1 else "-c copy"

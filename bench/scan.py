@@ -22,8 +22,9 @@ PUBLISHED, PRUNED = map(onnx_network.session, (onnx_network.PUBLISHED, onnx_netw
 
 
 def scan(paths: list[Path], *options: object) -> Cost:
-    """A first scan, with start-up, the library and the output."""
-    return run([EARMARK, "scan", *paths, "--library", LIBRARY, *options], partial(remove_library, LIBRARY))
+    """A first scan, with start-up, the library and the output. Without --rescan, copies share an analysis."""
+    command = [EARMARK, "scan", *paths, "--library", LIBRARY, "--rescan", *options]
+    return run(command, partial(remove_library, LIBRARY))
 
 
 def bliss_ms(paths: list[Path]) -> float:

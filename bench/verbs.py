@@ -52,7 +52,7 @@ def table(title: str, music: Path, library: Path, repeats: int) -> None:
 
 def new() -> None:
     heading("A first scan", "command, s", "C++, s", "Python, s", "command's MB")
-    mp3s = inputs.tracks("MP3 192k", copies=84)
+    mp3s = inputs.different_mp3s(84)
     jobs = {
         "one MIDI file": (inputs.GAMES / "openttd/baseset/openmsx/tttheme2.mid", 11),
         "one MP3": (mp3s[0], 11),

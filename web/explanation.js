@@ -1,5 +1,12 @@
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** An answer has sure labels or, as its first member, a number. */
+function verdict(answer) {
+  if (!answer.familiar) return "None";
+  if (!answer.labels) return String(Object.values(answer)[0]);
+  return answer.labels.join(", ") || "Unsure";
+}
+
 /** A strip for each label that stands out somewhere in the track. */
 function course(model) {
   const whole = data.models[model];
@@ -86,14 +93,13 @@ audio.addEventListener("timeupdate", () => {
 fill(
   main,
   heading(nameOf(data.track), ...(data.message ? [data.message] : [])),
-  tiles(
-    ...Object.entries(data.models).map(([model, { labels, familiar }]) => [
-      labels.join(", ") || (familiar ? "Unsure" : "None"),
-      model,
-    ]),
-    [clock(data.seconds), "long"],
-  ),
-  Object.keys(data.models).map(course),
+  tiles(...Object.entries(data.models).map(([model, answer]) => [verdict(answer), model]), [
+    clock(data.seconds),
+    "long",
+  ]),
+  Object.keys(data.models)
+    .filter((model) => data.models[model].scores)
+    .map(course),
   data.like &&
     card(
       `Beside ${data.like}`,

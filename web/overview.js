@@ -20,14 +20,18 @@ function unpack([folder, parent, file, artist, title, tag, seconds, genre, confi
     ...entry,
   };
 }
-const tracks = data.tracks.map(unpack);
+const tracks = data.tracks.map((packed, place) => ({ ...unpack(packed), place }));
 
 const row = (track, ...facts) => trackRow(track, facts);
 const genreOf = (track) => [
   label(genreNames[track.genre], genreColours[track.genre]),
   track.genre !== unsure && ` ${chance(track.confidence)}`,
 ];
-const moodsOf = (track) => track.moods.map((mood) => data.moods[mood]).join(", ");
+const moodsAndNumbersOf = (track) =>
+  [
+    ...track.moods.map((mood) => data.moods[mood]),
+    ...data.numbers.map(([name, values]) => `${name} ${values[track.place]}`),
+  ].join(", ");
 
 /** The map can be moved and zoomed. A point at (x, y) is drawn at zoom * x + left, zoom * y + top. */
 function soundMap() {
@@ -51,7 +55,7 @@ function soundMap() {
       (view.zoom * tracks[i].y + view.top) * height,
     ],
     colour: (i) => (tracks[i].lit ? genreColours[tracks[i].genre] : null),
-    describe: (i) => [h("div", h("b", nameOf(tracks[i]))), genreOf(tracks[i]), h("div.faint", moodsOf(tracks[i]))],
+    describe: (i) => [h("div", h("b", nameOf(tracks[i]))), genreOf(tracks[i]), h("div.faint", moodsAndNumbersOf(tracks[i]))],
     pick: (i) => play(tracks[i]),
     drag: (dx, dy) => Object.assign(view, { left: view.left + dx, top: view.top + dy }),
     controls: [
@@ -129,7 +133,7 @@ function browser() {
     fill(status, [counted(lit.length, "track"), genreNames[genre], data.moods[mood]].filter(Boolean).join(" · "));
     fill(
       list,
-      paged(lit, (track) => row(track, h("span.faint", moodsOf(track), " "), genreOf(track))),
+      paged(lit, (track) => row(track, h("span.faint", moodsAndNumbersOf(track), " "), genreOf(track))),
     );
     map.redraw();
   }

@@ -27,7 +27,8 @@ function fill(element, ...children) {
 const number = (value) => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (share, digits = 0) => (share == null ? "–" : `${(100 * share).toFixed(digits)}%`);
-const chance = (probability) => percent(Math.min(probability, 0.99));
+// Rounded down, as in the command, so that a guess that is unsure never shows the threshold.
+const chance = (probability) => `${Math.min(Math.floor(100 * probability + 1e-6), 99)}%`;
 const range = (count) => Array.from({ length: count }, (_, i) => i);
 
 function clock(seconds) {

@@ -8,9 +8,15 @@
 namespace earmark::cli {
 namespace {
 
-void run(const std::filesystem::path& output, Context& context) {
+struct Options {
+  std::filesystem::path output;
+  std::vector<Model> models;
+};
+
+void run(const Options& options, Context& context) {
+  const auto& output = options.output;
   check_output(output, page_format);
-  const auto library = overview(context.settings);
+  const auto library = overview(context.settings, options.models);
   context.console.save(output, to_html(library, output));
   context.console.say(
       fmt::format("{}: {}, {} to check, {} of duplicates, {} unusable", output.native(),
@@ -21,11 +27,13 @@ void run(const std::filesystem::path& output, Context& context) {
 }  // namespace
 
 void add_report(Context& context) {
-  const auto output = std::make_shared<std::filesystem::path>();
+  const auto options = std::make_shared<Options>();
   auto& verb = context.add_verb("report", "Draw the whole library on one page", "-o library.html");
-  add_output(verb, *output, "page")->required()->option_text("FILE.html");
+  add_output(verb, options->output, "page")->required()->option_text("FILE.html");
+  add_models(verb, options->models)
+      ->description("Use this model in place of the built-in genre or mood, or show its number");
   add_excludes(verb, context.settings);
-  verb.callback([output, &context] { run(*output, context); });
+  verb.callback([options, &context] { run(*options, context); });
 }
 
 }  // namespace earmark::cli

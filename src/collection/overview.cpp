@@ -1,5 +1,7 @@
 #include "earmark/overview.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <unordered_map>
@@ -9,6 +11,7 @@
 #include "collection/label.hpp"
 #include "collection/models.hpp"
 #include "collection/paths.hpp"
+#include "earmark/error.hpp"
 #include "earmark/examples.hpp"
 #include "earmark/scan.hpp"
 #include "features/signature.hpp"
@@ -132,6 +135,11 @@ Overview::Item item_of(Track track, const Overview& overview) {
 }  // namespace
 
 Overview overview(const Settings& settings, const std::vector<Model>& own_models) {
+  for (const auto& model : own_models) {
+    if (model.gives_number() || model.name() == "genre" || model.name() == "mood") continue;
+    throw Error(fmt::format("the overview has no place for the labels of \"{}\"; name it genre or mood",
+                            model.name()));
+  }
   const collection::Answerer answerer(audio_models(own_models));
   const auto& models = answerer.models();
   Overview out{.genres = models[collection::place_of_model(models, "genre")].labels(),

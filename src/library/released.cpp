@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "earmark/status.hpp"
+
 namespace earmark::library {
 namespace {
 
@@ -42,12 +44,9 @@ void adopt_released_analyses(Database& database, const File& file, std::int64_t 
   const auto row = released_row(database, file);
   if (!row) return;
   database.transaction([&] {
-    // The release could blame a file for a slow disk, call a sound file damaged, and refuse a sound MIDI
-    // file.
-    database.run(
-        "DELETE FROM analyses WHERE recording = ? AND (message GLOB 'the decoder hung*' "
-        "OR message GLOB 'partly readable*' OR (? AND status = 3))",
-        row->recording, file.medium == features::Medium::midi);
+    // The release could misjudge a file's length or damage, so those verdicts are reached anew.
+    database.run("DELETE FROM analyses WHERE recording = ? AND (message != '' OR status = ?)", row->recording,
+                 static_cast<int>(Status::too_short));
     database.run("UPDATE tracks SET audio = ? WHERE id = ?", recording, row->track);
     database.run("UPDATE OR IGNORE recordings SET fingerprint = ? WHERE id = ?", recording, row->recording);
 

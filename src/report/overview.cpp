@@ -41,12 +41,20 @@ Json track_json(const Overview::Item& item, const Places& places, Texts& texts) 
                texts.place_of(printable(track.genre_tag)),
                std::llround(track.seconds),
                item.genre,
-               std::lround(100 * item.confidence),
+               static_cast<int>(100 * item.confidence),
                item.moods,
                std::lround(map_steps * item.position[0]),
                std::lround(map_steps * item.position[1])};
   if (track.number > 0) json.push_back(entry_json(track));
   return json;
+}
+
+/// A model's name, and its number for each track, in words.
+Json numbers_json(const Overview& overview, std::size_t place) {
+  const auto& model = overview.numbers[place];
+  Json values = Json::array();
+  for (const auto& item : overview.items) values.push_back(in_words({.number = item.numbers[place]}, model));
+  return {printable(model.name()), std::move(values)};
 }
 
 }  // namespace
@@ -66,6 +74,9 @@ std::string to_html(const Overview& overview, const std::filesystem::path& file)
     entry["message"] = places.scrubbed(failure.message);
   }
 
+  Json numbers = Json::array();
+  for (std::size_t i = 0; i < overview.numbers.size(); ++i) numbers.push_back(numbers_json(overview, i));
+
   // The large parts come last, since an ordered object copies its members whenever it grows.
   Json data = {{"genres", overview.genres},
                {"moods", overview.moods},
@@ -73,9 +84,11 @@ std::string to_html(const Overview& overview, const std::filesystem::path& file)
                {"duplicates", overview.duplicates},
                {"missing", overview.missing},
                {"failures", {}},
+               {"numbers", {}},
                {"texts", {}},
                {"tracks", {}}};
   data["failures"] = std::move(failures);
+  data["numbers"] = std::move(numbers);
   data["texts"] = std::move(texts.all);
   data["tracks"] = std::move(tracks);
   return page("library", data, places, {scatter_js, overview_js});

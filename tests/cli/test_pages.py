@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes
 
 import numpy as np
 import pytest
-from conftest import ffmpeg, tune, write_wav
+from conftest import ffmpeg, tune, write_number_model, write_wav
 from playwright.sync_api import expect, sync_playwright
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
@@ -369,3 +369,14 @@ def test_a_track_of_a_cue_sheet_plays_from_its_start_to_its_end(earmark, visit):
     page = visit("track.html")
     expect(page.locator("h1")).to_have_text("Second")
     check(page, page.locator(".course button").first)
+
+
+def test_a_number_is_shown_on_the_pages(earmark, visit, crates):
+    model = ["--model", write_number_model(earmark.folder / "level.model", 0)]
+    [track] = earmark.lines("scan", crates / "piano/0.wav", *model)
+    earmark("report", "-o", "library.html", *model)
+    expect(section(visit("library.html"), "Tracks")).to_contain_text(f"level {track['level']['value']:.1f}")
+    earmark("explain", crates / "piano/0.wav", "--report", "track.html", *model)
+    expect(visit("track.html").locator(".tile", has_text="level")).to_contain_text(
+        f"{track['level']['value']:g}"
+    )

@@ -9,7 +9,7 @@ import earmark as module
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from conftest import BUILD
+from conftest import BUILD, write_number_model
 from distributed import Client
 from earmark import cluster
 
@@ -151,3 +151,21 @@ def test_what_cannot_be_obeyed_is_refused(tmp_path, crates):
     with pytest.raises(module.Error, match=r"Parquet files, not \.csv"):
         cluster.scan(crates, tmp_path / "out.csv")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_numbers_and_cue_tracks_reach_the_table_and_the_library(earmark, song, tmp_path):
+    (tmp_path / "music").mkdir()
+    shutil.copy(song / "a.flac", tmp_path / "music")
+    (tmp_path / "music/a.cue").write_text(
+        'FILE "a.flac" WAVE\nTRACK 01 AUDIO\nINDEX 01 00:00:00\nTRACK 02 AUDIO\nTITLE "B"\nINDEX 01 00:10:00\n'
+    )
+    model = write_number_model(tmp_path / "level.model", 0)
+    cluster.scan(tmp_path / "music", tmp_path / "out", models=[model], features=True)
+    rows = pq.read_table(tmp_path / "out").to_pylist()
+    assert [(row["track"], row["start"], row["title"]) for row in rows] == [(1, 0, ""), (2, 10, "B")]
+
+    assert cluster.load(tmp_path / "out", earmark.library) == 2
+    assert earmark.analysed("music") == 0
+    scanned = module.scan(tmp_path / "music", models=[model], library=earmark.library)
+    assert [row["level"] for row in rows] == [row["level"] for row in scanned]
+    assert rows[0]["level"] != rows[1]["level"]
