@@ -146,6 +146,13 @@ def tune(style, seed, seconds=7, rate=22050):
     return out[: int(seconds * rate)] / np.abs(out).max() * 0.8
 
 
+def write_songs(folder, count):
+    """Copies would share one analysis, so each starts later than the last."""
+    samples = tune("dance", 0, 21)
+    for i in range(count):
+        write_wav(folder / f"{i // 50}/{i}.wav", samples[10 * i :])
+
+
 @pytest.fixture(scope="session")
 def crates(tmp_path_factory):
     """A folder with a subfolder of ten WAV files for each style. Tests must not change it."""

@@ -97,7 +97,7 @@ bool is_among(const Track& track, std::span<const Seed> seeds) {
 
 void throw_empty(const Settings& settings) {
   throw Error(library::library_path(settings).native() +
-              ": the library has no audio yet; scan your music first");
+              ": the library has no audio yet; run earmark scan on your music first");
 }
 
 }  // namespace earmark::collection

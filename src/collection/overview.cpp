@@ -148,6 +148,7 @@ Overview overview(const Settings& settings, const std::vector<Model>& own_models
   const collection::Excludes excludes(settings);
   TagJudge judge(models);
   std::vector<float> signatures;
+  std::vector<Overview::Failure> midi_failures;
   library::Library library(settings);
   collection::read(library, answerer, settings, [&](collection::Analysed& analysed) {
     auto& track = analysed.track;
@@ -157,7 +158,10 @@ Overview overview(const Settings& settings, const std::vector<Model>& own_models
       ++out.missing;
       return;
     }
-    if (track.status != Status::ok) return out.failures.push_back(failure_in(analysed));
+    if (track.status != Status::ok) {
+      auto& failures = analysed.medium == features::Medium::midi ? midi_failures : out.failures;
+      return failures.push_back(failure_in(analysed));
+    }
 
     const Vector signature = features::signature(sound);
     signatures.insert(signatures.end(), signature.begin(), signature.end());
@@ -165,6 +169,7 @@ Overview overview(const Settings& settings, const std::vector<Model>& own_models
     const auto& item = out.items.emplace_back(item_of(std::move(track), out));
     if (item.genre >= 0 && disagrees) out.disagreements.push_back(out.items.size() - 1);
   });
+  std::ranges::move(midi_failures, std::back_inserter(out.failures));
   if (out.items.empty() && out.failures.empty() && out.missing == 0) collection::throw_empty(settings);
   std::ranges::stable_sort(out.disagreements, std::greater(),
                            [&](std::size_t i) { return out.items[i].confidence; });

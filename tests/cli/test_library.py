@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from conftest import EARMARK, ffmpeg, tune, write_wav
+from conftest import EARMARK, ffmpeg, write_songs
 
 
 @pytest.fixture
@@ -26,13 +26,6 @@ def stored_paths(earmark):
         return sorted(
             os.fsdecode(path) for (path,) in library.execute("SELECT path FROM tracks WHERE path IS NOT NULL")
         )
-
-
-def write_songs(folder, count):
-    """Copies would share one analysis, so each starts later than the last."""
-    samples = tune("dance", 0, 21)
-    for i in range(count):
-        write_wav(folder / f"{i // 50}/{i}.wav", samples[10 * i :])
 
 
 def workers_of(process):

@@ -157,7 +157,8 @@ def test_numbers_and_cue_tracks_reach_the_table_and_the_library(earmark, song, t
     (tmp_path / "music").mkdir()
     shutil.copy(song / "a.flac", tmp_path / "music")
     (tmp_path / "music/a.cue").write_text(
-        'FILE "a.flac" WAVE\nTRACK 01 AUDIO\nINDEX 01 00:00:00\nTRACK 02 AUDIO\nTITLE "B"\nINDEX 01 00:10:00\n'
+        'FILE "a.flac" WAVE\nTRACK 01 AUDIO\nINDEX 01 00:00:00\n'
+        'TRACK 02 AUDIO\nTITLE "B"\nINDEX 01 00:10:00\n'
     )
     model = write_number_model(tmp_path / "level.model", 0)
     cluster.scan(tmp_path / "music", tmp_path / "out", models=[model], features=True)

@@ -1,6 +1,5 @@
 import os
 import pickle
-import shutil
 import signal
 import threading
 import wave
@@ -9,6 +8,7 @@ import earmark as module
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import write_songs
 from earmark.sklearn import EarmarkFeatures
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
@@ -104,9 +104,8 @@ def interrupted(work):
         work()
 
 
-def test_ctrl_c_stops_a_scan_and_keeps_its_work(earmark, song):
-    for i in range(300):
-        shutil.copy(song / "a.mp3", earmark.folder / f"{i}.mp3")
+def test_ctrl_c_stops_a_scan_and_keeps_its_work(earmark):
+    write_songs(earmark.folder, 300)
     interrupted(lambda: module.scan(earmark.folder, jobs=1))
     assert 0 < earmark.analysed(".") < 300
 
