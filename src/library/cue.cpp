@@ -31,11 +31,11 @@ void refuse(Division& division, std::string problem) {
 
 /// Why the entries' times cannot be right, if they cannot.
 std::optional<std::string> fault_in(const Tracks& audio) {
-  if (audio.size() > most_entries) return fmt::format("the cue sheet has more than {} tracks", most_entries);
+  if (audio.size() > most_entries) return fmt::format("it has more than {} tracks", most_entries);
   for (std::size_t i = 0; i < audio.size(); ++i) {
-    if (!audio[i].start) return fmt::format("the cue sheet gives track {} no valid time", i + 1);
+    if (!audio[i].start) return fmt::format("track {} has no valid time", i + 1);
     if (i > 0 && *audio[i].start <= *audio[i - 1].start) {
-      return fmt::format("the cue sheet starts track {} no later than track {}", i + 1, i);
+      return fmt::format("track {} starts no later than track {}", i + 1, i);
     }
   }
   return {};
@@ -196,7 +196,7 @@ std::vector<Claim> claims_of(Folder& folder, const std::string& sheet_name) {
   std::string bytes;
   if (const auto failure =
           failure_of([&] { bytes = read_file(folder.path_of(sheet_name), largest_sheet); })) {
-    claim(folder.named_like(sheet_name), {.problem = "the cue sheet cannot be read: " + *failure});
+    claim(folder.named_like(sheet_name), {.problem = "it cannot be read: " + *failure});
     return claims;
   }
   if (!is_utf16(bytes)) std::erase(bytes, '\0');  // padding, or UTF-16 without its mark
@@ -251,8 +251,8 @@ void check_times(Division& division, double seconds) {
   auto& entries = division.entries;
   const auto late = std::ranges::find_if(entries, [&](const auto& entry) { return entry.start >= seconds; });
   if (late != entries.end()) {
-    refuse(division, fmt::format("the cue sheet starts track {} at {:.1f} s, but the file has {:.1f} s",
-                                 late->number, late->start, seconds));
+    refuse(division, fmt::format("track {} starts at {:.1f} s, but the file has {:.1f} s", late->number,
+                                 late->start, seconds));
   } else if (!entries.empty() && entries.back().end >= seconds) {
     entries.back().end = 0;  // the data track that follows was not ripped
   }

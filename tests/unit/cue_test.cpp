@@ -95,14 +95,12 @@ TEST(Cue, DataTracksAreLeftOut) {
 
 TEST(Cue, ImpossibleTimesAreAProblem) {
   for (const std::string time : {"00:60:00", "00:30:75", "-1:00:00", "00:30", "soon", ""}) {
-    EXPECT_EQ(times(two_tracks + "TRACK 03 AUDIO\nINDEX 01 " + time),
-              "the cue sheet gives track 3 no valid time");
+    EXPECT_EQ(times(two_tracks + "TRACK 03 AUDIO\nINDEX 01 " + time), "track 3 has no valid time");
   }
-  EXPECT_EQ(times(two_tracks + "TRACK 03 AUDIO\nINDEX 01 00:10:00"),
-            "the cue sheet starts track 3 no later than track 2");
+  EXPECT_EQ(times(two_tracks + "TRACK 03 AUDIO\nINDEX 01 00:10:00"), "track 3 starts no later than track 2");
   auto division = division_of(sheet_for("a.flac"));
   check_times(division, 9);
-  EXPECT_EQ(times(division), "the cue sheet starts track 2 at 10.0 s, but the file has 9.0 s");
+  EXPECT_EQ(times(division), "track 2 starts at 10.0 s, but the file has 9.0 s");
 }
 
 TEST(Cue, StatesItsLimits) {
@@ -112,8 +110,8 @@ TEST(Cue, StatesItsLimits) {
     return division_of(sheet_for("a.flac", tracks));
   };
   EXPECT_EQ(many(999).entries.size(), 999);
-  EXPECT_EQ(many(1000).problem, "the cue sheet has more than 999 tracks");
-  EXPECT_TRUE(division_of(std::string(2 << 20, 'x')).problem.starts_with("the cue sheet cannot be read: "));
+  EXPECT_EQ(many(1000).problem, "it has more than 999 tracks");
+  EXPECT_TRUE(division_of(std::string(2 << 20, 'x')).problem.starts_with("it cannot be read: "));
 }
 
 TEST(Cue, EachSideIsNumberedFromOne) {
