@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "tagfile/flac_blocks.hpp"
 #include "tagfile/read.hpp"
 #include "tagfile/recording_bytes.hpp"
 
@@ -97,21 +98,14 @@ std::vector<EmbeddedSheet::Track> tracks_in_block(std::string_view block, Offset
 }
 
 void read_flac(const Source& file, Offset start, EmbeddedSheet& sheet) {
-  constexpr int comments_type = 4, cue_sheet_type = 5, last_block_flag = 0x80;
   constexpr Offset sample_rate_at = 18;  // 20 bits
-  auto at = start + 4;
-  for (bool last = false; !last;) {
-    const auto header = file.read(at, 4);
-    const auto type = big_endian(header, 0, 1) & ~last_block_flag;
-    const Range block{at + 4, big_endian(header, 1, 3)};
-    if (type == comments_type && sheet.text.empty())
-      sheet.text = sheet_in_comments(file.read(block.at, block.length));
-    if (type == cue_sheet_type) {
+  for (const auto& block : flac::blocks_at(file, start)) {
+    const auto content = [&] { return file.read(block.content.at, block.content.length); };
+    if (block.type == flac::comments_type && sheet.text.empty()) sheet.text = sheet_in_comments(content());
+    if (block.type == flac::cue_sheet_type) {
       const auto sample_rate = big_endian(file.read(start + sample_rate_at, 3), 0, 3) >> 4;
-      sheet.block = tracks_in_block(file.read(block.at, block.length), sample_rate);
+      sheet.block = tracks_in_block(content(), sample_rate);
     }
-    last = (header[0] & last_block_flag) != 0;
-    at = block.end();
   }
 }
 

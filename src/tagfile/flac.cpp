@@ -2,25 +2,14 @@
 #include <optional>
 
 #include "tagfile/comments.hpp"
+#include "tagfile/flac_blocks.hpp"
 
 namespace earmark::tagfile {
 namespace {
 
-constexpr int stream_info_type = 0;
-constexpr int padding_type = 1;
-constexpr int comments_type = 4;
-constexpr int cue_sheet_type = 5;
-constexpr int last_flag = 0x80;
+using namespace flac;
+
 constexpr Offset longest_block = (1 << 24) - 1;
-constexpr Offset cue_tracks_at = 395;  // their count takes in the lead-out
-
-struct Block {
-  int type = 0;
-  Range content;
-  bool last = false;
-
-  Range whole() const { return {content.at - 4, content.length + 4}; }
-};
 
 /// A block of comments. The format allows one, but some taggers add another.
 struct Holder {
@@ -33,18 +22,10 @@ std::string header(int type, bool last, Offset length) {
 }
 
 std::vector<Block> blocks_of(const Source& file) {
-  std::vector<Block> blocks;
-  for (auto at = stream_start(file) + 4; blocks.empty() || !blocks.back().last;
-       at = blocks.back().content.end()) {
-    const auto bytes = file.read(at, 4);
-    blocks.push_back({.type = bytes[0] & ~last_flag & 0xff,
-                      .content = {at + 4, big_endian(bytes, 1, 3)},
-                      .last = (bytes[0] & last_flag) != 0});
-    // Stream information comes first, and only there.
-    if ((blocks.size() == 1) != (blocks.back().type == stream_info_type) ||
-        blocks.back().content.end() > file.size()) {
-      throw_damaged();
-    }
+  auto blocks = blocks_at(file, stream_start(file));
+  // Stream information comes first, and only there.
+  if (blocks[0].type != stream_info_type || std::ranges::count(blocks, stream_info_type, &Block::type) > 1) {
+    throw_damaged();
   }
   return blocks;
 }
@@ -59,11 +40,8 @@ Layout flac_layout(const Source& file) {
   };
   const auto info = blocks.front();
   const auto padding = first(padding_type);
-  const auto cue = first(cue_sheet_type);
 
   Layout layout{.body = {{0, info.whole().at}, info.content}};
-  layout.has_cue_sheet = cue && cue->content.length > cue_tracks_at &&
-                         big_endian(file.read(cue->content.at + cue_tracks_at, 1), 0, 1) > 2;
   std::vector<Holder> holders;
   for (const auto& block : blocks) {
     if (block.type == comments_type) {

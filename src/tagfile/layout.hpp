@@ -66,9 +66,8 @@ struct Layout {
   std::string signature;  ///< the first four bytes of the stream
   /// Every tag of the file. The first is the container's own, which gets every change.
   std::vector<Tag> tags;
-  std::vector<Range> body;     ///< the audio and all else that no change of tags may alter
-  std::string invariants;      ///< likewise, what has no fixed place: packed bytes, and where pointers lead
-  bool has_cue_sheet = false;  ///< one outside the tags, which divides it into several tracks
+  std::vector<Range> body;  ///< the audio and all else that no change of tags may alter
+  std::string invariants;   ///< likewise, what has no fixed place: packed bytes, and where pointers lead
 
   /// What gives the file these tags. Padding, in formats that use it, brings the file's growth near `growth`.
   std::function<Splices(const std::vector<Tag>& tags, Offset growth)> render;

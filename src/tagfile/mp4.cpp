@@ -4,12 +4,14 @@
 
 #include "base/encoding.hpp"
 #include "tagfile/layout.hpp"
+#include "tagfile/mp4_atoms.hpp"
 #include "tagfile/taglib.hpp"
 
 namespace earmark::tagfile {
 namespace {
 
 using namespace std::string_literals;
+using mp4::Atom;
 
 constexpr std::array<std::string_view, 4> path_to_items = {"moov", "udta", "meta", "ilst"};
 constexpr std::array<std::string_view, 7> paths_to_pointers = {"trak", "mdia", "minf", "stbl",
@@ -21,13 +23,6 @@ constexpr std::size_t meta_depth = 3;
 constexpr int deepest = 8;
 const auto zeros = "\0\0\0\0"s;
 const auto itunes = zeros + "com.apple.iTunes";
-
-struct Atom {
-  std::string type;
-  Range whole;
-  Range content;
-  Range size;  ///< empty if the atom runs to the end of the file without saying how far that is
-};
 
 /// A table of positions in the file, which move when the tags before them grow.
 struct Pointers {
@@ -48,23 +43,8 @@ std::string atom_bytes(std::string_view type, const std::string& content) {
 
 /// The atoms that follow one another from the start of `range`, up to the first that does not fit.
 std::vector<Atom> atoms_in(const Source& file, Range range) {
-  std::vector<Atom> atoms;
-  for (auto at = range.at; at + 8 <= range.end(); at = atoms.back().whole.end()) {
-    const auto header = file.peek(at, 16);
-    auto length = big_endian(header, 0, 4);
-    Range size{at, 4};
-    Offset skip = 8;
-    if (length == 0) {  // to the end of the file
-      length = file.size() - at;
-      size.length = 0;
-    } else if (length == 1) {  // a longer size follows
-      length = big_endian(header, 8, 8);
-      size = {at + 8, 8};
-      skip = 16;
-    }
-    if (length < skip || at + length > range.end() || header.substr(4, 4) == zeros) break;
-    atoms.push_back({header.substr(4, 4), {at, length}, {at + skip, length - skip}, size});
-  }
+  auto atoms = mp4::atoms_from(file, range);
+  if (!atoms.empty() && atoms.back().whole.end() > range.end()) atoms.pop_back();
   return atoms;
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "tagfile/comments.hpp"
+#include "tagfile/ogg_page.hpp"
 
 extern "C" {
 #include <libavutil/bswap.h>
@@ -12,46 +13,11 @@ extern "C" {
 namespace earmark::tagfile {
 namespace {
 
-/// Positions in a page's header, by RFC 3533, section 6.
-constexpr Offset flags_at = 5;
-constexpr Offset granule_at = 6;
-constexpr Offset serial_at = 14;
-constexpr Offset number_at = 18;
-constexpr Offset checksum_at = 22;
-constexpr Offset lacing_at = 27;
-constexpr char continued_flag = 1;
-constexpr char first_flag = 2;
-constexpr char last_flag = 4;
-constexpr Offset longest_segment = 255;
-constexpr Offset most_segments = 255;
+using namespace ogg;
+
 constexpr char full_segment = '\xff';  // any shorter one ends a packet
 
-struct Page {
-  Range whole;
-  std::string header;  ///< with the lacing: the length of each segment
-
-  std::string_view lacing() const { return std::string_view(header).substr(lacing_at); }
-  std::string_view serial() const { return std::string_view(header).substr(serial_at, 4); }
-  bool has_flag(char flag) const { return (header[flags_at] & flag) != 0; }
-  Offset number() const { return little_endian(header, number_at, 4); }
-};
-
-Offset length_of(std::string_view lacing) {
-  Offset length = 0;
-  for (const unsigned char segment : lacing) length += segment;
-  return length;
-}
-
 bool ends_packet(std::string_view lacing) { return lacing.find_first_not_of(full_segment) != lacing.npos; }
-
-std::optional<Page> page_at(const Source& file, Offset at) {
-  auto header = file.peek(at, lacing_at + most_segments);
-  if (std::ssize(header) < lacing_at || !header.starts_with("OggS")) return {};
-  header.resize(lacing_at + big_endian(header, lacing_at - 1, 1));
-  const Range whole{at, std::ssize(header) + length_of(header.substr(lacing_at))};
-  if (whole.end() > file.size()) return {};
-  return Page{whole, std::move(header)};
-}
 
 /// The pages of the first stream, up to its end or the first damage. For reading, only up to the end of the
 /// second packet.

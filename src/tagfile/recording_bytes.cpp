@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "tagfile/flac_blocks.hpp"
+
 namespace earmark::tagfile {
 namespace {
 
@@ -124,13 +126,7 @@ AudioBytes asf_bytes(const Chunks& objects) {
 }
 
 AudioBytes flac_bytes(const Source& file, Range content) {
-  constexpr int last_block_flag = 0x80;
-  auto at = content.at + 4;
-  for (bool last = false; !last;) {
-    const auto header = file.read(at, 4);
-    last = (header[0] & last_block_flag) != 0;
-    at += 4 + big_endian(header, 1, 3);
-  }
+  const auto at = flac::blocks_at(file, content.at).back().content.end();
   // From STREAMINFO: the sample rate, channels, depth and length, and the MD5 of the decoded audio.
   return {.parameters = file.read(content.at + 18, 24), .ranges = {from_to(at, content.end())}};
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "tagfile/mp4_atoms.hpp"
 #include "tagfile/recording_bytes.hpp"
 
 /// An MP4's audio is the samples of its sound track. In an ordinary file those fill the mdat atoms, and the
@@ -10,15 +11,9 @@ namespace {
 /// The contents of the atoms of one type. One that is cut short keeps what there is.
 std::vector<Range> atoms_named(const Source& file, Range range, std::string_view type) {
   std::vector<Range> found;
-  for (auto at = range.at; at + 8 <= range.end();) {
-    const auto header = file.peek(at, 16);
-    auto length = big_endian(header, 0, 4);
-    const Offset header_length = length == 1 ? 16 : 8;
-    if (length == 1) length = big_endian(header, 8, 8);
-    if (length == 0 || length > range.end() - at) length = range.end() - at;
-    if (length < header_length) break;
-    if (header.substr(4, 4) == type) found.push_back({at + header_length, length - header_length});
-    at += length;
+  for (const auto& atom : mp4::atoms_from(file, range)) {
+    if (atom.type == type)
+      found.push_back(from_to(atom.content.at, std::min(atom.content.end(), range.end())));
   }
   return found;
 }

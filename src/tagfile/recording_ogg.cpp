@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "tagfile/ogg_page.hpp"
 #include "tagfile/recording_bytes.hpp"
 
 /// Ogg cuts packets into segments, and deals the segments out to numbered pages (RFC 3533). A retag may deal
@@ -9,29 +10,7 @@
 namespace earmark::tagfile {
 namespace {
 
-constexpr Offset flags_at = 5, granule_at = 6, serial_at = 14, number_at = 18, lacing_at = 27;
-constexpr char first_flag = 2;
-constexpr Offset most_segments = 255;
-constexpr Offset longest_page = lacing_at + most_segments * 256;
-
-struct Page {
-  Range whole;
-  std::string header;  ///< with the lacing: the length of each segment
-
-  std::string_view lacing() const { return std::string_view(header).substr(lacing_at); }
-  std::string_view serial() const { return std::string_view(header).substr(serial_at, 4); }
-  Offset number() const { return little_endian(header, number_at, 4); }
-};
-
-std::optional<Page> page_at(const Source& file, Offset at) {
-  auto header = file.peek(at, lacing_at + most_segments);
-  if (std::ssize(header) < lacing_at || !header.starts_with("OggS")) return {};
-  header.resize(lacing_at + big_endian(header, lacing_at - 1, 1));
-  Range whole{at, std::ssize(header)};
-  for (const unsigned char segment : header.substr(lacing_at)) whole.length += segment;
-  if (whole.end() > file.size()) return {};
-  return Page{whole, std::move(header)};
-}
+using namespace ogg;
 
 /// A page of headers has the granule position 0, or -1 if no packet ends on it.
 bool may_hold_headers(const Page& page) {
@@ -142,7 +121,7 @@ AudioBytes ogg_audio_bytes(const Source& file, Range content) {
   bool in_headers = true;
   auto at = content.at;
   while (const auto page = page_at(file, at)) {
-    if ((page->header[flags_at] & first_flag) != 0) in_headers = true;
+    if (page->has_flag(first_flag)) in_headers = true;
     if (!may_hold_headers(*page)) in_headers = false;
     const auto body = at + std::ssize(page->header);
     at = page->whole.end();

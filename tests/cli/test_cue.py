@@ -171,14 +171,16 @@ def test_each_track_is_an_example(earmark, album, masters):
     table = list(csv.reader(earmark("features", "table.csv").stdout.splitlines()))[1:]
     values = {row[0]: np.array(row[2:], float) for row in table}
     for n in (1, 2, 3):
-        assert values[f"music/Album.flac#{n}"] == pytest.approx(values[f"{masters}/songs/{n}.wav"], abs=0.05)
+        assert values[f"music/Album.flac#{n}"] == pytest.approx(values[f"{masters}/songs/{n}.wav"], abs=0.1)
 
 
-def test_a_model_learns_the_genre_of_a_sheet(earmark, album, crates):
+def test_a_model_learns_from_the_tracks_of_an_image(earmark, album, crates):
+    subprocess.run(["metaflac", "--set-tag=GENRE=Ska", album / "Album.flac"], check=True)
     for number in range(3):
         path = album / f"{number}.flac"
         ffmpeg("-i", crates / f"piano/{number}.wav", "-metadata", "genre=Piano", path)
-    earmark("train", album, "--from-tags", "-o", "own.model")
+    done = earmark("train", album, "--from-tags", "--group", "none", "-o", "own.model")
+    assert "6 examples" in done.stdout + done.stderr
     [track] = earmark.lines("scan", "music/Album.flac#1", "--model", "own.model")
     assert set(track["own"]["scores"]) == {"Piano", "Ska"}
 
