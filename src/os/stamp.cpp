@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include "os/files.hpp"
+
 namespace earmark::os {
 namespace {
 
@@ -38,6 +40,12 @@ Stamp Stamp::of(const struct stat& info) {
           .changed = nanoseconds(info.st_ctim),
           .inode = static_cast<std::int64_t>(info.st_ino),
           .device = static_cast<std::int64_t>(info.st_dev)};
+}
+
+Stamp Stamp::of_descriptor(int descriptor) {
+  struct stat info {};
+  if (fstat(descriptor, &info) != 0) throw_errno();
+  return of(info);
 }
 
 std::optional<Stamp> Stamp::of(const std::string& path) {

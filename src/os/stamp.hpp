@@ -21,6 +21,8 @@ struct Stamp {
   auto operator<=>(const Stamp&) const = default;
 
   static Stamp of(const struct stat& info);
+  /// Of an open file. Throws SystemError.
+  static Stamp of_descriptor(int descriptor);
   /// Follows links. Nothing if the file cannot be reached.
   static std::optional<Stamp> of(const std::string& path);
 };

@@ -145,7 +145,7 @@ void check_with_taglib(const Source& spliced, const Layout& layout, std::span<co
 
 }  // namespace
 
-Edit::Edit(const Source& file, Tags /*tags*/, std::vector<Change> changes, const Former* back_to)
+Edit::Edit(const Source& file, std::vector<Change> changes, const Former* back_to)
     : file_(file), changes_(std::move(changes)) {
   const auto old = layout_of(file);
   Layout planned{.container = old.container, .signature = old.signature, .tags = old.tags};

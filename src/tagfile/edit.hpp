@@ -33,9 +33,9 @@ struct Former {
 /// the name.
 class Edit {
  public:
-  /// `tags` are the file's, as read. With `back_to`, the fields get their former bytes where the tag allows.
+  /// With `back_to`, the fields get their former bytes where the tag allows.
   /// Throws for every file that cannot take the changes safely, so a preview needs no more than this.
-  Edit(const Source& file, Tags tags, std::vector<Change> changes, const Former* back_to = nullptr);
+  Edit(const Source& file, std::vector<Change> changes, const Former* back_to = nullptr);
 
   const std::vector<Change>& changes() const { return changes_; }
   const Splices& splices() const { return splices_; }

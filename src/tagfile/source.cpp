@@ -14,10 +14,8 @@ Offset growth_of(const Splices& splices) {
   return growth;
 }
 
-Source::Source(Descriptor file) : file_(std::move(file)) {
-  if (!file_ || fstat(file_.get(), &status_) != 0) throw_errno();
-  size_ = status_.st_size;
-}
+Source::Source(Descriptor file)
+    : file_(std::move(file)), stamp_(os::Stamp::of_descriptor(file_.get())), size_(stamp_.size) {}
 
 Source::Source(const Source& original, Splices splices) : original_(&original) {
   const auto position = [](const Splice& splice) { return std::pair(splice.old.at, splice.old.length); };

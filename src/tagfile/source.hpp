@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/stat.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -11,6 +9,7 @@
 #include <vector>
 
 #include "os/files.hpp"
+#include "os/stamp.hpp"
 
 namespace earmark::tagfile {
 
@@ -60,7 +59,7 @@ class Source {
   std::optional<Range> origin_of(Offset at) const;
 
   int descriptor() const { return file_.get(); }
-  const struct stat& status() const { return status_; }  ///< as it was when opened
+  const os::Stamp& stamp() const { return stamp_; }  ///< as it was when opened
   Offset size() const { return size_; }
 
  private:
@@ -76,7 +75,7 @@ class Source {
   const Piece& piece_at(Offset at) const;
 
   Descriptor file_;
-  struct stat status_ {};
+  os::Stamp stamp_;
   Offset size_ = 0;
   const Source* original_ = nullptr;
   std::vector<Piece> pieces_;

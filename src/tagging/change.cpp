@@ -39,7 +39,7 @@ std::vector<FieldChange> with_notes(const FileChange& change, const Tags& tags) 
   return changes;
 }
 
-std::optional<tagfile::Edit> edit_for(FileChange& change, const tagfile::Source& file, Tags tags) {
+std::optional<tagfile::Edit> edit_for(FileChange& change, const tagfile::Source& file, const Tags& tags) {
   std::erase_if(change.fields, [&](const FieldChange& one) { return tags.values(one.field) == one.after; });
   const auto edited = std::ranges::find_if(
       change.fields, [&](const FieldChange& one) { return tags.values(one.field) != one.before; });
@@ -49,7 +49,7 @@ std::optional<tagfile::Edit> edit_for(FileChange& change, const tagfile::Source&
   }
   if (change.fields.empty()) return {};
   auto changes = with_notes(change, tags);
-  return tagfile::Edit(file, std::move(tags), std::move(changes));
+  return tagfile::Edit(file, std::move(changes));
 }
 
 std::vector<FieldChange> reversed(std::span<const FieldChange> changes, const Tags& tags,

@@ -14,7 +14,8 @@ std::vector<FieldChange> with_notes(const FileChange& change, const tagfile::Tag
 
 /// Drops the changes that the file has already, or all of them if a field is no longer as they found it.
 /// Gives the edit that makes the rest, with their notes.
-std::optional<tagfile::Edit> edit_for(FileChange& change, const tagfile::Source& file, tagfile::Tags tags);
+std::optional<tagfile::Edit> edit_for(FileChange& change, const tagfile::Source& file,
+                                      const tagfile::Tags& tags);
 
 /// What takes back an edit's changes, less those to fields that were edited since. `result` reports both.
 std::vector<FieldChange> reversed(std::span<const FieldChange> changes, const tagfile::Tags& tags,

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 constexpr auto changed_meanwhile = "another program changed it meanwhile";
 
 /// Opening the file makes a network drive ask its server, where a mere look may get an old answer.
-os::Stamp fresh_stamp(const fs::path& path) { return os::Stamp::of(tagfile::Source(path).status()); }
+os::Stamp fresh_stamp(const fs::path& path) { return tagfile::Source(path).stamp(); }
 
 }  // namespace
 
@@ -30,7 +30,7 @@ Draft::Name::~Name() {
 }
 
 Draft::Draft(fs::path path, const tagfile::Source& original, tagfile::Splices splices, bool keep_time)
-    : name_{std::move(path)}, original_(os::Stamp::of(original.status())) {
+    : name_{std::move(path)}, original_(original.stamp()) {
   auto file = os::create_private(name_.path);
   std::ranges::stable_sort(
       splices, {}, [](const tagfile::Splice& splice) { return std::pair(splice.old.at, splice.old.length); });

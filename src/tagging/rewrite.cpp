@@ -119,7 +119,7 @@ class Rewriter {
     job.record.recording = tagfile::recording_of(content);  // a file with no audio is known by all its bytes
     task.replacement = {.old_file_id = os::file_id(file.descriptor()),
                         .new_file_id = job.record.marks.file_id,
-                        .version = Version::of(os::Stamp::of(content.status()))};
+                        .version = Version::of(content.stamp())};
     task.stamp_before = task.draft->original_stamp();
     task.genre = tagfile::joined(tags.values("GENRE"));
     task.original = std::move(original);

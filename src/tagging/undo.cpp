@@ -22,10 +22,9 @@ std::optional<tagfile::Edit> edit_back(const tagging::Record& record, const tagf
   } else if (library::fingerprint(record.path) != record.fingerprint) {
     tagging::check_complete(file);
   }
-  auto tags = tagfile::read(file);
-  auto changes = tagging::reversed(record.changes, tags, result);
+  auto changes = tagging::reversed(record.changes, tagfile::read(file), result);
   if (changes.empty()) return {};
-  return tagfile::Edit(file, std::move(tags), std::move(changes), &record.former);
+  return tagfile::Edit(file, std::move(changes), &record.former);
 }
 
 tagging::Outcome outcome_of(const FileChange& file) {

@@ -15,7 +15,7 @@ using std::chrono::nanoseconds;
 /// After this long, an MP3 that states no length and ends within a frame is taken to have been made so.
 constexpr std::chrono::days longest_pause{7};
 
-Version version_of(const tagfile::Source& file) { return Version::of(os::Stamp::of(file.status())); }
+Version version_of(const tagfile::Source& file) { return Version::of(file.stamp()); }
 
 /// How long ago the file changed. A time in the future, from another machine's clock, counts as now.
 nanoseconds age_of(const Version& version) {

@@ -5,8 +5,6 @@ import random
 import struct
 import zlib
 
-from conftest import ffmpeg
-
 ID3_FRAMES = {
     "TITLE": "TIT2",
     "ARTIST": "TPE1",
@@ -103,23 +101,11 @@ def iff(bare, before=b"", behind=b""):
     return chunk(bare[:4], bare[8:at] + before + bare[at:] + behind, order)
 
 
-def dsf(tag=b""):
-    audio = random.Random(0).randbytes(2 * 4096 * 4)
+def dsf(audio, tag):
     form = struct.pack("<4sQ6IQ2I", b"fmt ", 52, 1, 0, 2, 2, 2822400, 1, 4 * len(audio), 4096, 0)
     stream = form + b"data" + struct.pack("<Q", 12 + len(audio)) + audio
     end = 28 + len(stream)
     return struct.pack("<4s3Q", b"DSD ", 28, end + len(tag), end if tag else 0) + stream + tag
-
-
-def bare_files(folder):
-    """A second of sound with no tags, by extension."""
-    options = {"mp3": ["-id3v2_version", 0], "aac": ["-f", "adts"]}
-    extensions = ["mp3", "aac", "tta", "wv", "flac", "wav", "aiff", "ogg", "opus", "m4a", "wma"]
-    outputs = [
-        word for end in extensions for word in (*options.get(end, []), "-bitexact", folder / f"bare.{end}")
-    ]
-    ffmpeg("-f", "lavfi", "-i", "anoisesrc=d=1:r=22050:seed=1", *outputs)
-    return {end: (folder / f"bare.{end}").read_bytes() for end in extensions}
 
 
 SONG = {"TITLE": "Café", "ARTIST": "Someone"}
@@ -192,7 +178,7 @@ def arrangements(bare, seed, most):
             nothing | {"note": chunk(b"ANNO", b"A note", "big"), "name": chunk(b"NAME", b"Name", "big")},
             id3_chunks("big"),
         ),
-        "dsf": (dsf, nothing | id3_tags),
+        "dsf": (lambda tag: dsf(bare["dsf"], tag), nothing | id3_tags),
         **{end: (whole(end), nothing | choices("v1", id3v1, "song")) for end in ("ogg", "opus", "m4a")},
         "wma": (whole("wma"), nothing),
     }

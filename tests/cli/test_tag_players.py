@@ -1,6 +1,7 @@
 """What a player showed before a write, it shows after, and it shows the new value."""
 
 import os
+import random
 import re
 import socket
 import struct
@@ -12,7 +13,7 @@ import mutagen.asf
 import mutagen.id3
 import pytest
 import taglib
-from arrangements import SONG, ape, arrangements, bare_files, comments, flac, id3v1, id3v2, iff, info
+from arrangements import SONG, ape, arrangements, comments, flac, id3v1, id3v2, iff, info
 from conftest import ffmpeg
 from tagging import audio_checksums, fields, probed
 from tagging import shelf as shelf
@@ -20,7 +21,16 @@ from tagging import shelf as shelf
 
 @pytest.fixture(scope="module")
 def bare(tmp_path_factory):
-    return bare_files(tmp_path_factory.mktemp("bare"))
+    """A second of sound with no tags, by extension. For DSF, only the audio."""
+    folder = tmp_path_factory.mktemp("bare")
+    options = {"mp3": ["-id3v2_version", 0], "aac": ["-f", "adts"]}
+    extensions = ["mp3", "aac", "tta", "wv", "flac", "wav", "aiff", "ogg", "opus", "m4a", "wma"]
+    outputs = [
+        word for end in extensions for word in (*options.get(end, []), "-bitexact", folder / f"bare.{end}")
+    ]
+    ffmpeg("-f", "lavfi", "-i", "anoisesrc=d=1:r=22050:seed=1", *outputs)
+    files = {end: (folder / f"bare.{end}").read_bytes() for end in extensions}
+    return files | {"dsf": random.Random(0).randbytes(8 * 4096)}
 
 
 def split(texts):

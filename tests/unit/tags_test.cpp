@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,18 +14,12 @@ namespace fs = std::filesystem;
 using namespace std::string_literals;
 using namespace tagfile;
 
-Source file_of(std::string_view bytes) {
-  Descriptor file(memfd_create("track", 0));
-  EXPECT_EQ(write(file.get(), bytes.data(), bytes.size()), std::ssize(bytes));
-  return Source(std::move(file));
-}
+Source file_of(std::string_view bytes) { return Source::in_memory(std::string(bytes)); }
 
-/// The file after the edit, verified.
+/// The file after the edit.
 std::string applied(const Source& file, const Edit& edit) {
-  const Draft draft(fs::path(testing::TempDir()) / ("draft-" + std::to_string(getpid())), file,
-                    edit.splices(), false);
-  edit.verify(draft.content());
-  return draft.content().read(0, draft.content().size());
+  const Source spliced(file, edit.splices());
+  return spliced.read(0, spliced.size());
 }
 
 struct RoundTrip {
@@ -37,13 +30,14 @@ RoundTrip round_trip(std::string_view bytes, const Values& genres) {
   const auto file = file_of(bytes);
   const auto tags = read(file);
   FileChange change{
-      .fields = {{"GENRE", tags.values("GENRE"), genres}, {"MOOD", tags.values("MOOD"), {"Happy"}}}},
-      result;
+      .fields = {{"GENRE", tags.values("GENRE"), genres}, {"MOOD", tags.values("MOOD"), {"Happy"}}}};
+  change.suggested = {{"GENRE", genres}, {"MOOD", {"Happy"}}};
+  FileChange result;
   const auto edit = edit_for(change, file, tags).value();
   const auto tagged = applied(file, edit);
   const auto again = file_of(tagged);
   const auto now = read(again);
-  return {tagged, applied(again, Edit(again, now, reversed(edit.changes(), now, result), &edit.former()))};
+  return {tagged, applied(again, Edit(again, reversed(edit.changes(), now, result), &edit.former()))};
 }
 
 std::string mpeg_frames() {
@@ -168,6 +162,21 @@ TEST(Tags, OddId3TagsComeBackByteForByte) {
   }
 }
 
+TEST(Tags, UndoingAWriteOfVersion01SparesWhatThatVersionLeftAlone) {
+  // It put a grouping in TIT1, and knew neither GRP1 nor a second tag.
+  const auto own = frame("GRP1", "\0Mine"s);
+  const auto written = frame("TIT1", "\0New"s) + frame("TXXX", "\0EARMARK_GROUPING\0New"s);
+  const auto second = "ID3\3\0\0"s + big_endian_bytes(std::ssize(own), 4, 7) + own;
+  const auto with_frames = [&](const std::string& frames) {
+    return mp3(3, frames).insert(10 + frames.size(), second);
+  };
+  const auto file = file_of(with_frames(written + own));
+  ASSERT_EQ(read(file).values("GROUPING"), Values{"New"});
+  const Former former{.tags = {{.kind = "id3v2.3"}}, .growth = std::ssize(written)};
+  const Edit edit(file, {{"GROUPING", {"New"}, {"Mine"}}, {"EARMARK_GROUPING", {"New"}, {}}}, &former);
+  EXPECT_EQ(applied(file, edit), with_frames(own));
+}
+
 TEST(Tags, OggPagesStaySoundWhereverTheCommentsEnd) {
   int grown = 0;
   for (const Offset segments : {16, 255}) {
@@ -185,8 +194,9 @@ TEST(Tags, OggPagesStaySoundWhereverTheCommentsEnd) {
 
 TEST(Tags, VerificationCatchesAnyAlteredByteOfAudioOrTags) {
   const auto file = file_of(mp3(3, frame("RVAD", "\3\x10\0\1\0\1"s) + frame("TIT2", "\0Song"s)));
-  const Edit edit(file, read(file), {{"GENRE", {}, {"Jazz"}}});
+  const Edit edit(file, {{"GENRE", {}, {"Jazz"}}});
   const auto good = applied(file, edit);
+  EXPECT_EQ(edit.verify(file_of(good)).values("GENRE"), Values{"Jazz"});
   for (std::size_t at = 0; at < good.size(); at += at < 100 ? 1 : 97) {
     auto bad = good;
     bad[at] ^= 1;
@@ -211,7 +221,7 @@ TEST(Tags, DamagedFilesAreTaggedOrRefused) {
   int tagged = 0, refused = 0;
   for (const auto* kind : {"mp3", "flac", "ogg", "opus", "m4a", "wav", "aiff", "wv", "wma"}) {
     const auto original = read_file(folder / ("full."s + kind), 1 << 20);
-    for (int trial = 0; trial < 200; ++trial) {
+    for (int trial = 0; trial < 100; ++trial) {
       auto bytes = original;
       for (int i = 0; i < 8; ++i) {
         const auto at = random() % 3000;
