@@ -17,8 +17,8 @@ constexpr std::string_view field = "CUESHEET";
 /// Where `name`, which is in capitals, stands in `bytes` in any letter case; or npos.
 std::size_t find_name(std::string_view bytes, std::string_view name, std::size_t from = 0) {
   const auto same = [](char byte, char capital) { return (byte & ~0x20) == (capital & ~0x20); };
-  const auto found = std::ranges::search(bytes.substr(from), name, same);
-  return found.empty() ? std::string_view::npos : static_cast<std::size_t>(found.begin() - bytes.begin());
+  const auto found = std::search(bytes.begin() + from, bytes.end(), name.begin(), name.end(), same);
+  return found == bytes.end() ? std::string_view::npos : static_cast<std::size_t>(found - bytes.begin());
 }
 
 /// Whether the start of a tag's item names the field, in UTF-8 or UTF-16.
