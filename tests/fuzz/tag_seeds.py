@@ -50,3 +50,9 @@ BARE = {
 
 for name, content in arrangements(BARE, seed=0, most=20):
     (Path(sys.argv[1]) / name).write_bytes(content)
+
+sheet = b'CUESHEET=FILE "a.wav" WAVE\nTRACK 01 AUDIO\nTITLE "One"\nINDEX 01 00:00:00\n'
+block = struct.pack("<III", 0, 1, len(sheet)) + sheet
+(Path(sys.argv[1]) / "cue.flac").write_bytes(
+    b"fLaC\0\0\0\x22" + bytes(34) + b"\x84" + len(block).to_bytes(3, "big") + block + b"audio"
+)

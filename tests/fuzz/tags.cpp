@@ -1,9 +1,13 @@
 // A libFuzzer target: any bytes are refused with an Error, or take new values and give them up again.
+// Their fingerprint and their embedded cue sheet are read too.
 
 #include <cstdlib>
 #include <optional>
 
+#include "library/cue_sheet.hpp"
 #include "tagfile/edit.hpp"
+#include "tagfile/embedded_sheet.hpp"
+#include "tagfile/recording.hpp"
 
 namespace {
 
@@ -26,6 +30,10 @@ Source written(const Source& file, const Edit& edit) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const auto file = Source::in_memory({reinterpret_cast<const char*>(data), size});
+  require(recording_of(file) != 0);
+  const auto sheet = library::parse_cue_sheet(embedded_sheet(file).text);
+  for (const auto& track : sheet.tracks) require(track.file < sheet.files.size());
+
   const auto before = read(file);
   std::vector<Change> changes;
   std::vector<Change> reversed;
