@@ -84,11 +84,10 @@ Scorer nearness_gate(const Table& table, const Truth& truth, const Indices& exam
 constexpr Index most_profiles = 200;  // of each label
 
 // A label is of one kind of music if its median example is this close to its mean. It then lets through all
-// but share_unlike of its own, with a limit from loosest to tightest: any looser, and the neighbouring genres
+// but share_unlike of its own, with a limit from loosest to close: any looser, and the neighbouring genres
 // come in.
 constexpr float close = 0.8f;
-constexpr float loosest = 0.75f;
-constexpr float tightest = 0.83f;
+constexpr float loosest = 0.74f;
 constexpr float share_unlike = 0.1f;
 
 /// The profiles that lie within `least` of a centre.
@@ -124,7 +123,7 @@ void add_regions(const Matrix& profiles, std::vector<Region>& regions) {
   }
   if (quantile(to_centre, 0.5f) < close) return cover(profiles, regions);
   regions.push_back(
-      {.centre = centre, .least = std::clamp(quantile(to_others, share_unlike), loosest, tightest)});
+      {.centre = centre, .least = std::clamp(quantile(to_others, share_unlike), loosest, close)});
 }
 
 Scorer genre_gate(const Definition& genres, const Table& table, const Truth& truth, const Indices& examples) {

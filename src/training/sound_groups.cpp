@@ -17,7 +17,7 @@ namespace {
 constexpr Index column_step = 3;  // every third feature groups as well as all do
 constexpr Index sound_columns = (features::musicnn_columns + column_step - 1) / column_step;
 
-constexpr float least_cosine = 0.3f;  // the mean over the pairs of two groups, for them to be joined
+constexpr float least_cosine = 0.32f;  // the mean over the pairs of two groups, for them to be joined
 
 // What is left in of a label's mean: at most this share of it, and this share of the label's own spread.
 // Taking all of it out would hide the songs of a label that has few. The second share keeps what a whole
@@ -27,7 +27,7 @@ constexpr float kept_of_spread = 0.6f;
 
 // Examples of different labels must be this much closer. With much more, a test would lack its own label's
 // nearest examples but not the other labels', and true labels would score too low.
-constexpr float label_margin = 0.05f;
+constexpr float label_margin = 0.04f;
 constexpr Index label_columns = 32;  // further labels share these
 
 constexpr Index most_exact = 2048;    // groups that are all compared with each other
