@@ -15,7 +15,12 @@ Offset growth_of(const Splices& splices) {
 }
 
 Source::Source(Descriptor file)
-    : file_(std::move(file)), stamp_(os::Stamp::of_descriptor(file_.get())), size_(stamp_.size) {}
+    : file_(std::move(file)), stamp_(os::Stamp::of_descriptor(file_.get())), size_(stamp_.size) {
+  constexpr Offset cached_length = 4096;
+  const auto length = std::min(size_, cached_length);
+  ends_[0].range = {0, length};
+  ends_[1].range = {size_ - length, length};
+}
 
 Source::Source(const Source& original, Splices splices) : original_(&original) {
   const auto position = [](const Splice& splice) { return std::pair(splice.old.at, splice.old.length); };
@@ -70,8 +75,23 @@ std::string Source::read(Offset at, Offset count) const {
   return bytes;
 }
 
+void Source::read_file_into(Offset at, std::span<char> buffer) const {
+  if (buffer.empty()) return;
+  for (auto& [range, bytes] : ends_) {
+    if (at < range.at || at + std::ssize(buffer) > range.end()) continue;
+    if (bytes.empty()) {
+      std::string fresh(range.length, '\0');
+      read_all(file_.get(), range.at, fresh);
+      bytes = std::move(fresh);
+    }
+    bytes.copy(buffer.data(), buffer.size(), at - range.at);
+    return;
+  }
+  read_all(file_.get(), at, buffer);
+}
+
 void Source::read_into(Offset at, std::span<char> buffer) const {
-  if (file_) return read_all(file_.get(), at, buffer);
+  if (file_) return read_file_into(at, buffer);
   while (!buffer.empty()) {
     const auto& piece = piece_at(at);
     const auto part = buffer.first(std::min<Offset>(std::ssize(buffer), piece.place.end() - at));

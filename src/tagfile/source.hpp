@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -40,7 +41,8 @@ Offset growth_of(const Splices& splices);
 
 [[noreturn]] void throw_damaged();
 
-/// A file open for reading, or one that exists only in memory. Errors give the cause without the name.
+/// A file open for reading, or one that exists only in memory. It serves one thread at a time. Errors give
+/// the cause without the name.
 class Source {
  public:
   explicit Source(Descriptor file);
@@ -70,13 +72,21 @@ class Source {
     std::string bytes;  ///< if it is not the original's
   };
 
+  /// One end of an open file, which parsers ask for again and again. It is read at the first time.
+  struct Cache {
+    Range range;
+    std::string bytes;
+  };
+
   Source() = default;
+  void read_file_into(Offset at, std::span<char> buffer) const;
   void append(Offset length, std::optional<Offset> original_at, std::string bytes = {});
   const Piece& piece_at(Offset at) const;
 
   Descriptor file_;
   os::Stamp stamp_;
   Offset size_ = 0;
+  mutable std::array<Cache, 2> ends_;
   const Source* original_ = nullptr;
   std::vector<Piece> pieces_;
 };
