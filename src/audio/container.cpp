@@ -18,6 +18,13 @@ constexpr double longest_codec_delay = 0.5;  // seconds
 
 bool is_audio(const AVStream* stream) { return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO; }
 
+/// By FairPlay, Audible or Common Encryption.
+bool is_encrypted(const AVStream& stream, const AVPacket& packet) {
+  const auto tag = stream.codecpar->codec_tag;
+  return tag == MKTAG('d', 'r', 'm', 's') || tag == MKTAG('a', 'a', 'v', 'd') ||
+         av_packet_get_side_data(&packet, AV_PKT_DATA_ENCRYPTION_INFO, nullptr) != nullptr;
+}
+
 }  // namespace
 
 Container::Container(const Extent& bytes)
@@ -111,6 +118,7 @@ const AVPacket* Container::read_packet() {
     if (result < 0) {
       ++failures;
     } else if (packet_->stream_index == stream_->index && packet_->size > 0) {
+      if (is_encrypted(*stream_, *packet_)) throw Error("it is copy-protected");
       // FFmpeg 5 does not time the frames of Monkey's Audio, but puts their count of samples before them.
       if (is_format("ape")) packet_->duration = AV_RL32(packet_->data);
       return packet_.get();

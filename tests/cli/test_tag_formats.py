@@ -115,6 +115,14 @@ def test_files_that_cannot_be_tagged_safely_are_refused(shelf):
     assert shelf.contents() == before
 
 
+def test_listening_to_a_copy_protected_file_gives_that_as_the_cause(shelf):
+    keys = ["-encryption_key", "ab" * 16, "-encryption_kid", "cd" * 16]
+    shelf.add("common.m4a", "-encryption_scheme", "cenc-aes-ctr", *keys)
+    path = shelf.add("fairplay.m4a")
+    path.write_bytes(path.read_bytes().replace(b"mp4a", b"drms"))
+    assert shelf.tag("--write", status=1).stderr.count("m4a: it is copy-protected") == 2
+
+
 def test_a_genre_in_latin_1_is_read_and_kept(shelf):
     file = mutagen.File(path := shelf.add("a.flac"))
     file["genre"] = ["Pop", "Variete"]
