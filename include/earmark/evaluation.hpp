@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "earmark/public.hpp"
+#include "earmark/track.hpp"
 
 namespace EARMARK_PUBLIC earmark {
 
@@ -77,7 +79,8 @@ struct Evaluation {
   // them.
   std::vector<std::array<float, 3>> positions;  ///< each answer's first three principal components
   std::vector<FeatureFigures>
-      feature_figures;  ///< most important first; of a very wide set, the first hundred
+      feature_figures;                       ///< most important first; of a very wide set, the first hundred
+  std::map<std::string, Track> cue_entries;  ///< the examples that are such, by their answers' paths
 };
 
 /// One JSON object, without the answers and the parts for reports.

@@ -18,6 +18,11 @@ constexpr std::size_t most_failures = 1000;
 /// The examples' files, from their paths as they were given to their real ones.
 using RealPaths = std::map<std::string_view, std::string>;
 
+const Track* cue_entry_of(const Evaluation& e, const Answer& answer) {
+  const auto found = e.cue_entries.find(answer.path);
+  return found == e.cue_entries.end() ? nullptr : &found->second;
+}
+
 class PageData {
  public:
   PageData(const RealPaths& real_paths, const Places& places) : real_paths_(real_paths), places_(places) {}
@@ -46,11 +51,12 @@ class PageData {
   }
 
  private:
-  Json answer_json(const Answer& answer) const {
+  Json answer_json(const Evaluation& e, const Answer& answer) const {
     Json json = report::to_json(places_.of(real_paths_.at(answer.path)));
+    if (const auto* entry = cue_entry_of(e, answer)) json.update(entry_json(*entry));
     json["truth"] = answer.truth;
     json["best"] = answer.best;
-    json["confidence"] = rounded(answer.scores[answer.best]);
+    json["confidence"] = rounded(answer.confidence);
     return json;
   }
 
@@ -59,7 +65,7 @@ class PageData {
     const auto count = std::min(e.positions.size(), most_points);
     for (std::size_t i = 0; i < count; ++i) {
       const auto at = i * e.positions.size() / count;
-      auto& point = points.emplace_back(answer_json(e.answers[at]));
+      auto& point = points.emplace_back(answer_json(e, e.answers[at]));
       for (const float coordinate : e.positions[at]) point["position"].push_back(rounded(coordinate));
     }
     return points;
@@ -70,10 +76,10 @@ class PageData {
     for (const auto& answer : e.answers) {
       if (!answer.is_right()) mistakes.push_back(&answer);
     }
-    std::ranges::stable_sort(mistakes, std::greater(), [](const Answer* a) { return a->scores[a->best]; });
+    std::ranges::stable_sort(mistakes, std::greater(), &Answer::confidence);
     mistakes.resize(std::min(mistakes.size(), most_mistakes));
     Json json = Json::array();
-    for (const auto* answer : mistakes) json.push_back(answer_json(*answer));
+    for (const auto* answer : mistakes) json.push_back(answer_json(e, *answer));
     return json;
   }
 
@@ -90,7 +96,10 @@ std::string to_html(const std::vector<Evaluation>& evaluations, const std::files
   for (const auto& evaluation : evaluations) {
     for (const auto& answer : evaluation.answers) {
       if (real_paths.contains(answer.path)) continue;
-      tracks.push_back(real_paths[answer.path] = in_real_folder(answer.path));
+      const auto* entry = cue_entry_of(evaluation, answer);
+      auto& real_path = real_paths[answer.path];
+      real_path = in_real_folder(entry != nullptr ? entry->path : answer.path);
+      tracks.push_back(real_path);
     }
   }
   const auto places = places_for(tracks, file);

@@ -76,7 +76,7 @@ std::string link_in(const fs::path& folder, const fs::path& way) {
   }
 }
 
-/// How much of the start of the text is a folder that exists, with its final slash.
+/// How much of the start of the text is a folder, with its final slash.
 std::size_t length_of_folder(std::string_view text) {
   std::size_t length = 0;
   std::error_code ignored;
@@ -84,7 +84,12 @@ std::size_t length_of_folder(std::string_view text) {
     if (!fs::is_directory(text.substr(0, slash), ignored)) break;
     length = slash + 1;
   }
-  return length;
+  if (!text.starts_with('/')) return length;
+
+  // An absolute path may go on through folders that have gone. Only the words after it tell where it ends.
+  const auto end = std::min({text.find(", ", length), text.find(": ", length), text.find(" /", length)});
+  const auto last_slash = text.substr(0, end).rfind('/');
+  return last_slash == 0 ? 0 : last_slash + 1;
 }
 
 }  // namespace

@@ -102,7 +102,10 @@ Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> se
   library::analyse_paths(paths_of(labelled), sets, settings, [&](library::Analysed& analysed) {
     const auto& track = analysed.track;
     auto example = labelled[analysed.file];
-    if (track.number != 0) example.path = name_of(track);
+    if (track.number != 0) {
+      example.path = name_of(track);
+      data.cue_entries[example.path] = track;
+    }
     if (track.status == Status::error) return data.failures.push_back(example.path + ": " + track.message);
     if (track.status != Status::ok) return unusable.push_back(example.path);
     for (std::size_t i = 0; i < sets.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "earmark/examples.hpp"
+#include "earmark/track.hpp"
 #include "features/feature_set.hpp"
 #include "learn/table.hpp"
 #include "learn/truth.hpp"
@@ -16,7 +17,8 @@ struct Dataset {
   learn::Truth truth;
   Indices known_groups;  ///< the truth's groups, without what only sounds alike
   std::map<const features::FeatureSet*, learn::Table> tables;
-  std::string grouping;  ///< what was grouped, in words
+  std::map<std::string, Track> cue_entries;  ///< the examples that are such, by their paths
+  std::string grouping;                      ///< what was grouped, in words
   std::vector<std::string> notes, failures;
 };
 

@@ -105,6 +105,7 @@ void finish(Evaluation& result, const Dataset& data, const model::Definition& mo
   }
   evaluation::add_figures(result, groups);
   const auto& set = features::feature_set(model.features);
+  result.cue_entries = data.cue_entries;
   if (explore) evaluation::explore(result, set, data.tables.at(&set), data.truth, outcome.tested);
 }
 

@@ -280,6 +280,7 @@ def test_an_edited_page_or_table_is_kept(earmark, crates):
     assert {name: (earmark.folder / f"{name}.1").read_text() for name in edits} == edits
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["annika/private/Music", "annika/private", "annika", "elsewhere"])
 def test_a_page_names_no_folder_above_the_music_and_plays(earmark, visit, crates, place):
     music = earmark.folder / "annika/private/Music"
@@ -338,7 +339,8 @@ def test_music_in_several_places_hides_the_home_and_a_printed_page_asks_the_way(
     assert playing(page) == str(earmark.folder / places[0])
 
 
-def test_a_track_of_a_cue_sheet_plays_from_its_start_to_its_end(earmark, visit):
+@pytest.mark.slow
+def test_a_track_of_a_cue_sheet_plays_from_its_start_to_its_end(earmark, visit, crates):
     sheet = 'FILE "Album.wav" WAVE\n'
     for number, title in enumerate(["First", "Second", "Third"]):
         sheet += f'TRACK 0{number + 1} AUDIO\nTITLE "{title}"\nINDEX 01 00:{7 * number:02}:00\n'
@@ -369,6 +371,14 @@ def test_a_track_of_a_cue_sheet_plays_from_its_start_to_its_end(earmark, visit):
     page = visit("track.html")
     expect(page.locator("h1")).to_have_text("Second")
     check(page, page.locator(".course button").first)
+
+    rows = [f"{path},{path.parent.name}" for path in crates.glob("*/*.wav")]
+    rows += ["music/Album.wav#2,fuzz", "/gone/annika/unlabelled.wav,", "/gone/annika/missing.wav,fuzz"]
+    (earmark.folder / "labels.csv").write_text("\n".join(["path,label", *rows]))
+    earmark("evaluate", "labels.csv", "--folds", 2, "--group", "none", "--report", "figures.html", status=1)
+    assert "annika" not in (earmark.folder / "figures.html").read_text()
+    page = visit("figures.html")
+    check(page, section(page, "Confident mistakes").get_by_label("Play Second"))
 
 
 def test_a_number_is_shown_on_the_pages(earmark, visit, crates):
