@@ -67,6 +67,7 @@ def test_a_mistake_is_named_and_nothing_is_done(earmark, command, words):
 
 
 def test_a_dash_for_the_output_is_stdout(earmark, crates):
+    earmark("scan", crates / "dance/0.wav")
     playlist = earmark("playlist", "--like", crates / "dance/0.wav", "-o", "-").stdout.splitlines()
     assert (playlist[0], playlist[-1]) == ("#EXTM3U", str(crates / "dance/0.wav"))
     assert earmark("report", "-o", "-").stdout.startswith("<!doctype html>")
