@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_set>
 
 namespace earmark::library {
 namespace {
@@ -30,9 +29,11 @@ struct Below {
   std::string last;
 };
 
+bool is_missing(const fs::path& path) { return os::status_of(path).kind == os::FileKind::missing; }
+
 /// Whether nothing is at the path, while the drive that held it is still there.
 bool was_removed(fs::path path, std::int64_t device) {
-  if (os::status_of(path).kind != os::FileKind::missing) return false;
+  if (!is_missing(path)) return false;
   while (path.has_relative_path()) {
     path = path.parent_path();
     if (const auto folder = os::Stamp::of(path)) return folder->device == device;
@@ -173,23 +174,58 @@ void Places::write(TrackId id, const Arrival& file, const Analysed& analysed, bo
 }
 
 std::vector<std::string> Places::missing_after(const Walk& walk) {
-  std::unordered_set<std::string_view> present(walk.files.size());
+  Paths present(walk.files.size());
   for (const auto& file : walk.files) present.insert(file.real_path);
   std::vector<std::string> missing;
-  const auto look_below = [&](const std::string& folder, bool is_marked) {
-    const Below below(folder);
-    auto row = database_.query("SELECT path, id FROM tracks WHERE path > ? AND path < ?", Blob{below.first},
-                               Blob{below.last});
-    while (row.next()) {
-      const auto path = row.bytes(0);
-      if (present.contains(path)) continue;
-      auto track = database_.query("SELECT device FROM tracks WHERE id = ?", row.integer(1));
-      if (track.next() && (is_marked || was_removed(path, track.integer(0)))) missing.emplace_back(path);
-    }
-  };
-  for (const auto& folder : walk.folders) look_below(folder, false);
-  for (const auto& folder : walk.marked_folders) look_below(folder, true);
+  for (const auto& folder : walk.folders) {
+    add_missing_below(folder, false, present, missing);
+    add_missing_originals(folder, present, missing);
+  }
+  for (const auto& folder : walk.marked_folders) add_missing_below(folder, true, present, missing);
   return missing;
+}
+
+void Places::add_missing_below(const std::string& folder, bool is_marked, const Paths& present,
+                               std::vector<std::string>& missing) {
+  const Below below(folder);
+  auto row = database_.query("SELECT path, id FROM tracks WHERE path > ? AND path < ?", Blob{below.first},
+                             Blob{below.last});
+  while (row.next()) {
+    const auto path = row.bytes(0);
+    if (present.contains(path)) continue;
+    auto track = database_.query("SELECT device, recording FROM tracks WHERE id = ?", row.integer(1));
+    if (!track.next()) continue;
+    if (is_marked || was_removed(path, track.integer(0)) ||
+        (is_missing(path) && has_copy(track.integer(1), present))) {
+      missing.emplace_back(path);
+    }
+  }
+}
+
+bool Places::has_copy(std::int64_t recording, const Paths& present) {
+  auto row = database_.query("SELECT path FROM tracks WHERE recording = ? LIMIT 20", recording);
+  while (row.next()) {
+    if (present.contains(row.bytes(0))) return true;
+  }
+  return false;
+}
+
+/// A file elsewhere that is missing, while the folder has its recording, has moved here from a retired disk.
+void Places::add_missing_originals(const std::string& folder, const Paths& present,
+                                   std::vector<std::string>& missing) {
+  const Below below(folder);
+  const Blob first{below.first};
+  const Blob last{below.last};
+  if (!database_.query("SELECT 1 FROM tracks WHERE path < ? OR path > ?", first, last).next()) return;
+  auto row = database_.query(
+      "SELECT path, recording FROM tracks WHERE NOT (path > ?1 AND path < ?2) "
+      "AND recording IN (SELECT recording FROM tracks WHERE path > ?1 AND path < ?2)",
+      first, last);
+  while (row.next()) {
+    const auto path = row.bytes(0);
+    if (!present.contains(path) && is_missing(path) && has_copy(row.integer(1), present))
+      missing.emplace_back(path);
+  }
 }
 
 void Places::set_aside(std::string_view real_path) {

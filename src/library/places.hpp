@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <unordered_set>
 
 #include "base/database.hpp"
 #include "library/analysed.hpp"
@@ -37,8 +38,8 @@ class Places {
   /// its id, and stays listed if it was.
   void put(const Arrival& file, std::span<Analysed> tracks, Listing listing);
 
-  /// The listed files below the walked folders that have gone, but not those on a drive that is unplugged.
-  /// It needs no transaction.
+  /// The files that have left the walked folders. Those on a drive that is unplugged have not, unless the
+  /// walk found their recordings. It needs no transaction.
   std::vector<std::string> missing_after(const Walk& walk);
 
   /// Takes the tracks at a path out of the library. Their analyses wait, in case the file turns up again.
@@ -52,6 +53,8 @@ class Places {
   void expire();
 
  private:
+  using Paths = std::unordered_set<std::string_view>;
+
   struct Former {
     TrackId id = 0;
     std::string path;
@@ -61,6 +64,11 @@ class Places {
 
   std::int64_t recording_row(std::int64_t fingerprint);
   std::optional<Former> former_place(std::int64_t recording, int number, const Arrival& file);
+  void add_missing_below(const std::string& folder, bool is_marked, const Paths& present,
+                         std::vector<std::string>& missing);
+  void add_missing_originals(const std::string& folder, const Paths& present,
+                             std::vector<std::string>& missing);
+  bool has_copy(std::int64_t recording, const Paths& present);
   void note_remount(std::int64_t old_device, const Arrival& file);
   void write(TrackId id, const Arrival& file, const Analysed& analysed, bool is_listed);
 

@@ -142,7 +142,7 @@ def test_undo_takes_the_copy_on_a_new_disk(shelf, scanned_beside_the_old):
         shelf("scan", new)
     shutil.rmtree(old)
     set_tags(new / "First/a.flac", comment="retagged")
-    shelf("scan", shelf.music)
+    shelf("scan", new)
     shelf("undo")
     assert [fields(new / name / "a.flac")["GENRE"] for name in ("First", "Second")] == [["First"], ["Second"]]
 
