@@ -121,12 +121,12 @@ def fit(grouping: Array, sources: list[Source]) -> Model:
         right = (predicted * allowed).sum(axis=1, keepdims=True) + 1e-30
         error = predicted - predicted * allowed / right
         value = -np.log(right).sum() + ((weights**2).sum() + (BIAS_PENALTY * bias**2).sum()) / 2
-        slopes = (
+        gradients = (
             [power_unit * (error * tags).sum()],
             error.sum(axis=0) + BIAS_PENALTY * bias,
             z.T @ error * unit + weights,
         )
-        return value, np.concatenate([np.ravel(slope) for slope in slopes])
+        return value, np.concatenate([np.ravel(part) for part in gradients])
 
     start = np.r_[2 / power_unit, np.zeros((1 + x.shape[1]) * len(LABELS))]
     power, bias, weights = unpack(minimize(loss, start, jac=True, method="L-BFGS-B").x)

@@ -41,8 +41,8 @@ class Model:
     output: tuple[Array, Array]
 
     def odds(self, x: Array) -> Array:
-        likeness = rbf_kernel(x @ self.projection[0] + self.projection[1], self.support, gamma=GAMMA)
-        return np.asarray(likeness @ self.output[0] + self.output[1])
+        kernel = rbf_kernel(x @ self.projection[0] + self.projection[1], self.support, gamma=GAMMA)
+        return np.asarray(kernel @ self.output[0] + self.output[1])
 
 
 def fit(x: Array, y: Array) -> Model:

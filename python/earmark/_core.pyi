@@ -36,21 +36,15 @@ class Model:
     @property
     def features(self) -> str: ...
 
+class ExampleOptions:
+    def __init__(self, from_tags: bool, label: str, only: Sequence[str], group: str, split: str) -> None: ...
+
 class Examples:
     @staticmethod
-    def read(
-        source: _Path,
-        from_tags: bool,
-        label: str,
-        only: Sequence[str],
-        group: str,
-        split: str,
-        settings: Settings,
-        /,
-    ) -> Examples: ...
+    def read(source: _Path, options: ExampleOptions, settings: Settings, /) -> Examples: ...
     @staticmethod
     def listed(
-        items: Sequence[tuple[_Path, Sequence[str]]], only: Sequence[str], group: str, /
+        items: Sequence[tuple[_Path, Sequence[str]]], options: ExampleOptions, settings: Settings, /
     ) -> Examples: ...
 
 class Recipe:

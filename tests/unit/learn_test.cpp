@@ -22,13 +22,18 @@ TEST(Folds, TestEachExampleOnceAndKeepGroupsWhole) {
     const Index size = 10 + below(random, 200), labels = 2 + below(random, 8),
                 groups = 5 + below(random, size);
     Truth truth{Matrix::Zero(size, labels)};
-    for (Index i = 0; i < size; ++i)
-      truth.targets(i, below(random, labels)) = 1, truth.groups.push_back(i % groups);
+    for (Index i = 0; i < size; ++i) {
+      truth.targets(i, below(random, labels)) = 1;
+      truth.groups.push_back(i % groups);
+    }
     std::multiset<Index> tested;
     for (const auto& [train, test] : make_folds(truth, first_indices(size), 2 + trial % 9, trial)) {
       ASSERT_EQ(std::ssize(train) + std::ssize(test), size);
       std::set<Index> test_groups;
-      for (const Index i : test) tested.insert(i), test_groups.insert(truth.groups[i]);
+      for (const Index i : test) {
+        tested.insert(i);
+        test_groups.insert(truth.groups[i]);
+      }
       for (const Index i : train) ASSERT_FALSE(test_groups.contains(truth.groups[i]));
     }
     EXPECT_EQ(Indices(tested.begin(), tested.end()), first_indices(size));
@@ -63,7 +68,10 @@ TEST(Sparse, DotProductsMatchDenseOnes) {
   for (Index i = 0; i < dense.rows(); ++i) {
     for (std::uint32_t j = 0; j < dense.cols(); ++j) {
       if (random.uniform() > (j % 3 == 0 ? 0.8f : 0.02f)) dense(i, j) = 0;  // both common and rare columns
-      if (dense(i, j) != 0) rows[i].columns.push_back(j), rows[i].values.push_back(dense(i, j));
+      if (dense(i, j) != 0) {
+        rows[i].columns.push_back(j);
+        rows[i].values.push_back(dense(i, j));
+      }
     }
   }
   const Indices chosen = random.sample(first_indices(40), 30);

@@ -17,14 +17,15 @@ Definition example() {
   Random random(1);
   const auto values = [&](Index rows, Index columns) { return random.uniform_matrix(rows, columns); };
   const Bayes bayes{values(3, 3), values(3, 3).cwiseAbs(), values(1, 3)};
-  return {.features = "surface13",
-          .features_version = 1,
-          .labels = {"a", "é", "c"},
-          .families = {0, 0, 2},
-          .scorer = {.stages = {Scale{values(1, 13), values(1, 13)}, Pick{{0, 3, 5, 12}},
-                                Kernel{values(6, 4)}, Linear{values(6, 5), values(1, 5)}, Softmax{},
-                                Logarithm{2}, Rectify{}, Neighbours{values(4, 5), values(4, 3).cwiseAbs(), 2},
-                                bayes, Tree{{1, -1, -1}, {2, 0, 1}, {-1, 0, 0}, {bayes, bayes}}}}};
+  return {
+      .features = "surface13",
+      .features_version = 1,
+      .labels = {"a", "é", "c"},
+      .families = {0, 0, 2},
+      .scorer = {.stages = {Scale{values(1, 13), values(1, 13)}, Pick{{0, 3, 5, 12}}, Kernel{values(6, 4)},
+                            Linear{values(6, 5), values(1, 5)}, Softmax{}, SquareRoot{}, Logarithm{2},
+                            Rectify{}, Neighbours{values(4, 5), values(4, 3).cwiseAbs(), 2}, bayes,
+                            Tree{{1, -1, -1}, {2, 0, 1}, {-1, 0, 0}, {bayes, bayes}}}}};
 }
 
 std::vector<float> scores_of(const Definition& model) {
