@@ -15,6 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition -fno-math-errno)
 # GCC 12 vectorises little at -O2, and takes every empty std::optional for an uninitialised value.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic;-Wno-maybe-uninitialized>")
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wcomma>)
 add_link_options(LINKER:--as-needed)
 if(EARMARK_WERROR)
   add_compile_options(-Werror)

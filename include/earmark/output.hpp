@@ -12,10 +12,16 @@ struct OutputFormat {
   std::string_view name;        ///< for messages, such as "an HTML page"
   std::string_view extensions;  ///< in lower case with spaces between, such as ".html .htm"
   std::string_view first_bytes;
+  std::string_view refused;  ///< if any, the only extensions that promise another format
 };
 
 inline constexpr OutputFormat model_format = {
-    .name = "a model of its own kind", .extensions = ".model .bin", .first_bytes = "earmark model"};
+    .name = "a model of its own kind",
+    .extensions = ".model",
+    .first_bytes = "earmark model",
+    .refused =
+        ".onnx .pkl .pickle .joblib .h5 .keras .pb .tflite .pt .pth .safetensors .gguf .npy .npz .pmml .json "
+        ".xml .yaml .csv .arff .txt .html .zip .gz"};
 
 /// Before long work: throws an Error if the output cannot be written, or if that would replace a file that
 /// is read-only or of another kind, as its first bytes tell. So a slip of the hand never overwrites a song or

@@ -45,6 +45,7 @@ void check_output(const fs::path& path, const OutputFormat& format) {
   const auto extension = extension_of(path);
   const auto allowed = split(format.extensions, ' ');
   if (extension.empty() || std::ranges::count(allowed, extension) > 0 || is_stream(path)) return;
+  if (!format.refused.empty() && std::ranges::count(split(format.refused, ' '), extension) == 0) return;
   throw Error(fmt::format("{}: Earmark writes {} here, not {}; end the name in {}", path.native(),
                           format.name, extension, fmt::join(allowed, " or ")));
 }

@@ -89,9 +89,7 @@ void add_choices(CLI::App& verb, PlaylistRequest& request) {
     return add_repeatable(verb, name, values, help)->option_text(text)->group(group);
   };
   auto* like = add("--like", request.like, "FILE", "Start from this track, and go on with the nearest");
-  // Only those tracks are listened to.
-  verb.get_option("--whole")->needs(like);
-  verb.get_option("--rescan")->needs(like);
+  verb.get_option("--rescan")->needs(like);  // only those tracks are listened to
   add("--genre", request.genres, "GENRE", "Tracks of this genre; a family includes its members")
       ->delimiter(',');
   add("--mood", request.moods, "MOOD", "Tracks of this mood")->delimiter(',');

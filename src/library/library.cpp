@@ -65,7 +65,7 @@ std::vector<Analysed> Library::tracks_in(const File& file, Sets sets, Listing li
            digest_of(file.division.get()));
        row.next();) {
     auto& analysed = tracks.emplace_back(analysed_in(row, sets.size()));
-    is_unlisted = row.integer(unlisted_column) != 0;
+    is_unlisted |= row.integer(unlisted_column) != 0;
     for (std::size_t i = 0; i < sets.size(); ++i) {
       if (sets[i]->medium() != file.medium) continue;
       analysed.analyses[i] =
@@ -130,7 +130,10 @@ void Library::forget_missing(const Walk& walk) {
 
 std::size_t Library::forget(const std::string& real_path) {
   std::size_t count = 0;
-  database_->transaction([&] { count = places_.set_aside_below(real_path); });
+  database_->transaction([&] {
+    count = places_.set_aside_below(real_path);
+    if (count == 0) count = places_.unlist_entries(real_path);
+  });
   return count;
 }
 

@@ -38,7 +38,7 @@ class Library {
   /// Takes out the files that have left the walked folders, but not those on a drive that is unplugged.
   void forget_missing(const Walk& walk);
 
-  /// Takes out a file, or all below a folder. Gives the number of tracks.
+  /// Takes out a file, all below a folder, or entries of a cue sheet. Gives the number of tracks.
   std::size_t forget(const std::string& real_path);
 
   /// Every listed track, in the order that they were added, with the analyses of any sets, by excerpts or

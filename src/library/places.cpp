@@ -248,6 +248,18 @@ std::size_t Places::set_aside_below(const std::string& real_path) {
   return listed;
 }
 
+std::size_t Places::unlist_entries(const std::string& real_name) {
+  const int number = entry_in(real_name);
+  const auto image = number != 0 ? real_name.substr(0, real_name.rfind('#')) : "";
+  std::size_t count = 0;
+  auto row = database_.query(
+      "UPDATE tracks SET unlisted_at = strftime('%s') "
+      "WHERE unlisted_at IS NULL AND (sheet = ? OR (path = ? AND number = ?)) RETURNING id",
+      Blob{real_name}, Blob{image}, number);
+  while (row.next()) ++count;
+  return count;
+}
+
 bool Places::has_expired() {
   return database_.query("SELECT 1 FROM tracks WHERE unlisted_at < strftime('%s') - 86400 * ?", days_kept)
       .next();

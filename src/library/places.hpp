@@ -48,6 +48,10 @@ class Places {
   /// The same for a file, or for all below a folder. Gives the number of tracks that were listed.
   std::size_t set_aside_below(const std::string& real_path);
 
+  /// Unlists the entries of the cue sheet at this path, or the one that it names as `Album.flac#3`. Gives
+  /// their number.
+  std::size_t unlist_entries(const std::string& real_name);
+
   /// These are about what has been unlisted for 180 days. The first needs no transaction.
   bool has_expired();
   void expire();

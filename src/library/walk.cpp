@@ -36,16 +36,6 @@ bool matches(std::string pattern, const std::string& path) {
   }
 }
 
-/// The 3 of `Album.flac#3`, or 0.
-int entry_in(std::string_view name) {
-  const auto mark = name.rfind('#');
-  if (mark == std::string_view::npos) return 0;
-  int number = 0;
-  const auto* end = name.data() + name.size();
-  const auto parsed = std::from_chars(name.data() + mark + 1, end, number);
-  return parsed.ptr == end ? std::max(number, 0) : 0;
-}
-
 File file_at(std::string path, std::string real_path, const os::FileStatus& status, features::Medium medium,
              const std::map<std::string, Division>& divisions) {
   File file{.path = std::move(path),
@@ -159,6 +149,15 @@ void drop_repeats(std::vector<File>& files) {
 }
 
 }  // namespace
+
+int entry_in(std::string_view name) {
+  const auto mark = name.rfind('#');
+  if (mark == std::string_view::npos) return 0;
+  int number = 0;
+  const auto* end = name.data() + name.size();
+  const auto parsed = std::from_chars(name.data() + mark + 1, end, number);
+  return parsed.ptr == end ? std::max(number, 0) : 0;
+}
 
 bool is_left_out(const std::string& path, const Settings& settings) {
   return is_clutter(std::string_view(path).substr(path.rfind('/') + 1)) ||

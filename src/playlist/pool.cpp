@@ -138,9 +138,7 @@ Playlist Pool::draw(Candidates candidates, std::size_t usual_count) {
   const Limits limits{.count = has_limit ? request_.count : usual_count, .seconds = request_.seconds};
   Playlist list;
   for (const Index item : in_flowing_order(sounds_, choose(std::move(candidates), limits))) {
-    const auto& track = list.songs.emplace_back(tracks_.at(item));
-    const auto naming = naming_of(track, request_);
-    if (!naming.note.empty()) note(track, naming.note);
+    list.songs.push_back(tracks_.at(item));
   }
   return list;
 }

@@ -12,6 +12,7 @@
 #include "library/walk.hpp"
 #include "os/files.hpp"
 #include "os/stamp.hpp"
+#include "tagfile/placeholders.hpp"
 #include "tagfile/read.hpp"
 #include "training/example_table.hpp"
 #include "training/groups.hpp"
@@ -142,6 +143,14 @@ void read_tags(Examples& examples, const ExampleOptions& options, const Settings
     // A file whose tags cannot be read is then named among those that have no label.
     failure_of([&] { item.labels = tagfile::read(training::file_of(item.path)).given_values(field); });
   });
+  if (field != "GENRE") return;
+  library::Describer describe;
+  for (auto& item : examples.items) {
+    if (!item.labels.empty()) continue;
+    const auto division = describe(item.path).division;
+    if (division)
+      item.labels = tagfile::without_placeholders(field, tagfile::split_values({&division->genre, 1}));
+  }
 }
 
 /// Drops the other labels, and the examples that are left with none.

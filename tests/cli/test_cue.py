@@ -189,3 +189,16 @@ def test_the_report_lists_tracks_by_their_titles(earmark, album):
     earmark("scan", album)
     page = earmark("report", "-o", "-").stdout
     assert all(f'"{title}"' in page for title in ("Dance", "Café", "Fuzz"))
+
+
+def test_one_track_or_a_whole_sheet_may_be_forgotten(earmark, album):
+    earmark("scan", "music")
+    assert "Forgot 1 track." in earmark("forget", "music/Album.flac#2").stderr
+    assert "Forgot 2 tracks." in earmark("forget", "music/Album.cue").stderr
+    assert earmark.analysed("music") == 0
+    assert "Forgot 3 tracks." in earmark("forget", "music").stderr
+
+
+def test_the_genre_of_a_sheet_is_learnt_from(earmark, album):
+    rows = csv.DictReader(earmark("features", "music", "--from-tags").stdout.splitlines())
+    assert [row["label"] for row in rows] == ["Ska"] * 3

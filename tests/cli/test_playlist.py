@@ -148,7 +148,6 @@ def test_mistakes_are_named_and_harm_no_file(earmark, crates):
         (("--root", "nowhere"), "nowhere: not a folder"),
         (("--min-score", 0.3), "a minimum score needs a genre, mood or label"),
         (("--model", "mood", "--genre", "Jazz"), "the model mood needs a label"),
-        (("--whole",), "--whole requires --like"),
         (("--rescan",), "--rescan requires --like"),
     ]:
         assert words in earmark("playlist", *args, "-o", "list.m3u8", status=2).stderr
