@@ -7,10 +7,20 @@
 namespace earmark::collection {
 namespace {
 
-/// The built-in genre model's gate has learnt to tell music from speech, noise and tones.
-void mark_what_is_not_music(const learn::Table& table, std::span<Track* const> tracks) {
-  const Matrix scores = Model::built_in("genre").definition().gate.score(table);
-  for (Index i = 0; i < scores.rows(); ++i) tracks[i]->music = scores.row(i).maxCoeff() > 0;
+/// The built-in genre model has learnt to tell music from speech, noise and tones. It may have answered
+/// already.
+void mark_what_is_not_music(const std::vector<Model>& models, const learn::Table& table,
+                            std::span<Track* const> tracks) {
+  const auto genre = Model::built_in("genre");
+  const auto& judge = genre.definition();
+  const auto found =
+      std::ranges::find(models, &judge, [](const Model& model) { return &model.definition(); });
+  const auto verdicts = found == models.end() ? model::predict(judge, table) : std::vector<Prediction>();
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    const auto& verdict =
+        verdicts.empty() ? tracks[i]->predictions[found - models.begin()].value() : verdicts[i];
+    tracks[i]->music = verdict.familiar;
+  }
 }
 
 }  // namespace
@@ -25,6 +35,7 @@ Answerer::Answerer(std::vector<Model> models)
 }
 
 void Answerer::answer(std::span<Analysed> tracks) const {
+  if (models().empty()) return;
   for (auto& analysed : tracks) analysed.track.predictions = Answers(models_);
   for (std::size_t set = 0; set < sets_.size(); ++set) answer_by(set, tracks);
 }
@@ -41,13 +52,13 @@ void Answerer::answer_by(std::size_t set, std::span<Analysed> tracks) const {
   }
   if (heard.empty()) return;
 
-  if (set == 0) mark_what_is_not_music(table, heard);
   for (std::size_t place = 0; place < models().size(); ++place) {
     const auto& model = models()[place];
     if (model.features() != sets_[set]->name) continue;
     auto predictions = model::predict(model.definition(), table);
     for (std::size_t i = 0; i < heard.size(); ++i) heard[i]->predictions[place] = std::move(predictions[i]);
   }
+  if (set == 0) mark_what_is_not_music(models(), table, heard);
 }
 
 std::span<const float> sound_of(const Analysed& analysed) {

@@ -18,8 +18,8 @@ class Answerer {
   /// The features that it needs. The first are those by which tracks are compared and music is known.
   library::Sets sets() const { return sets_; }
 
-  /// Gives the tracks, whose analyses go by `sets`, their answers, and says which are not music. It may be
-  /// called from several threads.
+  /// Gives the tracks, whose analyses go by `sets`, their answers, and says which are not music. With no
+  /// models it does neither. It may be called from several threads.
   void answer(std::span<Analysed> tracks) const;
 
  private:

@@ -12,6 +12,7 @@
 #include "earmark/error.hpp"
 #include "earmark/scan.hpp"
 #include "earmark/text.hpp"
+#include "os/folders.hpp"
 
 namespace earmark {
 namespace {
@@ -23,7 +24,7 @@ class Matcher {
  public:
   Matcher(const Query& query, const std::vector<Model>& models, const Settings& settings)
       : query_(query), excludes_(settings) {
-    if (!query.folder.empty()) folder_ = collection::real_path_of(query.folder);
+    if (!query.folder.empty()) folder_ = os::real_path(query.folder);
     for (const auto& word : split(query.words, ' ')) {
       if (!word.empty()) words_.push_back(folded(word));
     }
@@ -140,7 +141,7 @@ Similar Collection::nearest(const std::vector<std::string>& names, std::size_t c
 
 std::size_t Collection::forget(const std::filesystem::path& path) {
   if (path.empty()) throw Error("the path to forget is empty");
-  return parts_->library.forget(collection::real_path_of(path));
+  return parts_->library.forget(os::real_path(path));
 }
 
 }  // namespace earmark

@@ -89,7 +89,7 @@ void compare(Explanation& out, const std::string& like, const std::vector<Model>
   std::vector<Measures> peers;
   collection::read(library, answerer, settings, [&](const Analysed& other) {
     const auto sound = collection::sound_of(other);
-    if (sound.empty() || !other.track.music || collection::is_among(other.track, {&seed, 1})) return;
+    if (sound.empty() || collection::is_among(other.track, {&seed, 1})) return;
     if (has_label(other.track) && !excludes.match(other.track.path)) peers.push_back(measures_of(sound));
   });
   if (!label && peers.empty())

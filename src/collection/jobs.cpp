@@ -47,6 +47,7 @@ void scan(const library::Walk& walk, library::Library& library, const Answerer& 
 void read(library::Library& library, const Answerer& answerer, const Settings& settings,
           const std::function<void(Analysed&)>& take) {
   std::atomic<std::size_t> done = 0;
+  const auto most_in_batch = answerer.models().empty() ? 1 : batch_size;  // while it is in the cache
   std::vector<Analysed> batch;
   const auto give_batch = [&] {
     parallel_for((batch.size() + part_size - 1) / part_size, [&](std::size_t part) {
@@ -61,7 +62,7 @@ void read(library::Library& library, const Answerer& answerer, const Settings& s
   run_in_parallel(settings, progress, [&] {
     library.for_each(answerer.sets(), [&](Analysed& analysed) {
       batch.push_back(std::move(analysed));
-      if (batch.size() == batch_size) give_batch();
+      if (batch.size() == most_in_batch) give_batch();
     });
     give_batch();
   });

@@ -15,12 +15,6 @@ bool is_within(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
 }
 
-std::string real_path_of(const fs::path& path) {
-  std::error_code failure;
-  const auto real_path = fs::weakly_canonical(fs::absolute(path), failure);
-  return failure ? fs::absolute(path).lexically_normal() : real_path;
-}
-
 Excludes::Excludes(const Settings& settings) : settings_(settings) {
   for (const auto& pattern : settings.excludes) {
     std::error_code failure;

@@ -13,9 +13,6 @@ bool is_there(const std::string& path);
 /// Whether the path is `folder` or lies below it.
 bool is_within(std::string_view path, std::string_view folder);
 
-/// Absolute and without links, as far as the path exists.
-std::string real_path_of(const std::filesystem::path& path);
-
 /// The settings' excludes: patterns as in a scan, and files and folders by name.
 class Excludes {
  public:

@@ -29,14 +29,15 @@ Similar collection::nearest(const std::vector<std::string>& names, std::size_t c
   std::multimap<float, std::pair<Analysed, std::size_t>> best;
   const Excludes excludes(settings);
   std::size_t done = 0;
-  library.for_each(answerer.sets(), [&](Analysed& analysed) {
+  library.for_each_values(*answerer.sets()[0], [&](TrackId id, std::span<const float> sound) {
     if (++done % tracks_between_reports == 0) settings.progress({"Comparing", done});
-    if (sound_of(analysed).empty()) return;
-    const auto [seed, distance] = neighbours::nearest(signatures, features::signature(sound_of(analysed)));
+    const auto [seed, distance] = neighbours::nearest(signatures, features::signature(sound));
     if (best.size() == count && distance >= best.rbegin()->first) return;
-    const auto& track = analysed.track;
+    auto analysed = library.track(id, answerer.sets());
+    if (!analysed) return;
+    const auto& track = analysed->track;
     if (is_among(track, seeds) || excludes.match(track.path) || !is_there(track.path)) return;
-    best.emplace(distance, std::pair(std::move(analysed), seed));
+    best.emplace(distance, std::pair(std::move(*analysed), seed));
     if (best.size() > count) best.erase(std::prev(best.end()));
   });
 

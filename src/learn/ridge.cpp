@@ -1,3 +1,4 @@
+#include "base/parallel.hpp"
 #include "learn/learners.hpp"
 #include "learn/solve.hpp"
 
@@ -10,6 +11,20 @@ Vector weighted_mean(const Problem& problem, const Matrix& values) {
   return problem.weights * values / problem.weights.sum();
 }
 
+/// The transpose of x times x. It is symmetric, so only strips of its upper half are worked out.
+Matrix normal_matrix(const Matrix& x) {
+  constexpr Index strip_rows = 96;
+  Matrix normal(x.cols(), x.cols());
+  parallel_for((x.cols() + strip_rows - 1) / strip_rows, [&](std::size_t strip) {
+    const Index first = static_cast<Index>(strip) * strip_rows;
+    const Index rest = x.cols() - first;
+    const Index rows = std::min(strip_rows, rest);
+    normal.block(first, first, rows, rest) = column_products(x.middleCols(first, rows), x.rightCols(rest));
+  });
+  normal.triangularView<Eigen::StrictlyLower>() = normal.transpose();
+  return normal;
+}
+
 }  // namespace
 
 Stages fit_ridge(const Problem& problem, float lambda) {
@@ -18,7 +33,7 @@ Stages fit_ridge(const Problem& problem, float lambda) {
   const Vector roots = problem.weights.cwiseSqrt();
   const Matrix x = roots.asDiagonal() * (problem.x.rowwise() - x_mean);
   const Matrix y = roots.asDiagonal() * (problem.y.rowwise() - y_mean);
-  Matrix normal = column_products(x, x);
+  Matrix normal = normal_matrix(x);
   normal.diagonal().array() += lambda;
   const Matrix weights = solve(std::move(normal), column_products(x, y));
   return {Linear{weights, y_mean - x_mean * weights}};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "library/workers.hpp"
@@ -65,13 +66,15 @@ class Analyser {
         library_(library),
         listing_(listing),
         settings_(settings),
+        may_recall_(!settings.rescan && !library.is_empty()),
         workers_(job_count(settings.jobs)) {}
 
   void run(const std::function<void(std::vector<Analysed>)>& take) {
     while (first_ < files_.size()) {
-      settings_.progress({"Listening", first_, files_.size()});
       submit_queue();
       for (std::size_t i = 0; i < longest_run && can_begin(); ++i) begin(first_ + slots_.size());
+      store_finished();  // only now, so that no worker waits for the disk
+      settings_.progress({"Listening", first_, files_.size()});
 
       std::vector<Analysed> run;
       while (!slots_.empty() && slots_.front().open_requests == 0) finish_first(run);
@@ -107,7 +110,9 @@ class Analyser {
     if (file.undivided && slot.tracks.size() > 1) slot.tracks.clear();
     if (slot.tracks.empty()) {
       auto request = request_for(file);
+      request.describe = true;
       if (file.division) request.division = *file.division;
+      if (!may_recall_ && file.entry == 0) request.feature_sets = names_of(sets_for(file));
       ask({.file = index}, std::move(request));
     } else {
       ask_for_analyses(index);
@@ -119,13 +124,26 @@ class Analyser {
     return {.path = file.real_path, .stamp = file.stamp, .medium = file.medium, .whole = settings_.whole};
   }
 
+  Library::Fresh sets_for(const File& file) const {
+    Library::Fresh places;
+    for (std::size_t i = 0; i < sets_.size(); ++i) {
+      if (sets_[i]->medium() == file.medium) places.push_back(i);
+    }
+    return places;
+  }
+
   /// The sets that a track needs and does not have.
   Library::Fresh missing_from(const Analysed& analysed, const File& file) const {
-    Library::Fresh missing;
-    for (std::size_t i = 0; i < sets_.size() && is_wanted(analysed, file); ++i) {
-      if (sets_[i]->medium() == file.medium && !analysed.analyses[i]) missing.push_back(i);
-    }
+    if (!is_wanted(analysed, file)) return {};
+    auto missing = sets_for(file);
+    std::erase_if(missing, [&](std::size_t set) { return analysed.analyses[set].has_value(); });
     return missing;
+  }
+
+  std::vector<std::string> names_of(const Library::Fresh& places) const {
+    std::vector<std::string> names;
+    for (const auto place : places) names.emplace_back(sets_[place]->name);
+    return names;
   }
 
   void ask_for_analyses(std::size_t index) {
@@ -139,7 +157,7 @@ class Analyser {
       request.recording = analysed.track.recording;
       request.start = analysed.track.start;
       request.end = analysed.end;
-      for (const auto set : missing) request.feature_sets.emplace_back(sets_[set]->name);
+      request.feature_sets = names_of(missing);
       ask({.file = index, .track = i}, std::move(request));
     }
   }
@@ -164,7 +182,12 @@ class Analyser {
     } else {
       receive_analyses(slot.tracks[ticket.track], slot.fresh[ticket.track], reply);
     }
-    if (slot.open_requests == 0 && slot.is_lasting) {
+    if (slot.open_requests == 0 && slot.is_lasting) finished_.push_back(ticket.file);
+  }
+
+  void store_finished() {
+    for (const auto index : std::exchange(finished_, {})) {
+      auto& slot = slot_of(index);
       library_.store(slot.arrival, slot.tracks, sets_, slot.fresh, listing_);
     }
   }
@@ -180,13 +203,11 @@ class Analyser {
                     .stamp = file.stamp,
                     .sheet_digest = digest_of(file.division.get()),
                     .is_shared = is_readable};
-    if (!is_readable) {
-      auto& only = slot.tracks[0];
-      return receive_analyses(only, slot.fresh.emplace_back(missing_from(only, {.medium = file.medium})),
-                              reply);
+    if (is_readable && slot.is_lasting) library_.adopt_released(file, reply.contents.recording);
+    if (!is_readable || !reply.analyses.empty()) {
+      return receive_analyses(slot.tracks[0], slot.fresh.emplace_back(sets_for(file)), reply);
     }
-    if (slot.is_lasting) library_.adopt_released(file, reply.contents.recording);
-    if (!settings_.rescan) library_.recall(file, slot.tracks, sets_);
+    if (may_recall_) library_.recall(file, slot.tracks, sets_);
     ask_for_analyses(index);
   }
 
@@ -226,10 +247,12 @@ class Analyser {
   Library& library_;
   Listing listing_;
   const Settings& settings_;
+  bool may_recall_;  ///< whether a new file is worth looking for among the recordings
   Workers workers_;
   std::deque<Slot> slots_;  ///< for the files from first_ on
   std::size_t first_ = 0;
   std::deque<std::pair<Ticket, Request>> queue_;  ///< waiting for a worker
+  std::vector<std::size_t> finished_;             ///< files that are yet to be stored
 };
 
 }  // namespace

@@ -50,15 +50,15 @@ bool read_data(std::string_view data, const FeatureSet& set, Analysis& analysis)
   return true;
 }
 
-/// From the next row's first columns: status, message and seconds.
-std::optional<Analysis> next_outline(Database::Rows& rows) {
-  if (!rows.next()) return {};
-  const auto status = rows.integer(0);
-  const auto seconds = rows.real(2);
+/// From three columns: status, message and seconds.
+std::optional<Analysis> outline_in(const Database::Rows& row, int first_column) {
+  const auto status = row.integer(first_column);
+  const auto seconds = row.real(first_column + 2);
   if (status < 0 || status > static_cast<int>(Status::error) || !(std::abs(seconds) < most_seconds))
     return {};
-  return Analysis{
-      .status = static_cast<Status>(status), .message = std::string(rows.bytes(1)), .seconds = seconds};
+  return Analysis{.status = static_cast<Status>(status),
+                  .message = std::string(row.bytes(first_column + 1)),
+                  .seconds = seconds};
 }
 
 }  // namespace
@@ -67,18 +67,23 @@ std::string Analyses::key_of(const FeatureSet& set, bool whole) {
   return fmt::format("{}/{}{}", set.name, set.version, whole && set.has_whole ? "/whole" : "");
 }
 
+std::optional<Analysis> Analyses::in_row(const Database::Rows& row, int first_column, const FeatureSet& set) {
+  auto analysis = outline_in(row, first_column);
+  const bool has_data = analysis && analysis->status == Status::ok;
+  if (has_data && !read_data(row.bytes(first_column + 3), set, *analysis)) return {};
+  return analysis;
+}
+
 std::optional<Analysis> Analyses::find(std::int64_t recording, const FeatureSet& set, std::string_view key) {
   auto rows = database_.query(
       "SELECT status, message, seconds, data FROM analyses WHERE recording = ? AND features = ?", recording,
       key);
-  auto analysis = next_outline(rows);
-  if (analysis && analysis->status == Status::ok && !read_data(rows.bytes(3), set, *analysis)) return {};
-  return analysis;
+  return rows.next() ? in_row(rows, 0, set) : std::nullopt;
 }
 
 std::optional<Analysis> Analyses::find_any(std::int64_t recording) {
   auto rows = database_.query("SELECT status, message, seconds FROM analyses WHERE recording = ?", recording);
-  return next_outline(rows);
+  return rows.next() ? outline_in(rows, 0) : std::nullopt;
 }
 
 void Analyses::store(TrackId track, std::string_view key, const Analysis& analysis) {

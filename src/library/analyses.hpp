@@ -16,6 +16,10 @@ class Analyses {
   /// The name under which a set's analyses are stored, such as musicnn/1/whole.
   static std::string key_of(const features::FeatureSet& set, bool whole);
 
+  /// From four columns: status, message, seconds and data. Nothing if they are null or damaged.
+  static std::optional<features::Analysis> in_row(const Database::Rows& row, int first_column,
+                                                  const features::FeatureSet& set);
+
   /// Nothing if there is none, or it is damaged. `recording` is a row of that table.
   std::optional<features::Analysis> find(std::int64_t recording, const features::FeatureSet& set,
                                          std::string_view key);

@@ -4,11 +4,12 @@
 
 #include "library/released.hpp"
 
-// The columns that analysed_in reads.
+// The columns that analysed_in reads, and then those of the analysis whose key is the first parameter.
 #define SELECT_TRACKS                                                                                  \
-  "SELECT recording, id, path, number, start, end, audio, midi, sheet, remark, artist, title, album, " \
-  "genre, "                                                                                            \
-  "unlisted_at FROM tracks "
+  "SELECT tracks.recording, id, path, number, start, end, audio, midi, sheet, remark, artist, title, " \
+  "album, "                                                                                            \
+  "genre, unlisted_at, status, message, seconds, data FROM tracks "                                    \
+  "LEFT JOIN analyses ON analyses.recording = tracks.recording AND features = ? "
 
 namespace earmark::library {
 namespace {
@@ -17,6 +18,7 @@ using features::Medium;
 
 constexpr int recording_column = 0;
 constexpr int unlisted_column = 14;
+constexpr int first_analysis_column = 15;
 
 Analysed analysed_in(const Database::Rows& row, std::size_t sets) {
   Analysed analysed;
@@ -54,6 +56,19 @@ Library::Library(const Settings& settings) : database_(open_library(settings)), 
       "PRAGMA synchronous = NORMAL");  // a power cut may lose the last analyses, but never the file
 }
 
+bool Library::is_empty() { return !database_->query("SELECT 1 FROM recordings").next(); }
+
+std::string Library::first_key(Sets sets) const {
+  return sets.empty() ? "" : Analyses::key_of(*sets[0], whole_);
+}
+
+/// The first set's comes with the track's row, which saves a query for each track.
+std::optional<features::Analysis> Library::analysis_for(const Database::Rows& row, Sets sets,
+                                                        std::size_t set) {
+  if (set == 0) return Analyses::in_row(row, first_analysis_column, *sets[0]);
+  return analyses_.find(row.integer(recording_column), *sets[set], Analyses::key_of(*sets[set], whole_));
+}
+
 std::vector<Analysed> Library::tracks_in(const File& file, Sets sets, Listing listing) {
   const auto& stamp = file.stamp;
   std::vector<Analysed> tracks;
@@ -61,15 +76,13 @@ std::vector<Analysed> Library::tracks_in(const File& file, Sets sets, Listing li
   for (auto row = database_->query(
            SELECT_TRACKS "WHERE path = ? AND (size, modified, changed, inode, device) = (?, ?, ?, ?, ?) "
                          "AND sheet_digest = ? AND bytes IS NULL",
-           Blob{file.real_path}, stamp.size, stamp.modified, stamp.changed, stamp.inode, stamp.device,
-           digest_of(file.division.get()));
+           first_key(sets), Blob{file.real_path}, stamp.size, stamp.modified, stamp.changed, stamp.inode,
+           stamp.device, digest_of(file.division.get()));
        row.next();) {
     auto& analysed = tracks.emplace_back(analysed_in(row, sets.size()));
     is_unlisted |= row.integer(unlisted_column) != 0;
     for (std::size_t i = 0; i < sets.size(); ++i) {
-      if (sets[i]->medium() != file.medium) continue;
-      analysed.analyses[i] =
-          analyses_.find(row.integer(recording_column), *sets[i], Analyses::key_of(*sets[i], whole_));
+      if (sets[i]->medium() == file.medium) analysed.analyses[i] = analysis_for(row, sets, i);
     }
   }
   if (is_unlisted && listing == Listing::listed) {
@@ -138,33 +151,27 @@ std::size_t Library::forget(const std::string& real_path) {
 }
 
 void Library::for_each(Sets sets, const std::function<void(Analysed&)>& visit) {
-  auto rows = database_->query(SELECT_TRACKS "WHERE unlisted_at IS NULL ORDER BY id");
+  auto rows = database_->query(SELECT_TRACKS "WHERE unlisted_at IS NULL ORDER BY id", first_key(sets));
   visit_rows(rows, sets, visit);
 }
 
 std::optional<Analysed> Library::track(TrackId id, Sets sets) {
   std::optional<Analysed> found;
-  auto rows = database_->query(SELECT_TRACKS "WHERE id = ? AND unlisted_at IS NULL", id);
+  auto rows = database_->query(SELECT_TRACKS "WHERE id = ? AND unlisted_at IS NULL", first_key(sets), id);
   visit_rows(rows, sets, [&](Analysed& analysed) { found = std::move(analysed); });
   return found;
 }
 
 void Library::visit_rows(Database::Rows& rows, Sets sets, const std::function<void(Analysed&)>& visit) {
-  std::vector<std::string> keys;
-  std::vector<std::string> other_keys;
-  for (const auto* set : sets) {
-    keys.push_back(Analyses::key_of(*set, whole_));
-    other_keys.push_back(Analyses::key_of(*set, !whole_));
-  }
   while (rows.next()) {
     const auto recording = rows.integer(recording_column);
     auto analysed = analysed_in(rows, sets.size());
     bool has_any = false;
     for (std::size_t i = 0; i < sets.size(); ++i) {
       if (sets[i]->medium() != analysed.medium) continue;
-      auto& analysis = analysed.analyses[i] = analyses_.find(recording, *sets[i], keys[i]);
+      auto& analysis = analysed.analyses[i] = analysis_for(rows, sets, i);
       analysed.is_whole = analysis ? whole_ : !whole_;
-      if (!analysis) analysis = analyses_.find(recording, *sets[i], other_keys[i]);
+      if (!analysis) analysis = analyses_.find(recording, *sets[i], Analyses::key_of(*sets[i], !whole_));
       has_any |= analysis.has_value();
     }
     // Its status and length are known even if it has none of these sets.
@@ -172,6 +179,20 @@ void Library::visit_rows(Database::Rows& rows, Sets sets, const std::function<vo
     analysed.sum_up();
     analysed.analyses.resize(sets.size());
     visit(analysed);
+  }
+}
+
+void Library::for_each_values(const features::FeatureSet& set,
+                              const std::function<void(TrackId, std::span<const float>)>& visit) {
+  auto row = database_->query(
+      "SELECT id, tracks.recording, status, message, seconds, data FROM tracks LEFT JOIN analyses "
+      "ON analyses.recording = tracks.recording AND features = ? WHERE unlisted_at IS NULL ORDER BY id",
+      Analyses::key_of(set, whole_));
+  const auto other_key = Analyses::key_of(set, !whole_);
+  while (row.next()) {
+    auto analysis = Analyses::in_row(row, 2, set);
+    if (!analysis) analysis = analyses_.find(row.integer(1), set, other_key);
+    if (analysis && analysis->status == Status::ok) visit(row.integer(0), analysis->dense);
   }
 }
 

@@ -17,6 +17,8 @@ class Library {
 
   explicit Library(const Settings& settings);
 
+  bool is_empty();
+
   /// The file's tracks, with the analyses that there are. None if it is new, or it or its cue sheet changed.
   std::vector<Analysed> tracks_in(const File& file, Sets sets, Listing listing);
 
@@ -45,7 +47,11 @@ class Library {
   /// whole.
   void for_each(Sets sets, const std::function<void(Analysed&)>& visit);
 
-  /// One of those.
+  /// Just the ids and the values of one dense set, for a search that passes over most tracks.
+  void for_each_values(const features::FeatureSet& set,
+                       const std::function<void(TrackId, std::span<const float>)>& visit);
+
+  /// One listed track.
   std::optional<Analysed> track(TrackId id, Sets sets);
 
   /// The file of a track, as it was when it was stored.
@@ -56,6 +62,8 @@ class Library {
   std::vector<std::string> paths();
 
  private:
+  std::string first_key(Sets sets) const;
+  std::optional<features::Analysis> analysis_for(const Database::Rows& row, Sets sets, std::size_t set);
   void visit_rows(Database::Rows& rows, Sets sets, const std::function<void(Analysed&)>& visit);
 
   std::unique_ptr<Database> database_;

@@ -34,7 +34,8 @@ struct Fields {
   void field(Division& d) { all(d.sheet, d.album, d.genre, d.entries, d.problem); }
   void field(Contents& c) { all(c.recording, c.artist, c.title, c.album, c.genre, c.division); }
   void field(Request& r) {
-    all(r.path, r.stamp, r.medium, r.feature_sets, r.division, r.recording, r.start, r.end, r.whole);
+    all(r.path, r.stamp, r.medium, r.describe, r.feature_sets, r.division, r.recording, r.start, r.end,
+        r.whole);
   }
   void field(Reply& r) { all(r.kind, r.failure, r.contents, r.analyses); }
   void all(auto&... values) { (field(values), ...); }

@@ -16,10 +16,12 @@ struct Request {
   std::string path;
   os::Stamp stamp;  ///< as the scan found it
   features::Medium medium = features::Medium::audio;
-  std::vector<std::string> feature_sets;  ///< none asks what the file holds
 
-  Division division;  ///< by a sheet beside the file, if it has a `sheet`
+  bool describe = false;  ///< say what the file holds
+  Division division;      ///< by a sheet beside the file, if it has a `sheet`
 
+  /// With `describe`, the analyses come only if the file is one track and they succeed.
+  std::vector<std::string> feature_sets;
   std::int64_t recording = 0;  ///< that the file was found to hold
   double start = 0;            ///< of the track, in seconds
   double end = 0;              ///< 0 for all of the file

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -45,6 +46,21 @@ std::filesystem::path data_folder() { return xdg_folder("XDG_DATA_HOME", ".local
 
 void check_writable_folder(const std::filesystem::path& folder) {
   if (access(folder.c_str(), W_OK) != 0) throw_errno();
+}
+
+std::filesystem::path real_path(const std::filesystem::path& path) {
+  std::error_code failure;
+  // The kernel resolves a whole path at once, where realpath asks about each part.
+  if (const Descriptor file(open(path.c_str(), O_PATH | O_CLOEXEC)); file) {
+    char resolved[PATH_MAX];
+    const auto link = "/proc/self/fd/" + std::to_string(file.get());
+    const auto length = readlink(link.c_str(), resolved, sizeof resolved);
+    const std::string_view name(resolved, std::max<ssize_t>(length, 0));
+    if (name.starts_with('/') && length < PATH_MAX && !name.ends_with(" (deleted)")) return name;
+  }
+  const auto absolute = std::filesystem::absolute(path, failure);
+  const auto real = std::filesystem::weakly_canonical(absolute, failure);
+  return failure ? absolute.lexically_normal() : real;
 }
 
 std::vector<std::string> names_in(const std::string& folder) {

@@ -14,6 +14,9 @@ std::filesystem::path data_folder();
 /// Throws SystemError, with the cause alone, unless files can be made in the folder.
 void check_writable_folder(const std::filesystem::path& folder);
 
+/// Absolute and without links, as far as the path exists.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
 /// The names in a folder, sorted. Throws SystemError, without the folder's name, unless it can read them all.
 std::vector<std::string> names_in(const std::string& folder);
 

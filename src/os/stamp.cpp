@@ -3,10 +3,10 @@
 #include <sys/stat.h>
 
 #include <cerrno>
-#include <filesystem>
 #include <system_error>
 
 #include "os/files.hpp"
+#include "os/folders.hpp"
 
 namespace earmark::os {
 namespace {
@@ -58,12 +58,11 @@ FileStatus status_of(const std::string& path) { return status_by(stat, path); }
 
 FileStatus link_status_of(const std::string& path) { return status_by(lstat, path); }
 
-FileIdentity FileIdentity::of(const std::string& path) {
-  const auto status = status_of(path);
-  if (status.kind == FileKind::file && status.has_other_names) return {.stamp = status.stamp};
-  std::error_code failure;
-  const auto real_path = std::filesystem::canonical(path, failure);
-  return {.real_path = failure ? path : real_path.native()};
+// Resolving links is slow, and stamps seldom leave it to that.
+bool FileIdentity::operator<(const FileIdentity& other) const {
+  if (status_.stamp != other.status_.stamp) return status_.stamp < other.status_.stamp;
+  if (path_ == other.path_ || (status_.kind == FileKind::file && status_.has_other_names)) return false;
+  return real_path(path_).native() < real_path(other.path_).native();
 }
 
 }  // namespace earmark::os

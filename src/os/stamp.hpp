@@ -43,14 +43,16 @@ FileStatus link_status_of(const std::string& path);
 
 /// Equal for two paths only if they name one file. Inode numbers alone will not do, as they repeat on some
 /// mounts.
-struct FileIdentity {
-  std::string real_path;  ///< empty for a file with hard links, which is known by its whole stamp
-  Stamp stamp;
-
-  auto operator<=>(const FileIdentity&) const = default;
-
+class FileIdentity {
+ public:
   /// A file that is not there is known by its path.
-  static FileIdentity of(const std::string& path);
+  explicit FileIdentity(std::string path) : path_(std::move(path)), status_(status_of(path_)) {}
+
+  bool operator<(const FileIdentity& other) const;
+
+ private:
+  std::string path_;
+  FileStatus status_;
 };
 
 }  // namespace earmark::os

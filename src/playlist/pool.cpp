@@ -10,6 +10,7 @@
 #include "features/signature.hpp"
 #include "library/analyse.hpp"
 #include "neighbours/nearest.hpp"
+#include "os/folders.hpp"
 #include "playlist/naming.hpp"
 
 namespace earmark::playlist {
@@ -29,24 +30,24 @@ Pool::Pool(const PlaylistRequest& request, const Settings& settings, Playlists& 
     : request_(request),
       settings_(settings),
       result_(result),
-      models_(audio_models(request.models)),
-      filter_(request, models_),
+      answerer_(audio_models(request.models)),
+      filter_(request, models()),
       library_(settings) {
   if (!(request.seconds >= 0)) throw Error("a duration cannot be negative");
   if (!request.root.empty()) {
     if (!std::filesystem::is_directory(request.root)) throw Error(request.root.native() + ": not a folder");
-    root_ = collection::real_path_of(request.root);
+    root_ = os::real_path(request.root);
   }
   for (const auto& artist : request.not_artists) not_artists_.insert(key_of(artist));
 }
 
 std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
   const bool needs_answers = !labels.empty() || !filter_.is_empty();
-  const collection::Answerer answerer(needs_answers ? models_ : std::vector<Model>());
+  const auto answerer = needs_answers ? answerer_ : collection::Answerer({});
   std::vector<collection::Seed> seeds;
   if (!request_.like.empty()) {
-    const auto files = library::files_named(request_.like, answerer.sets());
-    seeds = collection::hear(files, library_, answerer, settings_, result_.failures);
+    const auto files = library::files_named(request_.like, answerer_.sets());
+    seeds = collection::hear(files, library_, answerer_, settings_, result_.failures);
   }
 
   // Offers a track to each list whose label it has. `rate` is told how well it fits, from 0 to 1.
@@ -123,7 +124,7 @@ void Pool::check_models_answered(std::span<const std::size_t> answered) const {
   for (std::size_t i = 0; i < answered.size(); ++i) {
     if (answered[i] > 0) continue;
     throw Error(fmt::format("no track has the {} features of the model \"{}\"; scan with that model first",
-                            models_[i].features(), models_[i].name()));
+                            models()[i].features(), models()[i].name()));
   }
 }
 
@@ -145,12 +146,13 @@ Playlist Pool::draw(Candidates candidates, std::size_t usual_count) {
 
 bool Pool::is_playable(Index item) {
   if (!tracks_.contains(item)) {
-    auto stored = library_.track(ids_[item], {});
+    auto stored = library_.track(ids_[item], answerer_.sets());
     if (!stored) return false;
+    answerer_.answer({&*stored, 1});
     tracks_[item] = std::move(stored->track);
   }
   const auto& track = tracks_[item];
-  if (excludes_.match(track.path) || !collection::is_there(track.path)) return false;
+  if (!track.music || excludes_.match(track.path) || !collection::is_there(track.path)) return false;
   const auto naming = naming_of(track, request_);
   if (!naming.possible) note(track, naming.note);
   return naming.possible;

@@ -19,7 +19,7 @@ class Pool {
   /// Notes and failures go to `result`.
   Pool(const PlaylistRequest& request, const Settings& settings, Playlists& result);
 
-  const std::vector<Model>& models() const { return models_; }
+  const std::vector<Model>& models() const { return answerer_.models(); }
 
   /// The candidates for each of the labels or, with no labels, for the one list.
   std::vector<Candidates> gather(const std::vector<Label>& labels);
@@ -41,7 +41,7 @@ class Pool {
   const Settings& settings_;
   Playlists& result_;
   collection::Excludes excludes_{settings_};
-  std::vector<Model> models_;
+  collection::Answerer answerer_;
   Filter filter_;
   library::Library library_;
   std::string root_;

@@ -11,6 +11,7 @@
 
 #include "base/parallel.hpp"
 #include "library/library.hpp"
+#include "os/folders.hpp"
 #include "os/replacing.hpp"
 #include "tagfile/recording.hpp"
 
@@ -187,12 +188,6 @@ Occupant occupant_of(const Sought& sought, const Search& search) {
 
 }  // namespace
 
-fs::path real_path(const fs::path& path) {
-  std::error_code failure;
-  auto real = fs::weakly_canonical(fs::absolute(path), failure);
-  return failure ? path : real;
-}
-
 std::vector<std::string> library_paths(const Settings& settings) {
   return LibraryIfAny(settings).ask([](library::Library& library) { return library.paths(); });
 }
@@ -220,17 +215,19 @@ std::vector<Whereabouts> follow(std::span<const Sought> sought, const Search& se
 
   std::vector<Whereabouts> found;
   std::map<std::int64_t, Group> groups;  // by key
-  std::map<fs::path, std::optional<std::int64_t>> keys_by_path;
   for (std::size_t i = 0; i < sought.size(); ++i) {
     found.push_back({.path = sought[i].path});
-    keys_by_path[sought[i].path] = occupants[i].key;
     if (occupants[i].needs_no_search) continue;
     found[i].problem = fmt::format("{}; if it has moved, scan its new folder",
                                    occupants[i].key ? "another file has its name" : "it is no longer there");
     groups.try_emplace(sought[i].key, sought, search).first->second.members.push_back(i);
   }
+  if (groups.empty()) return found;
+
+  std::map<fs::path, std::optional<std::int64_t>> keys_by_path;
   for (std::size_t i = 0; i < sought.size(); ++i) {
     const auto& [key, needs_no_search] = occupants[i];
+    keys_by_path[sought[i].path] = key;
     if (!needs_no_search && key && groups.contains(*key)) groups.at(*key).known_paths.insert(sought[i].path);
   }
 
@@ -238,7 +235,7 @@ std::vector<Whereabouts> follow(std::span<const Sought> sought, const Search& se
   for (auto& [key, group] : groups) {
     settings.progress({.task = task, .done = open.size(), .total = groups.size()});
     for (const auto& place : search.places_of(key)) {
-      const auto path = real_path(place);
+      const auto path = os::real_path(place);
       const auto now = keys_by_path.find(path);
       if (now == keys_by_path.end()) {
         group.other_paths.insert(path);

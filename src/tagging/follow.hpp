@@ -12,9 +12,6 @@
 /// Finding the files of a plan or a run again, after any mix of moves, renames, retags and copies.
 namespace earmark::tagging {
 
-/// The path with no links in it, as far as it exists.
-std::filesystem::path real_path(const std::filesystem::path& path);
-
 /// Where scans last saw any file, or a recording. Nothing if there is no library that can be read.
 std::vector<std::string> library_paths(const Settings& settings);
 

@@ -5,6 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "library/file.hpp"
+#include "os/folders.hpp"
 
 namespace earmark::tagging {
 namespace {
@@ -116,7 +117,7 @@ void follow_records(std::span<Job> jobs, Journal& journal, const Settings& setti
   for (auto& job : jobs) (job.record.recording != 0 ? by_recording : by_bytes).push_back(&job);
   follow_with(search_by_recording(settings), by_recording, claims, settings);
   follow_by_bytes(by_bytes, claims, settings);
-  for (auto& job : jobs) job.record.path = real_path(job.record.path);  // a link may have taken its place
+  for (auto& job : jobs) job.record.path = os::real_path(job.record.path);  // a link may have taken its place
 }
 
 }  // namespace earmark::tagging

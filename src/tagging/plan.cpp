@@ -9,6 +9,7 @@
 #include "earmark/tag.hpp"
 #include "earmark/text.hpp"
 #include "library/library.hpp"
+#include "os/folders.hpp"
 #include "tagfile/source.hpp"
 #include "tagging/follow.hpp"
 #include "tagging/mapping.hpp"
@@ -21,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 using tagfile::joined;
 using tagfile::Values;
-using tagging::real_path;
 
 /// The letter keeps a spreadsheet from taking the cell for a number, and rounding it.
 std::string recording_cell(std::int64_t recording) {
@@ -102,7 +102,7 @@ void check_choices(const Csv& csv, const Columns& columns, TagOptions options, c
 class Scope {
  public:
   Scope(const std::vector<fs::path>& paths, const Settings& settings) : settings_(settings) {
-    for (const auto& path : paths) named_.insert(real_path(path) / "");
+    for (const auto& path : paths) named_.insert(os::real_path(path) / "");
   }
 
   bool contains(fs::path path) const {
@@ -135,7 +135,7 @@ Plan changes_in(const Csv& csv, const Columns& columns, const fs::path& folder, 
     if (after.empty() || after == before) continue;
     if (row.cells[columns.path].empty()) throw Error(fmt::format("row {} has no path", row.number));
     const auto field = in_row([&] { return tagfile::label_field(row.cells[columns.field]); });
-    const auto path = real_path(folder / row.cells[columns.path]);
+    const auto path = os::real_path(folder / row.cells[columns.path]);
     if (!scope.contains(path) || !tagging::is_wanted(field, options)) continue;
 
     const auto [place, is_new] = places.emplace(path, plan.size());
@@ -195,7 +195,7 @@ fs::path save_plan(const Plan& plan, const fs::path& file, const TagOptions& opt
   for (const auto& change : plan) {
     for (const auto& [field, before, after] : change.fields) {
       const auto suggested = change.suggested.contains(field) ? joined(change.suggested.at(field)) : "";
-      text += csv_row(Values{real_path(change.path), field, joined(before), joined(after), suggested,
+      text += csv_row(Values{os::real_path(change.path), field, joined(before), joined(after), suggested,
                              recording_cell(change.recording), choices});
     }
   }

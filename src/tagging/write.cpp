@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "earmark/tag.hpp"
+#include "os/folders.hpp"
 #include "os/replacing.hpp"
 #include "tagfile/recording.hpp"
 #include "tagging/change.hpp"
@@ -20,13 +22,13 @@ bool same_changes(const FileChange& one, const FileChange& other) {
 }
 
 /// Points each change at the file that now holds its recording. One that is not found keeps its path.
-void follow_recordings(Plan& plan, const Settings& settings) {
+void follow_recordings(Plan& plan, std::span<fs::path> real_paths, const Settings& settings) {
   std::vector<FileChange*> changes;
   std::vector<tagging::Sought> sought;
-  for (auto& change : plan) {
-    if (change.fields.empty() || change.recording == 0) continue;
-    changes.push_back(&change);
-    sought.push_back({.path = tagging::real_path(change.path), .key = change.recording});
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    if (plan[i].fields.empty() || plan[i].recording == 0) continue;
+    changes.push_back(&plan[i]);
+    sought.push_back({.path = real_paths[i], .key = plan[i].recording});
   }
   auto search = tagging::search_by_recording(settings);
   search.fits = [&](std::size_t i, const tagging::Candidate& file) {
@@ -38,7 +40,10 @@ void follow_recordings(Plan& plan, const Settings& settings) {
   search.are_alike = [&](std::size_t a, std::size_t b) { return same_changes(*changes[a], *changes[b]); };
   const auto found = tagging::follow(sought, search, settings);
   for (std::size_t i = 0; i < found.size(); ++i) {
-    if (found[i].path != sought[i].path) changes[i]->path = found[i].path;
+    if (found[i].path.native() != sought[i].path.native()) {
+      changes[i]->path = found[i].path;
+      real_paths[changes[i] - plan.data()] = found[i].path;
+    }
     std::error_code ignored;
     // A file that is there may have other audio because it is still growing, which is the better thing to
     // say.
@@ -48,14 +53,18 @@ void follow_recordings(Plan& plan, const Settings& settings) {
   }
 }
 
-void prepare(Plan& plan, const Settings& settings) {
-  for (auto& change : plan) {
-    for (auto& one : change.fields) {
+/// Gives the real path of each file that is to change, and an empty one for the others.
+std::vector<fs::path> prepare(Plan& plan, const Settings& settings) {
+  std::vector<fs::path> real_paths(plan.size());
+  parallel_with_progress(plan.size(), "Finding files", settings, [&](std::size_t i) {
+    for (auto& one : plan[i].fields) {
       one.field = tagfile::label_field(one.field);
       one.after = tagfile::split_values(one.after);
     }
-  }
-  follow_recordings(plan, settings);
+    if (!plan[i].fields.empty()) real_paths[i] = os::real_path(plan[i].path);
+  });
+  follow_recordings(plan, real_paths, settings);
+  return real_paths;
 }
 
 /// The edit that the file needs, if any. It gives the change its recording, if it had none.
@@ -82,10 +91,7 @@ std::set<tagging::Version> own_writes(const Settings& settings) {
 }  // namespace
 
 Plan preview_tags(Plan plan, const WriteOptions& options, const Settings& settings) {
-  prepare(plan, settings);
-  std::vector<fs::path> paths;
-  for (const auto& change : plan)
-    paths.push_back(change.fields.empty() ? "" : tagging::real_path(change.path));
+  const auto paths = prepare(plan, settings);
   const tagging::Settling settling(paths, own_writes(settings), settings);
   tagging::OpenFiles open_files;
 
@@ -118,13 +124,13 @@ Plan preview_tags(Plan plan, const WriteOptions& options, const Settings& settin
 TagResult write_tags(Plan plan, const WriteOptions& options, const Settings& settings) {
   tagging::Journal journal(settings);
   journal.lock(settings.progress);
-  prepare(plan, settings);
+  const auto paths = prepare(plan, settings);
   std::vector<FileChange*> changes;
   std::vector<tagging::Job> jobs;
   for (auto& change : plan) {
     if (change.fields.empty()) continue;
     changes.push_back(&change);
-    jobs.push_back({.record = {.path = tagging::real_path(change.path)}});
+    jobs.push_back({.record = {.path = paths[&change - plan.data()]}});
   }
 
   const auto run = journal.next_run();

@@ -121,7 +121,7 @@ void merge_repeats(std::vector<Example>& items) {
   std::map<os::FileIdentity, std::size_t> places;
   std::vector<Example> merged;
   for (auto& item : items) {
-    const auto place = places.emplace(os::FileIdentity::of(item.path), merged.size()).first->second;
+    const auto place = places.emplace(os::FileIdentity(item.path), merged.size()).first->second;
     if (place == merged.size()) {
       merged.push_back(std::move(item));
       continue;

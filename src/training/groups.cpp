@@ -16,6 +16,7 @@ namespace earmark::training {
 namespace {
 
 using neighbours::Partition;
+using Pairs = std::vector<std::pair<Index, Index>>;
 using Keys = std::vector<std::string>;
 
 /// The examples that have each key, apart from the empty one.
@@ -73,11 +74,10 @@ Index join_albums(Keys albums, const Keys& artists, const Matrix& targets, Parti
 }
 
 /// Returns the number of examples that are a copy of another.
-Index join_duplicates(const Clues& clues, Index examples, Partition& partition) {
-  const auto rows = Matrix::Map(clues.signatures.data(), examples, features::signature_size);
+Index join_duplicates(const Pairs& pairs, Index examples, Partition& partition) {
   Partition copies(examples);
   Index count = 0;
-  for (const auto& [a, b] : neighbours::near_pairs(rows, features::duplicate_distance(clues.medium))) {
+  for (const auto& [a, b] : pairs) {
     count += copies.join(a, b);
     partition.join(a, b);
   }
@@ -88,6 +88,10 @@ Indices numbers_in(Partition& partition, Index examples) {
   Indices numbers(examples);
   for (Index i = 0; i < examples; ++i) numbers[i] = partition.first_of(i);
   return numbers;
+}
+
+bool is_one_group(Partition& partition, Index examples) {
+  return std::ranges::count(numbers_in(partition, examples), 0) == examples;
 }
 
 Grouping group(const std::vector<Example>& examples, const Matrix& targets, const std::string& grouped_by,
@@ -107,10 +111,21 @@ Grouping group(const std::vector<Example>& examples, const Matrix& targets, cons
   if (const Index found = join_by(names, partition); found > 0)
     kinds.push_back(fmt::format("{} ({})", grouped_by.empty() ? "group" : grouped_by, found));
   Index album_count = join_by(clues.images, partition);
-  album_count += join_albums(albums, names, targets, partition);
-  album_count += join_albums(clues.album_tags, names, targets, partition);
+  const auto signatures = Matrix::Map(clues.signatures.data(), count, features::signature_size);
+  const Pairs pairs = neighbours::near_pairs(signatures, features::duplicate_distance(clues.medium));
+  const Index duplicates = join_duplicates(pairs, count, partition);
+
+  // Albums that share near-duplicates can chain all the examples together, which leaves nothing to test.
+  Partition with_albums = partition;
+  Index tagged_albums = join_albums(albums, names, targets, with_albums);
+  tagged_albums += join_albums(clues.album_tags, names, targets, with_albums);
+  const bool albums_chain_all = is_one_group(with_albums, count) && !is_one_group(partition, count);
+  if (!albums_chain_all) {
+    partition = std::move(with_albums);
+    album_count += tagged_albums;
+  }
   if (album_count > 0) kinds.push_back(fmt::format("album or folder ({})", album_count));
-  kinds.push_back(fmt::format("near-duplicates ({})", join_duplicates(clues, count, partition)));
+  kinds.push_back(fmt::format("near-duplicates ({})", duplicates));
 
   Grouping grouping{.known = numbers_in(partition, count)};
   const auto unnamed = std::ranges::count(names, "");
@@ -125,6 +140,8 @@ Grouping group(const std::vector<Example>& examples, const Matrix& targets, cons
   const auto groups = std::set(grouping.presumed.begin(), grouping.presumed.end()).size();
   grouping.words =
       fmt::format("grouped by {} into {} group{}", fmt::join(kinds, " and "), groups, groups == 1 ? "" : "s");
+  if (albums_chain_all)
+    grouping.words += "; not by album, which would leave one group, so the figures may flatter";
   if (unnamed == count && clues.sounds.empty()) grouping.words += "; no artist or work is known";
   return grouping;
 }

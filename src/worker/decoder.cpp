@@ -70,12 +70,12 @@ void earmark_hear(const earmark::library::Request& request, earmark::library::Re
             .stamp = request.stamp,
             .recording = std::make_unique<audio::Recording>(request.path, alive)};
   }
-  if (request.feature_sets.empty()) {
+  if (request.describe) {
     describe(*file.recording, reply.contents);
   } else {
     reply.analyses = analyse(*file.recording, request);
   }
   // The damage that one entry met must not be told of the next.
-  const bool more_may_follow = request.feature_sets.empty() || request.end > 0;
+  const bool more_may_follow = request.describe || request.end > 0;
   if (more_may_follow && file.recording->damage().empty()) kept = std::move(file);
 }

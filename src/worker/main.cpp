@@ -65,10 +65,23 @@ void analyse(const Request& request, Reply& reply) {
   }
 }
 
+/// This spares the scan a second request. If it fails, that request comes after all, and says why.
+void analyse_if_one_track(Request request, Reply& reply) {
+  if (request.feature_sets.empty() || !reply.contents.division.entries.empty()) return;
+  request.describe = false;
+  request.recording = reply.contents.recording;
+  if (failure_of([&] { analyse(request, reply); })) reply.analyses.clear();
+}
+
 Reply answer(const Request& request) {
   Reply reply{.kind = Reply::Kind::done};
   try {
-    (request.feature_sets.empty() ? describe : analyse)(request, reply);
+    if (request.describe) {
+      describe(request, reply);
+      analyse_if_one_track(request, reply);
+    } else {
+      analyse(request, reply);
+    }
   } catch (const std::exception& error) {
     const bool is_the_file = dynamic_cast<const Error*>(&error) && !dynamic_cast<const SystemError*>(&error);
     reply.kind = is_the_file ? Reply::Kind::bad_file : Reply::Kind::bad_luck;
