@@ -6,8 +6,8 @@
 
 #include "earmark/public.hpp"
 #include "earmark/settings.hpp"
+#include "earmark/song.hpp"
 #include "earmark/status.hpp"
-#include "earmark/track.hpp"
 
 namespace EARMARK_PUBLIC earmark {
 

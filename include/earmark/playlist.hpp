@@ -9,7 +9,7 @@
 #include "earmark/model.hpp"
 #include "earmark/public.hpp"
 #include "earmark/settings.hpp"
-#include "earmark/track.hpp"
+#include "earmark/song.hpp"
 
 namespace EARMARK_PUBLIC earmark {
 

@@ -38,9 +38,6 @@ struct Track {
   Answers predictions;
 };
 
-/// A track, where it is named for its tags: in a playlist, among neighbours and on a page.
-using Song = Track;
-
 /// What names the track to every job: its path, with `#3` for an entry of a cue sheet.
 std::string name_of(const Track& track);
 

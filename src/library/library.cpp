@@ -103,7 +103,7 @@ void Library::recall(const File& file, std::span<Analysed> tracks, Sets sets) {
     for (std::size_t i = 0; i < sets.size(); ++i) {
       if (sets[i]->medium() != file.medium) continue;
       auto analysis = analyses_.find(row.integer(0), *sets[i], Analyses::key_of(*sets[i], whole_));
-      if (analysis && analysis->status != Status::error) analysed.analyses[i] = std::move(analysis);
+      if (analysis && analysis->message.empty()) analysed.analyses[i] = std::move(analysis);
     }
   }
 }

@@ -26,7 +26,7 @@ class Library {
   void adopt_released(const File& file, std::int64_t recording);
 
   /// Gives the tracks of a file that is new or has changed the analyses that their recordings have. Errors
-  /// are left out, since the change may have mended the file.
+  /// and damage are left out, since the change may have mended the file.
   void recall(const File& file, std::span<Analysed> tracks, Sets sets);
 
   /// Stores a file's fresh analyses and, for an `arrival`, its tracks. `fresh` goes by track.

@@ -255,7 +255,10 @@ def test_every_file_that_ffmpeg_decodes_is_read(earmark, shared, options):
         for row in decodable
     }
     assert {path: track["message"] for path, track in found.items() if track["status"] == "error"} == {}
-    lengths = {row["path"]: (found[row["path"]]["seconds"], float(row["seconds"])) for row in decodable}
+    ends = {
+        path: track.get("start", 0) + track["seconds"] for path, track in found.items()
+    }  # of the last entry
+    lengths = {row["path"]: (ends[row["path"]], float(row["seconds"])) for row in decodable}
     assert {path: pair for path, pair in lengths.items() if abs(pair[0] - pair[1]) > 0.15} == {}
     assert not any(
         "crashed" in track.get("message", "") or "hung" in track.get("message", "")

@@ -77,7 +77,7 @@ def lyrics_tag():
 def scanned(earmark, files, *options):
     for name, content in files.items():
         (earmark.folder / name).write_bytes(content)
-    return earmark.scan(*files, *options, status=(0, 1))
+    return earmark.scan(*files, "--rescan", *options, status=(0, 1))
 
 
 def misread(earmark, files, seconds):

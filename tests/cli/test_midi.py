@@ -105,7 +105,7 @@ def test_the_depth_is_given_or_chosen_in_the_folds(earmark, pieces):
     given, chosen = earmark.evaluate(*options, "--depth", 1), earmark.evaluate(*options)
     assert "of depth 1," in given["recipe"] and given["accuracy"] <= 0.5
     assert "of depth 1" not in chosen["recipe"] and chosen["accuracy"] == 1
-    assert "--features melody" in earmark("evaluate", pieces, "--depth", 2, status=2).stderr
+    assert "only melody has" in earmark("evaluate", pieces, "--depth", 2, status=2).stderr
     assert "not for MIDI" in earmark("evaluate", pieces, "--features", "mfcc", status=2).stderr
 
 
