@@ -208,4 +208,4 @@ def test_what_may_not_be_read_or_written_is_named(earmark, song):
     assert done.returncode == 2 and "music/library.db" in done.stderr
     (earmark.folder / "music/closed").chmod(0o755)
     (earmark.folder / "music/secret.mp3").chmod(0o644)
-    assert earmark.analysed("music") == 2
+    assert [track["status"] for track in earmark.lines("scan", "music")] == ["ok"] * 3

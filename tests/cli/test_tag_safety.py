@@ -51,13 +51,13 @@ def test_a_read_only_output_is_not_replaced(shelf):
     assert shelf.read_plan()[0][3] == "Mine"
 
 
-def test_a_file_behind_the_standard_output_is_not_replaced(shelf):
-    shelf("scan", shelf.add("a.mp3"))
+def test_a_file_behind_the_standard_output_is_not_replaced(shelf, song):
+    shelf("scan", song / "a.mp3")
     (playlist := shelf.folder / "list.m3u8").write_text("#EXTM3U\nmine.mp3\n")
     with playlist.open("a") as file:
         assert shelf.start("playlist", "-o", "/dev/stdout", **QUIET | {"stdout": file}).wait() == 0
     lines = playlist.read_text().splitlines()
-    assert (lines[1], lines[-1]) == ("mine.mp3", str(shelf.music / "a.mp3"))
+    assert (lines[1], lines[-1]) == ("mine.mp3", str(song / "a.mp3"))
 
 
 def test_a_symbolic_link_stays_one(shelf):
