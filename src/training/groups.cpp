@@ -111,14 +111,15 @@ Grouping group(const std::vector<Example>& examples, const Matrix& targets, cons
   if (const Index found = join_by(names, partition); found > 0)
     kinds.push_back(fmt::format("{} ({})", grouped_by.empty() ? "group" : grouped_by, found));
   Index album_count = join_by(clues.images, partition);
-  const auto signatures = Matrix::Map(clues.signatures.data(), count, features::signature_size);
-  const Pairs pairs = neighbours::near_pairs(signatures, features::duplicate_distance(clues.medium));
-  const Index duplicates = join_duplicates(pairs, count, partition);
-
-  // Albums that share near-duplicates can chain all the examples together, which leaves nothing to test.
   Partition with_albums = partition;
   Index tagged_albums = join_albums(albums, names, targets, with_albums);
   tagged_albums += join_albums(clues.album_tags, names, targets, with_albums);
+  const auto signatures = Matrix::Map(clues.signatures.data(), count, features::signature_size);
+  const Pairs pairs = neighbours::near_pairs(signatures, features::duplicate_distance(clues.medium));
+  const Index duplicates = join_duplicates(pairs, count, partition);
+  join_duplicates(pairs, count, with_albums);
+
+  // Albums that share near-duplicates can chain all the examples together, which leaves nothing to test.
   const bool albums_chain_all = is_one_group(with_albums, count) && !is_one_group(partition, count);
   if (!albums_chain_all) {
     partition = std::move(with_albums);
