@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -98,7 +97,7 @@ def scan_batch(job: Job, paths: list[str], draft: Path) -> int:
     if digests_of(job.models) != job.digests:
         raise earmark.Error("a model changed during the scan, or is another on this worker")
 
-    stored = defaultdict(list)
+    stored: dict[str, list[earmark.Row]] = defaultdict(list)
     for stored_path, kept, values in tracks:
         stored[os.fspath(stored_path)].append({"library": kept, "features": np.ravel(values)})
     rows: list[earmark.Row] = []
@@ -106,11 +105,9 @@ def scan_batch(job: Job, paths: list[str], draft: Path) -> int:
         cause = "a folder, not a file" if os.path.isdir(path) else "not a file of music; list those alone"
         spelt = path.encode(errors="backslashreplace").decode()
         names = {"path": spelt, "path_bytes": os.fsencode(path) if spelt != path else None}
-        of_path = found.get(path, [{"status": "error", "message": cause}])
-        for row, features in zip_longest(
-            of_path, stored[os.path.realpath(path)][: len(of_path)], fillvalue={}
-        ):
-            rows.append(row | names | features)
+        kept_of_path = iter(stored[os.path.realpath(path)])
+        for row in found.get(path, [{"status": "error", "message": cause}]):
+            rows.append(row | names | next(kept_of_path, {}))
     write(pa.Table.from_pylist(rows, job.schema()), draft)
     return len({row["path"] for row in rows if row["status"] == "error"})
 
