@@ -24,3 +24,9 @@ foreach(name csv linear svm)
   target_link_libraries(internals INTERFACE ${${name}_LIBRARY})
   target_include_directories(internals SYSTEM INTERFACE ${${name}_INCLUDE_DIR})
 endforeach()
+
+# glibc has iconv built in. A prefix such as conda's may bring GNU's, whose header then comes first.
+find_library(iconv_LIBRARY iconv PATHS ${libraries_LIBRARY_DIRS} NO_DEFAULT_PATH)
+if(iconv_LIBRARY)
+  target_link_libraries(internals INTERFACE ${iconv_LIBRARY})
+endif()
