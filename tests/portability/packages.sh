@@ -6,8 +6,10 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-# The three builds share their objects where their options agree.
-export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_GENERATOR=Ninja CCACHE_DIR=$work/ccache CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1
+# The three builds share their objects with each other and with the tests' build. For that they have its options, and each
+# lies just below its source.
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_GENERATOR=Ninja CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 TMPDIR=$work
+export SKBUILD_BUILD_DIR=build-wheel SKBUILD_CMAKE_DEFINE=EARMARK_WERROR=ON
 export CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) EARMARK_LIBRARY=$work/library.db
 
 git clone --quiet "$root" source
@@ -26,15 +28,15 @@ python3 -m venv from-wheel
 from-wheel/bin/pip install --quiet wheels/earmark-*.whl
 
 echo "== cmake --install, and a .deb"
-PIP_NO_INDEX=1 cmake -S source -B build --log-level WARNING
-cmake --build build >/dev/null
-cmake --install build --prefix "$work/installed" >/dev/null
-cpack --config build/CPackConfig.cmake >/dev/null
+PIP_NO_INDEX=1 cmake -S source -B source/build --log-level WARNING -DEARMARK_WERROR=ON
+cmake --build source/build >/dev/null
+cmake --install source/build --prefix "$work/installed" >/dev/null
+cpack --config source/build/CPackConfig.cmake >/dev/null
 dpkg-deb --field earmark_*.deb Depends | grep -q libavformat
 apt-get install --simulate ./earmark_*.deb >/dev/null
 dpkg-deb --extract earmark_*.deb deb
 
-rm -rf source build
+rm -rf source
 mkdir music
 ffmpeg -v error -f lavfi -i 'aevalsrc=sin(2*PI*220*t*(1+floor(mod(4*t\,3))))*mod(-4*t\,1):d=10' music/a.mp3
 cp /usr/share/games/openttd/baseset/openmsx/tttheme2.mid music
