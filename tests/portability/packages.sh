@@ -9,7 +9,7 @@ cd "$work"
 # The three builds share their objects with each other and with the tests' build. For that they have its options, and each
 # lies just below its source.
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_GENERATOR=Ninja CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 TMPDIR=$work
-export SKBUILD_BUILD_DIR=build-wheel SKBUILD_CMAKE_DEFINE=EARMARK_WERROR=ON
+export CXX=${CXX-c++} SKBUILD_BUILD_DIR=build-wheel SKBUILD_CMAKE_DEFINE=EARMARK_WERROR=ON
 export CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) EARMARK_LIBRARY=$work/library.db
 
 git clone --quiet "$root" source
