@@ -50,7 +50,7 @@ class Summary {
     if (not_music_ > 0) line += fmt::format("; {} not music", not_music_);
     console.say(tracks_ > 0 ? line : "No music was found.");
     for (std::size_t i = 0; i < models_.size() && statuses_[Status::ok] > not_music_; ++i) {
-      if (models_[i].gives_number()) continue;
+      if (models_[i].gives_number() || (labels_[i].empty() && not_music_ > 0)) continue;
       std::multimap<std::size_t, std::string, std::greater<>> ranked;
       for (const auto& [label, count] : labels_[i]) ranked.emplace(count, fmt::format("{} {}", count, label));
       const auto counts = joined(ranked, ", ", [](const auto& entry) { return entry.second; });
