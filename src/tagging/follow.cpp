@@ -111,7 +111,8 @@ class Group {
       const tagfile::Source file(path);
       if (search_.key_of(path, file) != sought_[members.front()].key) return;
       auto tags = tagfile::read(file);
-      candidates_.push_back({.path = path, .marks = Marks::of(file, tags), .tags = std::move(tags)});
+      const auto marks = Marks::of(file, tags);
+      candidates_.push_back({.path = path, .marks = marks, .tags = std::move(tags)});
     });
     return candidates_.size() > count;
   }

@@ -84,18 +84,19 @@ bool was_deleted(const FileChange& file) {
 TagResult undo_last(std::span<const Run> runs, tagging::Journal& journal, const WriteOptions& options,
                     const Settings& settings) {
   std::optional<TagResult> unfinished;
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    if (run->undone) continue;
-    if (!run->tried) {
-      if (unfinished) ask_which(*unfinished, *run);
-      return undo_run(*run, false, journal, options, settings);
+  for (auto left = runs.size(); left > 0; --left) {
+    const auto& run = runs[left - 1];
+    if (run.undone) continue;
+    if (!run.tried) {
+      if (unfinished) ask_which(*unfinished, run);
+      return undo_run(run, false, journal, options, settings);
     }
-    auto result = undo_run(*run, true, journal, options, settings);
+    auto result = undo_run(run, true, journal, options, settings);
     const auto is_news = [&](const FileChange& file) {
-      return run->passed_over ? !file.fields.empty() : !file.failed;
+      return run.passed_over ? !file.fields.empty() : !file.failed;
     };
     if (std::ranges::any_of(result.files, is_news)) return result;
-    const bool holds_up = !run->passed_over && !std::ranges::all_of(result.files, was_deleted);
+    const bool holds_up = !run.passed_over && !std::ranges::all_of(result.files, was_deleted);
     if (holds_up && !unfinished) unfinished = std::move(result);
   }
   return unfinished.value_or(TagResult());

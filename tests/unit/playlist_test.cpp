@@ -60,7 +60,10 @@ TEST(Order, FollowsACurve) {
 TEST(Choose, MakesUpForCopiesAndMissingFiles) {
   Random random(2);
   auto tracks = random_tracks(200, 200, random);
-  for (Index i = 1; i < 100; ++i) tracks[i] = tracks[0], tracks[i].artist = -1;
+  for (Index i = 1; i < 100; ++i) {
+    tracks[i] = tracks[0];
+    tracks[i].artist = -1;
+  }
   EXPECT_EQ(choose(tracks, in_order(200), {3}, 0.13f, [](Index i) { return i != 100; }),
             (Indices{0, 101, 102}));
 }
