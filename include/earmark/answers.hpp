@@ -7,10 +7,11 @@
 #include <vector>
 
 #include "earmark/model.hpp"
-#include "earmark/public.hpp"
+
+#pragma GCC visibility push(default)
 
 /// What models say of a track, and every form in which that is written.
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 /// An entry for each of some models, in their order. It is empty unless the track is ok and of the kind that
 /// the model is for.
@@ -61,3 +62,5 @@ std::vector<std::string> csv_header(const Model& model);
 std::vector<std::string> csv_cells(const std::optional<Prediction>& prediction, const Model& model);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

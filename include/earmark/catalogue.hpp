@@ -6,13 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/status.hpp"
 
+#pragma GCC visibility push(default)
+
 /// For spreading a scan over machines: finding files without listening, and moving analyses between
 /// libraries.
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 /// Gives the absolute path of each file that a scan would take, holding no list of them.
 void find_music(const std::filesystem::path& path, const Settings& settings,
@@ -35,3 +36,5 @@ std::vector<StoredTrack> stored_tracks(const Settings& settings);
 void store_tracks(const std::vector<StoredTrack>& tracks, const Settings& settings);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -8,12 +8,13 @@
 #include <string>
 #include <vector>
 
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/similar.hpp"
 #include "earmark/track.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 /// Which tracks are wanted. A track must pass every part that is filled in.
 struct Query {
@@ -78,3 +79,5 @@ class Collection {
 };
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

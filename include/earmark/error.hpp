@@ -2,9 +2,9 @@
 
 #include <stdexcept>
 
-#include "earmark/public.hpp"
+#pragma GCC visibility push(default)
 
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 /// A failure that the user can act on. The message names the file, where there is one, and the cause.
 class Error : public std::runtime_error {
@@ -13,3 +13,5 @@ class Error : public std::runtime_error {
 };
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -5,10 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "earmark/public.hpp"
 #include "earmark/track.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 /// What a model said of one example that it had not learnt from.
 struct Answer {
@@ -87,3 +88,5 @@ struct Evaluation {
 std::string to_json(const Evaluation& evaluation);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

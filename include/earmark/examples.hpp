@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 struct Example {
   std::string path;
@@ -52,3 +53,5 @@ Examples tidied(Examples examples, const ExampleOptions& options = {});
 std::string label_key(std::string_view label);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -5,11 +5,12 @@
 #include <vector>
 
 #include "earmark/model.hpp"
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/track.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 /// Some seconds of a track. Silent ones are left out.
 struct Stretch {
@@ -52,3 +53,5 @@ Explanation explain(const std::string& path, const std::string& like = {},
 std::string to_json(const Explanation& explanation);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

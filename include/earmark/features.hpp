@@ -6,11 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/status.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 /// One file's features. The spans last until the next file.
 struct FileFeatures {
@@ -35,3 +36,5 @@ void extract_features(const std::vector<std::string>& paths, std::string_view fe
                       const Settings& settings, const std::function<void(const FileFeatures&)>& take);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

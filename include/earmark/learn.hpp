@@ -6,9 +6,10 @@
 #include "earmark/evaluation.hpp"
 #include "earmark/examples.hpp"
 #include "earmark/model.hpp"
-#include "earmark/public.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 /// How to make a model. What is left empty or 0, Earmark chooses.
 struct Recipe {
@@ -48,3 +49,5 @@ Evaluation evaluate(const Examples& examples, const Model& model, const Protocol
                     const Settings& settings = {});
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

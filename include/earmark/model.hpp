@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "earmark/public.hpp"
+#pragma GCC visibility push(default)
 
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 namespace model {
 struct Definition;
@@ -65,3 +65,5 @@ class Model {
 };
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <string_view>
 
-#include "earmark/public.hpp"
+#pragma GCC visibility push(default)
 
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 /// A kind of file that Earmark writes.
 struct OutputFormat {
@@ -43,3 +43,5 @@ void write_output(const std::filesystem::path& path, std::string_view bytes);
 std::filesystem::path save_output(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -4,12 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/song.hpp"
 #include "earmark/status.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 /// The audio of a library, seen whole.
 struct Overview {
@@ -42,3 +43,5 @@ struct Overview {
 Overview overview(const Settings& settings = {}, const std::vector<Model>& own_models = {});
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

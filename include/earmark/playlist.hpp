@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "earmark/model.hpp"
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/song.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 enum class PlaylistFormat : std::uint8_t { m3u, xspf };
 
@@ -97,3 +98,5 @@ std::vector<WrittenPlaylist> write_playlists(const std::vector<Playlist>& playli
                                              std::string_view extension = "m3u8");
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -9,11 +9,12 @@
 #include "earmark/explain.hpp"
 #include "earmark/output.hpp"
 #include "earmark/overview.hpp"
-#include "earmark/public.hpp"
+
+#pragma GCC visibility push(default)
 
 /// Results as HTML pages that need no network. They play tracks where those lie, by paths from the page, and
 /// name no folder above the music.
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 /// What every page starts with.
 inline constexpr std::string_view page_start = "<!doctype html>\n<!-- Made by Earmark -->";
@@ -33,3 +34,5 @@ std::string to_html(const Explanation& explanation, const std::filesystem::path&
 std::string to_html(const Overview& overview, const std::filesystem::path& file = {});
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "earmark/model.hpp"
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/track.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 /// One scan of some files and folders. Unlike a Collection, it loads only the models for the kinds of file
 /// that it finds.
@@ -46,3 +47,5 @@ Track label_samples(std::span<const float> samples, int channels, int rate, cons
                     bool whole = false);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

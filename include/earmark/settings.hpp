@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "earmark/public.hpp"
+#pragma GCC visibility push(default)
 
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 struct Progress {
   std::string_view task;  ///< such as "Listening"
@@ -34,3 +34,5 @@ struct Settings {
 };
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -4,11 +4,12 @@
 #include <vector>
 
 #include "earmark/model.hpp"
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/song.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 struct Neighbour {
   Song song;
@@ -33,3 +34,5 @@ Similar similar(const std::vector<std::string>& queries, std::size_t count = 10,
 std::string to_json(const Neighbour& neighbour, const std::vector<Model>& models);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "earmark/public.hpp"
+#pragma GCC visibility push(default)
 
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 /// What came of reading a file. Libraries store these numbers.
 enum class Status : std::uint8_t { ok = 0, silent = 1, too_short = 2, error = 3 };
@@ -17,3 +17,5 @@ constexpr std::string_view name_of(Status status) {
 }
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

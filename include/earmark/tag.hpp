@@ -8,11 +8,12 @@
 #include <vector>
 
 #include "earmark/model.hpp"
-#include "earmark/public.hpp"
 #include "earmark/settings.hpp"
 
+#pragma GCC visibility push(default)
+
 /// Writing labels into files' tags, and taking them out again.
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 struct FieldChange {
   std::string field;  ///< its Vorbis name, such as GENRE or MOOD, whatever the kind of file
@@ -107,3 +108,5 @@ struct TagRun {
 std::vector<TagRun> tag_runs(const Settings& settings);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

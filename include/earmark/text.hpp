@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "earmark/public.hpp"
+#pragma GCC visibility push(default)
 
 /// Writing names and tags, which may hold any bytes, so that they stay text wherever they land.
-namespace EARMARK_PUBLIC earmark {
+namespace earmark {
 
 /// A quoted JSON string. Bytes that are not UTF-8 become \udc80 to \udcff, as in Python's os.fsdecode.
 std::string json_string(std::string_view text);
@@ -41,3 +41,5 @@ std::string folded(std::string_view name);
 std::string artist_key(std::string_view name);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "earmark/answers.hpp"
-#include "earmark/public.hpp"
 #include "earmark/status.hpp"
 
-namespace EARMARK_PUBLIC earmark {
+#pragma GCC visibility push(default)
+
+namespace earmark {
 
 /// A track's number in one library. It stays through moves and retags, and never passes to other audio.
 using TrackId = std::int64_t;
@@ -51,3 +52,5 @@ std::string cause_of(const Track& track);
 std::string to_json(const Track& track, const std::vector<Model>& models);
 
 }  // namespace earmark
+
+#pragma GCC visibility pop

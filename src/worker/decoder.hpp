@@ -1,9 +1,9 @@
 #pragma once
 
-#include "earmark/public.hpp"
 #include "library/messages.hpp"
 
 /// Does the part of a request that needs FFmpeg's decoders: it fills in the names of an audio file and checks
 /// the times of its division, or fills in the analyses. `alive` is called as it gets further.
-extern "C" EARMARK_PUBLIC void earmark_hear(const earmark::library::Request& request,
-                                            earmark::library::Reply& reply, void (*alive)());
+extern "C" __attribute__((visibility("default"))) void earmark_hear(const earmark::library::Request& request,
+                                                                    earmark::library::Reply& reply,
+                                                                    void (*alive)());
