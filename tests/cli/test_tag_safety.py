@@ -133,6 +133,7 @@ def test_a_full_disk_loses_nothing(tmp_path):
         subprocess.run(["umount", tmp_path], check=True)
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing(shelf):
     old = stock(shelf, 200)
     began = time.monotonic()
