@@ -26,8 +26,7 @@ Excludes::Excludes(const Settings& settings) : settings_(settings) {
 bool Excludes::match(const std::string& real_path) const {
   if (settings_.excludes.empty()) return false;
   for (auto path = real_path; !path.empty(); path.resize(std::min(path.rfind('/'), path.size() - 1))) {
-    // A hidden folder is clutter to a walk, but may well lie above the folder that was scanned.
-    if (library::is_left_out(path, settings_) && !library::is_left_out(path, {})) return true;
+    if (library::is_excluded(path, settings_)) return true;
   }
   return std::ranges::any_of(real_paths_, [&](const auto& folder) { return is_within(real_path, folder); });
 }

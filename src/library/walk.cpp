@@ -164,6 +164,10 @@ bool is_left_out(const std::string& path, const Settings& settings) {
          std::ranges::any_of(settings.excludes, [&](const auto& pattern) { return matches(pattern, path); });
 }
 
+bool is_excluded(const std::string& path, const Settings& settings) {
+  return !settings.excludes.empty() && is_left_out(path, settings) && !is_left_out(path, {});
+}
+
 File Describer::operator()(const std::string& name) {
   const int entry = entry_in(name);
   if (entry != 0 && os::link_status_of(name).kind == FileKind::missing) {

@@ -26,6 +26,10 @@ void walk(const std::filesystem::path& path, const Settings& settings, const std
 /// Whether a walk passes over this: it is clutter, or matches one of the excludes.
 bool is_left_out(const std::string& path, const Settings& settings);
 
+/// Whether it matches one of the excludes and is not clutter. Clutter may well lie above a file that was
+/// named.
+bool is_excluded(const std::string& path, const Settings& settings);
+
 /// The 3 of `Album.flac#3`, or 0.
 int entry_in(std::string_view name);
 

@@ -115,10 +115,7 @@ class Scope {
 
  private:
   /// By a pattern. A plan may name what a walk would pass over as clutter.
-  bool is_excluded(const fs::path& path) const {
-    return !settings_.excludes.empty() && library::is_left_out(path, settings_) &&
-           !library::is_left_out(path, {});
-  }
+  bool is_excluded(const fs::path& path) const { return library::is_excluded(path, settings_); }
 
   const Settings& settings_;
   std::set<std::string> named_;  ///< each ends with a slash, even if it is a file

@@ -110,7 +110,7 @@ void apply_excludes(std::vector<Example>& examples, const Settings& settings) {
   std::erase_if(examples, [&](const Example& example) {
     for (fs::path path = training::file_of(example.path); path.has_relative_path();
          path = path.parent_path()) {
-      if (library::is_left_out(path, settings) && !library::is_clutter(path.filename().native())) return true;
+      if (library::is_excluded(path, settings)) return true;
     }
     return false;
   });
