@@ -25,6 +25,12 @@ if(EARMARK_SANITIZE)
   add_compile_options(-fsanitize=${EARMARK_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${EARMARK_SANITIZE})
   # The kernel's reads and writes are still checked, but its sums must stay in registers, or the tests take far too long.
-  set_source_files_properties(src/base/kernel.cpp PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(src/base/kernel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
                               "-O2;-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope")
 endif()
+
+# Parsing these headers is half of the time of a build. clang-tidy works without them, and so finds a missing include.
+function(precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <optional> <span>
+                            <string> <unordered_map> <variant> <vector> <fmt/format.h> ${ARGN})
+endfunction()

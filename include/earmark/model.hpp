@@ -27,6 +27,9 @@ struct Prediction {
   std::vector<float> scores;     ///< a probability for each of the model's labels
   bool familiar = true;          ///< false for speech, noise, or music unlike all that it learnt from
   std::optional<double> number;  ///< from a model that gives a number and no labels, if the track is familiar
+  float confidence = 0;          ///< the probability that the number is right; 1 if it is on a sliding scale
+  bool sure = false;             ///< of the number
+  bool said = false;             ///< it is the person's own word, which outranks the model
 };
 
 /// A feature set, a transform, a learner and its labels. It never changes, and copies are cheap.
@@ -35,7 +38,7 @@ class Model {
   /// Its name is the file's stem.
   static Model load(const std::filesystem::path& path);
 
-  /// "genre", "mood", "composer" or "era".
+  /// By the name of its answer, such as "genre", "tempo" or "composer".
   static Model built_in(std::string_view name);
 
   /// The model file of this name or, if there is none, the built-in model.

@@ -21,6 +21,7 @@ struct Track {
 
   /// What the tags or the cue sheet said at the last scan. No model sees them.
   std::string artist, title, album, genre_tag;
+  std::string bpm_tag, key_tag;
 
   double seconds = 0;
   Status status = Status::ok;

@@ -72,6 +72,10 @@ void add_playlist(Context& context);
 void add_explain(Context& context);
 void add_report(Context& context);
 void add_forget(Context& context);
+void add_correct(Context& context);
+void add_genres(Context& context);
+void add_review(Context& context);
+void add_app(Context& context);
 void add_manual(Context& context);  ///< the man page and shell completions, from the other verbs
 
 }  // namespace earmark::cli

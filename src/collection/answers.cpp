@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "earmark/key.hpp"
 #include "earmark/text.hpp"
 #include "model/definition.hpp"
 
@@ -26,6 +27,36 @@ std::string number_in(const Prediction& prediction, const Model& model, std::str
   return decimal(*prediction.number, static_cast<int>(model.definition().digits));
 }
 
+bool has_confidence(const Model& model) { return model.definition().candidates > 0; }
+
+std::string number_members(const Prediction& prediction, const Model& model) {
+  auto members = json_string(model.definition().number) + ": " + number_in(prediction, model, "null");
+  if (has_confidence(model)) {
+    members += fmt::format(R"(, "confidence": {}, "sure": {})",
+                           decimal(prediction.confidence, confidence_digits), prediction.sure);
+  }
+  return members;
+}
+
+/// The Camelot code of a sure key.
+std::string camelot_of(const Prediction& prediction) {
+  const auto key = prediction.labels.empty() ? std::nullopt : Key::parse(prediction.labels[0].label);
+  return key ? json_string(key->name(KeyStyle::camelot)) : "null";
+}
+
+std::string label_members(const Prediction& prediction, const Model& model) {
+  std::string labels;
+  for (const auto& guess : prediction.labels) append_item(labels, ", ", json_string(guess.label));
+  std::string scores;
+  for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
+    append_item(scores, ", ", json_string(model.labels()[i]));
+    scores.append(": ").append(decimal(prediction.scores[i], score_digits));
+  }
+  auto members = fmt::format(R"("labels": [{}], "scores": {{{}}})", labels, scores);
+  if (model.name() == "key") members += R"(, "camelot": )" + camelot_of(prediction);
+  return members;
+}
+
 }  // namespace
 
 const Prediction* Answers::find(std::string_view name) const {
@@ -44,22 +75,14 @@ std::vector<Prediction> Answers::or_blank() const {
 
 // Written directly, since no JSON library spells stray bytes as Python does.
 std::string to_json(const Prediction& prediction, const Model& model) {
-  if (model.gives_number()) {
-    return fmt::format("{{{}: {}}}", json_string(model.definition().number),
-                       number_in(prediction, model, "null"));
-  }
-  std::string labels;
-  for (const auto& guess : prediction.labels) append_item(labels, ", ", json_string(guess.label));
-  std::string scores;
-  for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
-    append_item(scores, ", ", json_string(model.labels()[i]));
-    scores.append(": ").append(decimal(prediction.scores[i], score_digits));
-  }
-  return fmt::format(R"({{"labels": [{}], "scores": {{{}}}}})", labels, scores);
+  const auto members =
+      model.gives_number() ? number_members(prediction, model) : label_members(prediction, model);
+  return fmt::format("{{{}{}}}", members, prediction.said ? R"(, "said": true)" : "");
 }
 
 std::string in_words(const Prediction& prediction, const Model& model, std::size_t most_labels) {
   if (!prediction.familiar) return "-";
+  if (prediction.number && !prediction.sure) return "unsure (" + number_in(prediction, model, "") + ')';
   if (model.gives_number()) return number_in(prediction, model, "-");
   if (prediction.labels.empty()) return "unsure (" + with_confidence(prediction.best) + ')';
   std::string words;
@@ -84,12 +107,16 @@ std::vector<Column> columns_of(const Model& model) {
 }
 
 std::vector<std::string> csv_header(const Model& model) {
-  if (model.gives_number()) return {model.name()};
+  if (model.gives_number() && !has_confidence(model)) return {model.name()};
   return {model.name(), model.name() + "_confidence"};
 }
 
 std::vector<std::string> csv_cells(const std::optional<Prediction>& prediction, const Model& model) {
   if (!prediction) return std::vector<std::string>(csv_header(model).size());
+  if (has_confidence(model)) {
+    if (!prediction->sure) return {"", ""};
+    return {number_in(*prediction, model, ""), decimal(prediction->confidence, confidence_digits)};
+  }
   if (model.gives_number()) return {number_in(*prediction, model, "")};
   std::string labels;
   std::string confidences;

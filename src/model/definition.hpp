@@ -21,6 +21,11 @@ struct Definition {
   std::string number;  ///< for a model that gives a number and no labels: its key in JSON, such as "value"
   Index digits = 0;    ///< of that number, worth showing after the point
 
+  /// If above 0, a row is that many parts of equal length, each starting with a number that may be the
+  /// answer. The scorer then takes one part at a time, and gives its log odds against none of them being
+  /// right.
+  Index candidates = 0;
+
   learn::Scorer scorer;      ///< gives calibrated log odds, or the number
   learn::Scorer gate;        ///< optional: a track is familiar if any of its scores is above 0
   learn::Scorer genre_gate;  ///< optional: a second gate, which a track must pass too
@@ -35,6 +40,7 @@ struct Definition {
     field("threshold", threshold);
     field("number", number);
     field("digits", digits);
+    field("candidates", candidates);
     field("scorer", scorer);
     field("gate", gate);
     field("genre_gate", genre_gate);

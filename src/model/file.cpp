@@ -144,7 +144,9 @@ void check(const Definition& model) {
   const Index outputs = model.number.empty() ? labels : 1;
   const bool kind_fits =
       model.number.empty() == (labels > 0) && model.digits >= 0 && model.digits <= most_digits;
-  if (!kind_fits || model.scorer.outputs(set.columns) != outputs || !families_fit || !gates_fit) {
+  const Index parts = std::max<Index>(model.candidates, 1);
+  const bool scorer_fits = set.columns % parts == 0 && model.scorer.outputs(set.columns / parts) == outputs;
+  if (!kind_fits || !scorer_fits || !families_fit || !gates_fit) {
     throw Error("damaged: its parts do not fit together");
   }
 }

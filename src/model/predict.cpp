@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "model/candidates.hpp"
 #include "model/definition.hpp"
 
 namespace earmark::model {
@@ -51,6 +52,7 @@ std::vector<bool> pass_gates(const Definition& model, const learn::Table& table)
 
 std::vector<Prediction> predict(const Definition& model, const learn::Table& table) {
   if (table.examples() == 0) return {};
+  if (model.candidates > 0) return choose_candidates(model, table);
   const Matrix odds = model.scorer.score(table);
   const Matrix scores = learn::probabilities_of(odds.array().isFinite().select(odds, 0), model.exclusive);
   const auto passed = pass_gates(model, table);
@@ -59,9 +61,10 @@ std::vector<Prediction> predict(const Definition& model, const learn::Table& tab
     const bool familiar = odds.row(i).allFinite() && passed[i];
     if (model.number.empty()) {
       predictions.push_back(decide(model, scores.row(i), familiar));
+    } else if (familiar) {
+      predictions.push_back({.number = odds(i, 0), .confidence = 1, .sure = true});
     } else {
-      predictions.push_back({.familiar = familiar});
-      if (familiar) predictions.back().number = odds(i, 0);
+      predictions.push_back({.familiar = false});
     }
   }
   return predictions;

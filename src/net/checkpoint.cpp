@@ -23,7 +23,7 @@ struct Place {
 /// The file has no headers. Each trained tensor is followed by the optimiser's two of the same size.
 class Tensors {
  public:
-  explicit Tensors(std::string bytes) : bytes_(std::move(bytes)) {}
+  explicit Tensors(std::string_view bytes) : bytes_(bytes) {}
 
   /// Stored as beta and gamma, which are trained, and then the mean and the variance.
   Norm norm(std::size_t offset, Index size) const {
@@ -57,15 +57,15 @@ class Tensors {
     return values;
   }
 
-  std::string bytes_;
+  std::string_view bytes_;
 };
 
 }  // namespace
 
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
-  auto bytes = naming(path, [&] { return read_file(path, file_size); });
+  const auto bytes = naming(path, [&] { return read_file(path, file_size); });
   if (bytes.size() != file_size) throw Error(path.string() + ": not the MSD_musicnn checkpoint");
-  const Tensors file(std::move(bytes));
+  const Tensors file(bytes);
   return {.input_norm = file.norm(0, 1),
           .front = {file.layer({.at = 78728, .taps = 7, .inputs = 38, .outputs = 204, .norm_at = 32}),
                     file.layer({.at = 732344, .taps = 7, .inputs = 67, .outputs = 204, .norm_at = 12960}),

@@ -1,0 +1,97 @@
+#include "earmark/key.hpp"
+
+#include <cctype>
+#include <map>
+
+#include "earmark/text.hpp"
+
+namespace earmark {
+namespace {
+
+constexpr int semitones = 12;
+constexpr int fifth = 7;
+
+// As DJ programs spell them.
+constexpr std::string_view major_tonics[] = {"C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"};
+constexpr std::string_view minor_tonics[] = {"C", "C#", "D", "Eb", "E", "F", "F#", "G", "G#", "A", "Bb", "B"};
+
+struct Accidental {
+  std::string_view spelling;
+  int shift;  ///< in semitones
+};
+constexpr Accidental accidentals[] = {{"", 0},   {"#", 1},  {"♯", 1},    {"sharp", 1},
+                                      {"b", -1}, {"♭", -1}, {"flat", -1}};
+
+/// In lower case, without spaces, hyphens, colons or leading zeros.
+std::string plain(std::string_view text) {
+  std::string letters;
+  for (const unsigned char letter : trimmed(text)) {
+    const bool is_filler = letter == ' ' || letter == '-' || letter == ':';
+    const bool is_leading_zero = letter == '0' && letters.empty();
+    if (!is_filler && !is_leading_zero) letters += static_cast<char>(std::tolower(letter));
+  }
+  return letters;
+}
+
+using Spellings = std::map<std::string, Key, std::less<>>;
+
+void add_modes(Spellings& spellings, const std::string& note, int tonic) {
+  for (const char* mode : {"", "maj", "major"}) spellings[note + mode] = {.tonic = tonic, .minor = false};
+  for (const char* mode : {"m", "min", "minor"}) spellings[note + mode] = {.tonic = tonic, .minor = true};
+}
+
+Spellings all_spellings() {
+  Spellings spellings;
+  for (int tonic = 0; tonic < semitones; ++tonic) {
+    for (const bool minor : {false, true}) {
+      const Key key{.tonic = tonic, .minor = minor};
+      spellings[plain(key.name(KeyStyle::camelot))] = key;
+      spellings[plain(key.name(KeyStyle::open))] = key;
+    }
+    const bool is_natural = major_tonics[tonic].size() == 1;
+    if (!is_natural) continue;
+    for (const auto& [spelling, shift] : accidentals) {
+      add_modes(spellings, plain(major_tonics[tonic]).append(spelling),
+                (tonic + shift + semitones) % semitones);
+    }
+  }
+  return spellings;
+}
+
+std::optional<Key> look_up(std::string_view text) {
+  static const auto spellings = all_spellings();
+  const auto found = spellings.find(plain(text));
+  if (found == spellings.end()) return {};
+  return found->second;
+}
+
+}  // namespace
+
+std::optional<Key> Key::parse(std::string_view text) {
+  if (const auto key = look_up(text)) return key;
+  // Some programs write two notations, as "8A - Am" or "8A (Am)", or two keys, as "8A/9A".
+  const auto first = trimmed(text).substr(0, trimmed(text).find_first_of(" /(,"));
+  const bool is_code = !first.empty() && std::isdigit(static_cast<unsigned char>(first[0])) != 0;
+  return look_up(is_code ? first : text.substr(0, text.find_first_of("/(,")));
+}
+
+std::string Key::name(KeyStyle style) const {
+  if (style == KeyStyle::camelot) return std::to_string(camelot_number()) + (minor ? 'A' : 'B');
+  // Open Key's 1 is Camelot's 8.
+  if (style == KeyStyle::open)
+    return std::to_string((camelot_number() + 4) % semitones + 1) + (minor ? 'm' : 'd');
+  return minor ? std::string(minor_tonics[tonic]) + 'm' : std::string(major_tonics[tonic]);
+}
+
+int Key::camelot_number() const {
+  const int relative_major = minor ? tonic + 3 : tonic;
+  const int fifths_above_c = relative_major * fifth % semitones;
+  return (fifths_above_c + 7) % semitones + 1;  // C major is 8
+}
+
+bool Key::is_neighbour(Key other) const {
+  const int hours = (camelot_number() - other.camelot_number() + semitones) % semitones;
+  return hours == 0 || (minor == other.minor && (hours == 1 || hours == semitones - 1));
+}
+
+}  // namespace earmark
