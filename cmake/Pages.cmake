@@ -1,12 +1,18 @@
-# The pages' styles and scripts are compiled in, as the constants that src/report/assets.hpp declares.
-set(assets "#include \"report/assets.hpp\"\n")
-file(GLOB files CONFIGURE_DEPENDS web/*.css web/*.js)
+# The files of web/ are compiled in, as the table that src/report/assets.hpp declares.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS web/*.css web/*.html web/*.js web/*.svg)
+set(rows "")
 foreach(file ${files})
   file(READ ${file} text)
-  cmake_path(GET file FILENAME name)
-  string(MAKE_C_IDENTIFIER ${name} name)
-  string(APPEND assets "const std::string_view earmark::report::${name} = R\"asset(${text})asset\";\n")
+  cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/web OUTPUT_VARIABLE name)
+  string(APPEND rows "{\"${name}\", R\"asset(${text})asset\"sv},\n")
 endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
-file(CONFIGURE OUTPUT assets.cpp CONTENT "@assets@" @ONLY)
+file(CONFIGURE OUTPUT assets.cpp @ONLY CONTENT [[
+#include "report/assets.hpp"
+using namespace std::string_view_literals;
+std::span<const earmark::report::Asset> earmark::report::assets() {
+  static constexpr Asset all[] = {@rows@};
+  return all;
+}
+]])
 target_sources(objects PRIVATE ${PROJECT_BINARY_DIR}/assets.cpp)

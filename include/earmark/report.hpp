@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,9 @@ std::string to_html(const std::vector<Evaluation>& evaluations, const std::files
 
 std::string to_html(const Explanation& explanation, const std::filesystem::path& file = {});
 std::string to_html(const Overview& overview, const std::filesystem::path& file = {});
+
+/// A file of the front end, such as "app.html" or "shared/base.css", for a server of the app.
+std::optional<std::string_view> web_file(std::string_view name);
 
 }  // namespace earmark
 

@@ -3,7 +3,6 @@
 
 #include "earmark/error.hpp"
 #include "earmark/report.hpp"
-#include "report/assets.hpp"
 #include "report/page.hpp"
 
 namespace earmark {
@@ -106,7 +105,7 @@ std::string to_html(const std::vector<Evaluation>& evaluations, const std::files
   const PageData page_data(real_paths, places);
   Json data = Json::array();
   for (const auto& evaluation : evaluations) data.push_back(page_data.of(evaluation));
-  return page("evaluation", data, places, {scatter_js, evaluation_js});
+  return page("evaluation", data, places, "pages/evaluation.js");
 }
 
 }  // namespace earmark

@@ -1,6 +1,5 @@
 #include "earmark/report.hpp"
 #include "earmark/text.hpp"
-#include "report/assets.hpp"
 #include "report/page.hpp"
 
 namespace earmark {
@@ -59,7 +58,7 @@ std::string to_html(const Explanation& explanation, const std::filesystem::path&
   data["track"] = report::to_json(places.of(path));
   data["track"].update(entry_json(explanation.track));
   if (data.contains("message")) data["message"] = places.scrubbed(explanation.message);
-  return page("a track explained", data, places, {explanation_js});
+  return page("a track explained", data, places, "pages/explanation.js");
 }
 
 }  // namespace earmark

@@ -3,7 +3,6 @@
 
 #include "earmark/report.hpp"
 #include "earmark/text.hpp"
-#include "report/assets.hpp"
 #include "report/page.hpp"
 
 namespace earmark {
@@ -91,7 +90,7 @@ std::string to_html(const Overview& overview, const std::filesystem::path& file)
   data["numbers"] = std::move(numbers);
   data["texts"] = std::move(texts.all);
   data["tracks"] = std::move(tracks);
-  return page("library", data, places, {scatter_js, overview_js});
+  return page("library", data, places, "pages/overview.js");
 }
 
 }  // namespace earmark

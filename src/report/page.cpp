@@ -49,10 +49,9 @@ std::string embedded(const Json& data) {
 }  // namespace
 
 std::string page(std::string_view title, const Json& data, const Places& places,
-                 std::initializer_list<std::string_view> scripts) {
-  std::string script(page_js);
-  script += player_js;
-  for (const auto part : scripts) script += part;
+                 std::string_view module_name) {
+  const auto script = bundled(module_name);
+  const auto style = fmt::format("{}{}", text_of("shared/base.css"), text_of("pages/page.css"));
   Json folders = Json::array();
   for (const auto& folder : places.folders()) folders.push_back({{"name", folder.name}, {"url", folder.url}});
 
@@ -66,10 +65,10 @@ std::string page(std::string_view title, const Json& data, const Places& places,
 <main><noscript>This page is drawn by a script of its own. Allow JavaScript to see it.</noscript></main>
 <script id="folders" type="application/json">{}</script>
 <script id="data" type="application/json">{}</script>
-<script>{}</script>
+<script type="module">{}</script>
 </html>
 )",
-                                page_start, hash_source(page_css), hash_source(script), title, page_css,
+                                page_start, hash_source(style), hash_source(script), title, style,
                                 embedded(folders), embedded(data), script);
   return sealed(html, CommentStyle::markup);
 }

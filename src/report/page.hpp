@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <initializer_list>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -13,14 +12,14 @@ namespace earmark::report {
 
 using Json = nlohmann::ordered_json;
 
-/// A page on which the scripts, after page.js, draw `data`. Users' text goes nowhere but there.
+/// A page on which a module of web/ draws `data`. Users' text goes nowhere but there.
 std::string page(std::string_view title, const Json& data, const Places& places,
-                 std::initializer_list<std::string_view> scripts);
+                 std::string_view module_name);
 
 /// For a page that will be saved as `file`. An empty name or a stream stands for one in the current folder.
 Places places_for(const std::vector<std::string_view>& tracks, const std::filesystem::path& file);
 
-/// The members by which page.js finds a file.
+/// The members by which player.js finds a file.
 Json to_json(const Places::Place& place);
 
 /// The members by which player.js plays only an entry of a cue sheet. None for a whole file.

@@ -190,7 +190,7 @@ def test_the_evaluation_page_shows_the_figures_and_plays_a_wrong_label(earmark, 
 
     expect(page.locator(".tile b").first).to_have_text(f"{result['accuracy']:.1%}")
     expect(page.locator(".heat tbody th")).to_have_text(result["labels"])
-    expect(page.locator(".heat td")).to_have_text(
+    expect(page.locator(".heat tbody td")).to_have_text(
         [str(count or "") for row in result["confusion"] for count in row]
     )
     expect(section(page, "Calibration").locator("circle")).to_have_count(len(result["calibration"]))

@@ -1,42 +1,75 @@
+// The page of `earmark evaluate --report`.
+
+import { coloursOf, palette } from "../shared/colours.js";
+import { fill, h, svg } from "../shared/dom.js";
+import { chance, counted, number, percent, range } from "../shared/format.js";
+import { scatter } from "../shared/scatter.js";
+import { card, choice, gauge, label, paged, pair, table, tiles } from "../shared/widgets.js";
+import { embedded, showPage } from "./page.js";
+import { nameOf, play, trackRow } from "./player.js";
+
+const data = /** @type {Saved.Evaluation[]} */ (embedded("data"));
+
+/**
+ * @typedef {object} View an evaluation, and how its labels are shown
+ * @property {Saved.Evaluation} e
+ * @property {string[]} colours
+ * @property {(place: number) => HTMLElement} named
+ * @property {(example: Saved.Example) => Child} verdict
+ *
+ * @typedef {{colour: string, points: [x: number, y: number, radius: number, tip: string][]}} Line
+ */
+
+/** @param {number | null} value */
 const figure = (value) => (value == null ? "–" : value.toFixed(3));
+
+/** @param {number} value */
 const short = (value) => String(Number(value.toPrecision(3)));
 
-/** Lines of [x, y, radius, tip]. y runs from 0 to 1, and x over the ticks. */
+/**
+ * y runs from 0 to 1, and x over the ticks.
+ * @param {{lines: Line[], ticks: number[], tickText: (value: number) => string, xName: string, yName: string,
+ *   height?: number, diagonal?: boolean}} chart
+ */
 function lineChart({ lines, ticks, tickText, xName, yName, height = 300, diagonal = false }) {
   const [left, right, top, bottom] = [54, 470, 10, height - 45];
-  const last = ticks.at(-1);
+  const last = ticks[ticks.length - 1];
+  /** @param {number} value */
   const x = (value) => left + ((right - left) * (value - ticks[0])) / (last - ticks[0]);
+  /** @param {number} value */
   const y = (value) => bottom - (bottom - top) * value;
+  /** @type {(atX: number, atY: number, anchor: string, words: string, more?: Attributes) => SVGElement} */
   const text = (atX, atY, anchor, words, more = {}) =>
-    h("text", { x: atX, y: atY, "text-anchor": anchor, ...more }, words);
-  return h(
-    "svg",
+    svg("text", { x: atX, y: atY, "text-anchor": anchor, ...more }, words);
+  return svg(
+    "svg.chart",
     { viewBox: `0 0 490 ${height}`, role: "img", "aria-label": `${yName} against ${xName}` },
     [0, 0.25, 0.5, 0.75, 1].map((value) => [
-      h("line.grid", { x1: left, x2: right, y1: y(value), y2: y(value) }),
+      svg("line.grid", { x1: left, x2: right, y1: y(value), y2: y(value) }),
       text(left - 8, y(value) + 4, "end", percent(value)),
     ]),
     ticks.map((value) => text(x(value), bottom + 18, "middle", tickText(value))),
     text((left + right) / 2, bottom + 40, "middle", xName),
     text(-y(0.5), 10, "middle", yName, { transform: "rotate(-90)" }),
-    diagonal && h("line.ideal", { x1: left, y1: bottom, x2: right, y2: top }),
+    diagonal && svg("line.ideal", { x1: left, y1: bottom, x2: right, y2: top }),
     lines.map(({ points, colour }) => [
-      h("polyline", { style: { "--colour": colour }, points: points.map(([a, b]) => `${x(a)},${y(b)}`).join(" ") }),
+      svg("polyline", { style: { "--colour": colour }, points: points.map(([a, b]) => `${x(a)},${y(b)}`).join(" ") }),
       points.map(([a, b, r, tip]) =>
-        h("circle", { style: { "--colour": colour }, cx: x(a), cy: y(b), r }, h("title", tip)),
+        svg("circle", { style: { "--colour": colour }, cx: x(a), cy: y(b), r }, svg("title", tip)),
       ),
     ]),
   );
 }
 
+/** @param {View} view */
 function labelTable({ e, named }) {
-  const rows = e.labels.map((name, i) => [e.per_label[name], i]).filter(([figures]) => figures.support > 0);
+  const rows = e.labels.map((name, i) => ({ f: e.per_label[name], i })).filter(({ f }) => f.support > 0);
   return card(
     "Each label",
     "Precision: how often the label is right when given. Recall: how much of it is found. False alarms: how much of the rest is taken for it.",
     table(
       ["", "n", "precision", "recall", "F1", "AUC", "false alarms"],
-      rows.map(([f, i]) => [
+      rows.map(({ f, i }) => [
         named(i),
         number(f.support),
         percent(f.precision),
@@ -49,7 +82,9 @@ function labelTable({ e, named }) {
   );
 }
 
-function heatMap({ e }, onCell) {
+/** @type {(view: View, confusion: number[][], onCell: (truth: number, best: number) => void) => HTMLElement} */
+function heatMap({ e }, confusion, onCell) {
+  /** @type {(count: number, total: number, truth: number, best: number) => HTMLElement} */
   const cell = (count, total, truth, best) => {
     const strength = Math.sqrt(count / total);
     const hue = truth === best ? "--accent" : "--wrong";
@@ -59,7 +94,7 @@ function heatMap({ e }, onCell) {
             background: `color-mix(in srgb, var(${hue}) ${percent(strength)}, var(--card))`,
             color: strength > 0.7 ? "var(--card)" : "inherit",
           }
-        : { background: "var(--paper)" };
+        : { background: "var(--paper)", color: "inherit" };
     const title = `${count} of ${total} ${e.labels[truth]} taken for ${e.labels[best]}`;
     return h(
       "td",
@@ -70,7 +105,7 @@ function heatMap({ e }, onCell) {
           : h("button", { "aria-label": title, onclick: () => onCell(truth, best) }, number(count))),
     );
   };
-  const rows = e.confusion.map((counts, truth) => {
+  const rows = confusion.map((counts, truth) => {
     const total = counts.reduce((a, b) => a + b);
     return (
       total > 0 &&
@@ -93,7 +128,7 @@ function heatMap({ e }, onCell) {
           "thead",
           h(
             "tr",
-            h("th"),
+            h("td"),
             e.labels.map((name) => h("th", { title: name }, h("span", name))),
           ),
         ),
@@ -103,17 +138,18 @@ function heatMap({ e }, onCell) {
   );
 }
 
+/** @param {View} view */
 function space({ e, colours, named, verdict }) {
   const { points } = e;
   const norms = points.map(({ position }) => Math.hypot(...position)).sort((a, b) => a - b);
   const reach = norms[Math.floor(0.98 * (norms.length - 1))] || 1;
   let turn = 0.5;
   let tilt = 0.35;
-  let only = null;
+  let only = -1;
   let pointedAt = false;
   const spin = h("button.chip", "Turn");
   const setSpin = choice([spin], () => {}, {
-    first: matchMedia("(prefers-reduced-motion: reduce)").matches ? null : 0,
+    first: matchMedia("(prefers-reduced-motion: reduce)").matches ? -1 : 0,
   });
   const plot = scatter({
     count: points.length,
@@ -127,11 +163,11 @@ function space({ e, colours, named, verdict }) {
       const depth = z * Math.cos(tilt) + b * Math.sin(tilt);
       return [width / 2 + scale * x, height / 2 - scale * y, 1 + 0.35 * Math.tanh(depth)];
     },
-    colour: (i) => (only === null || points[i].truth.includes(only) ? colours[points[i].truth[0]] : null),
+    colour: (i) => (only < 0 || points[i].truth.includes(only) ? colours[points[i].truth[0]] : null),
     describe: (i) => [h("div", h("b", nameOf(points[i]))), verdict(points[i])],
     pick: (i) => play(points[i]),
     drag(dx, dy) {
-      setSpin(null);
+      setSpin(-1);
       turn += 5 * dx;
       tilt += 4 * dy;
     },
@@ -150,7 +186,7 @@ function space({ e, colours, named, verdict }) {
   const present = range(e.labels.length).filter((i) => e.per_label[e.labels[i]].support > 0);
   const chips = present.map((i) => h("button.chip", named(i)));
   choice(chips, (i) => {
-    only = present[i] ?? null;
+    only = present[i] ?? -1;
     plot.redraw();
   });
   const which = points.length < e.n ? `${number(points.length)} of the examples` : "The examples";
@@ -162,8 +198,10 @@ function space({ e, colours, named, verdict }) {
   );
 }
 
-function calibration({ e }) {
-  const points = e.calibration.map(({ count, confidence, accuracy }) => [
+/** @type {(view: View, bins: Saved.Bin[]) => HTMLElement} */
+function calibration({ e }, bins) {
+  /** @type {Line["points"]} */
+  const points = bins.map(({ count, confidence, accuracy }) => [
     confidence,
     accuracy,
     3 + 9 * Math.sqrt(count / e.n),
@@ -184,16 +222,18 @@ function calibration({ e }) {
   );
 }
 
+/** @param {View} view */
 function features({ e, colours, named }) {
   const spread = h("div");
   const most = e.feature_figures[0].importance || 1;
+  /** @param {number} place */
   function show(place) {
     const { name, quantiles } = e.feature_figures[place];
     const rows = quantiles
-      .map((values, i) => [values, i])
-      .filter(([values]) => values[0] !== null)
-      .sort(([a], [b]) => b[2] - a[2]);
-    const all = rows.flatMap(([values]) => values);
+      .map((values, i) => ({ values, i }))
+      .filter(({ values }) => values[0] !== null)
+      .sort((a, b) => b.values[2] - a.values[2]);
+    const all = rows.flatMap(({ values }) => values);
     const low = Math.min(...all);
     const high = Math.max(...all);
     fill(
@@ -203,8 +243,8 @@ function features({ e, colours, named }) {
         "The mark is the median, the box holds half of the examples, and the line 90%.",
         h(
           "div.scroll.tall",
-          { style: { "--end": "4.5em" } },
-          rows.map(([values, i]) => {
+          { tabindex: 0, style: { "--end": "4.5em" } },
+          rows.map(({ values, i }) => {
             const [a, b, c, d, f] = values.map((value) => (value - low) / (high - low || 1));
             return h(
               "div.row",
@@ -246,10 +286,12 @@ function features({ e, colours, named }) {
   );
 }
 
-function selection({ e }) {
-  const longest = Math.max(2, ...e.selections.map((path) => path.length));
+/** @param {Saved.Step[][]} selections one for each fold */
+function selection(selections) {
+  const longest = Math.max(2, ...selections.map((path) => path.length));
   const step = Math.ceil((longest - 1) / 10);
-  const lines = e.selections.map((path, fold) => ({
+  /** @type {Line[]} */
+  const lines = selections.map((path, fold) => ({
     colour: palette[fold % palette.length],
     points: path.map(({ feature, accuracy }, i) => [
       i + 1,
@@ -259,7 +301,7 @@ function selection({ e }) {
     ]),
   }));
   const counts = new Map();
-  for (const { feature } of e.selections.flat()) counts.set(feature, (counts.get(feature) ?? 0) + 1);
+  for (const { feature } of selections.flat()) counts.set(feature, (counts.get(feature) ?? 0) + 1);
   return pair(
     card(
       "The selection's path",
@@ -277,7 +319,7 @@ function selection({ e }) {
       "In how many folds each was chosen.",
       h(
         "div.scroll.tall",
-        { style: { "--end": "4.5em" } },
+        { tabindex: 0, style: { "--end": "4.5em" } },
         [...counts]
           .sort((a, b) => b[1] - a[1])
           .map(([name, count]) =>
@@ -293,8 +335,10 @@ function selection({ e }) {
   );
 }
 
+/** @param {View} view */
 function mistakes({ e, verdict }) {
   const list = h("div");
+  /** @type {(some: Saved.Example[], ...above: Child[]) => HTMLElement} */
   const show = (some, ...above) =>
     fill(
       list,
@@ -310,6 +354,7 @@ function mistakes({ e, verdict }) {
     `The surest come first. Listen: often it is the label that is wrong.${kept}`,
     show(e.mistakes),
   );
+  /** @type {(truth: number, best: number) => void} */
   function showCell(truth, best) {
     show(
       e.mistakes.filter((answer) => answer.truth[0] === truth && answer.best === best),
@@ -324,9 +369,12 @@ function mistakes({ e, verdict }) {
   return { element, showCell };
 }
 
+/** @param {Saved.Evaluation} e */
 function details(e) {
   const colours = coloursOf(e.labels);
+  /** @type {View["named"]} */
   const named = (i) => label(e.labels[i], colours[i]);
+  /** @type {View["verdict"]} */
   const verdict = ({ truth, best, confidence }) => [
     truth.map((i) => [named(i), " "]),
     h("span.faint", "taken for "),
@@ -346,10 +394,10 @@ function details(e) {
       [percent(e.top3, 1), "right within three guesses"],
       [percent(e.sure_accuracy, 1), `right on the ${percent(e.sure_share)} that it is sure of`],
     ),
-    pair(e.confusion ? heatMap(view, wrong.showCell) : null, labelTable(view)),
-    pair(e.points.length > 0 && space(view), e.calibration ? calibration(view) : null),
+    pair(e.confusion && heatMap(view, e.confusion, wrong.showCell), labelTable(view)),
+    pair(e.points.length > 0 && space(view), e.calibration && calibration(view, e.calibration)),
     e.feature_figures.length > 0 && features(view),
-    e.selections ? selection(view) : null,
+    e.selections && selection(e.selections),
     wrong.element,
     notes.length > 0 &&
       card(
@@ -360,6 +408,7 @@ function details(e) {
   ];
 }
 
+/** @type {(first: number, show: (place: number) => void) => HTMLElement} */
 function comparison(first, show) {
   const buttons = data.map((e) => h("button.chip", `${e.features} · ${e.learner}`));
   choice(buttons, show, { first, required: true });
@@ -385,17 +434,13 @@ function comparison(first, show) {
 
 const body = h("div.stack");
 const several = data.length > 1;
+/** @param {number} i */
 const showRecipe = (i) => fill(body, several && h("h2", data[i].recipe), details(data[i]));
 const best = range(data.length).reduce((a, b) => (data[b].accuracy > data[a].accuracy ? b : a));
-fill(
-  main,
-  several
-    ? heading(`${data.length} recipes on ${counted(data[0].n, "example")}`, data[0].protocol)
-    : heading(
-        `Right on ${percent(data[0].accuracy)} of ${counted(data[0].n, "example")}`,
-        data[0].recipe,
-        data[0].protocol,
-      ),
-  several && comparison(best, showRecipe),
-  showRecipe(best),
-);
+const [{ n, accuracy, recipe, protocol }] = data;
+if (several) {
+  showPage(`${data.length} recipes on ${counted(n, "example")}`, [protocol], comparison(best, showRecipe), body);
+} else {
+  showPage(`Right on ${percent(accuracy)} of ${counted(n, "example")}`, [recipe, protocol], body);
+}
+showRecipe(best);

@@ -1,0 +1,127 @@
+// The person's list of genres, merged from the tags that their files have.
+
+import { fill, h } from "../shared/dom.js";
+import { counted, number } from "../shared/format.js";
+import { card, paged } from "../shared/widgets.js";
+import { get, post } from "./api.js";
+import { named } from "./facts.js";
+import { labelBox } from "./label-box.js";
+import { button, checkbox, iconButton, loaded, screenHead } from "./parts.js";
+import { refresh } from "./state.js";
+
+const rowsOnPage = 40;
+const mostShown = 60;
+
+/**
+ * The genres that the rows lead to, with their tracks, the largest first.
+ * @param {Api.GenreRow[]} rows
+ */
+function listOf(rows) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const { to, count } of rows) if (to) counts.set(to, (counts.get(to) ?? 0) + count);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+/** @type {(row: Api.GenreRow, labels: () => string[], onEdit: () => void) => HTMLElement} */
+function mergeRow(row, labels, onEdit) {
+  /** @param {string} to */
+  function set(to) {
+    row.to = to.trim();
+    box.input.value = row.to;
+    element.classList.toggle("merged", row.to !== row.tag);
+    onEdit();
+  }
+  const box = labelBox({ name: `Genre for ${row.tag}`, placeholder: "Left out", labels, onPick: set });
+  box.input.value = row.to;
+  box.input.onchange = () => set(box.input.value);
+  const drop = iconButton("close", `Leave out ${row.tag}`, () => set(""));
+  const element = h(
+    "div.merge",
+    h("bdi", row.tag),
+    h("span.faint", number(row.count)),
+    h("span.faint", "→"),
+    box.element,
+    drop,
+  );
+  element.classList.toggle("merged", row.to !== row.tag);
+  return element;
+}
+
+/** @type {(rows: Api.GenreRow[], starting: boolean) => Child} */
+function editor(rows, starting) {
+  const labels = () => listOf(rows).map(([name]) => name);
+  const places = new Map(labels().map((name, place) => [name, place]));
+  rows.sort((a, b) => (places.get(a.to) ?? rows.length) - (places.get(b.to) ?? rows.length) || b.count - a.count);
+  let fromTags = starting;
+
+  const chips = h("div.cloud");
+  const count = h("p.faint", { role: "status" });
+  function drawList() {
+    const list = listOf(rows);
+    fill(count, counted(list.length, "genre"));
+    fill(
+      chips,
+      list
+        .slice(0, mostShown)
+        .map(([name, tracks]) => h("span.chip", named(name), h("span.faint", ` ${number(tracks)}`))),
+    );
+    use.disabled = list.length === 0;
+  }
+
+  const table = h("div");
+  function drawRows() {
+    const none = h("p", "Your files have no genre tags. Add the genres that you want, or make them as you review.");
+    fill(table, rows.length > 0 ? paged(rows, (row) => mergeRow(row, labels, drawList), rowsOnPage) : none);
+  }
+
+  const adder = labelBox({
+    name: "Add a genre",
+    placeholder: "Add a genre",
+    labels,
+    onPick(name) {
+      adder.input.value = "";
+      if (labels().includes(name)) return;
+      const row = rows.find(({ tag }) => tag === name);
+      if (row) row.to = name;
+      else rows.unshift({ tag: name, count: 0, to: name });
+      drawRows();
+      drawList();
+    },
+  });
+
+  async function save() {
+    await post("genres", { rows: rows.map(({ tag, to }) => ({ tag, to })) });
+    if (fromTags) await post("correct/from-tags");
+    await refresh();
+    location.hash = "#/review";
+  }
+  const use = button("Use this list", save, { primary: true, symbol: "check" });
+  const learn = rows.length > 0 && checkbox("Learn from my tags", fromTags, (checked) => (fromTags = checked));
+
+  drawRows();
+  drawList();
+  return h(
+    "div.split",
+    card(
+      "Your tags",
+      "Give two tags one name to merge them. The marked ones are changed or left out. No file is touched.",
+      table,
+    ),
+    h("div.margin", card("Your list", "", count, chips, adder.element, learn, use)),
+  );
+}
+
+/** @param {Visit} visit */
+export function genresScreen({ params }) {
+  const { element } = loaded(
+    () => get("genres"),
+    ({ rows }) => editor(rows, params.has("start")),
+  );
+  const head = screenHead(
+    "My genres",
+    "Earmark will answer in these words, and no others.",
+    h("a.button", { href: "#/review" }, "Cancel"),
+  );
+  return h("div.screen", head, element);
+}

@@ -1,0 +1,99 @@
+// Tracks, and the one player of a saved page.
+
+import { fill, h } from "../shared/dom.js";
+import { trackLine } from "../shared/widgets.js";
+import { embedded } from "./page.js";
+
+const folders = /** @type {Saved.Folder[]} */ (embedded("folders"));
+
+/**
+ * A path that is not UTF-8 is shown escaped.
+ * @param {string} path
+ */
+function readable(path) {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+/** @param {Saved.Track} track */
+const fileName = ({ path }) => readable(path.slice(path.lastIndexOf("/") + 1));
+
+/** @param {Saved.Track} track */
+const entryMark = (track) => (track.number ? `#${track.number}` : "");
+
+/** @param {Saved.Track} track */
+export const shownPath = (track) => folders[track.folder].name + readable(track.path) + entryMark(track);
+
+/** @param {Saved.Track} track */
+export function nameOf(track) {
+  const title = track.title || fileName(track) + entryMark(track);
+  return track.artist ? `${track.artist} – ${title}` : title;
+}
+
+export const audio = h("audio", { controls: true });
+const playingName = h("bdi.name");
+const trouble = h("span.faint", { role: "status" });
+const player = h("aside.player", { hidden: true, "aria-label": "Player" }, playingName, audio, trouble);
+document.body.append(player);
+/** @type {Saved.Track | null} */
+let playing = null;
+let endTimer = 0;
+
+/** For a page that was moved away from its music, or never had a way there. */
+function askForFolder() {
+  const track = playing;
+  if (!track) return;
+  const question = `The folder that holds ${readable(track.path.split("/")[0])}`;
+  const input = h("input", { type: "search", placeholder: question, "aria-label": "Music folder" });
+  input.onchange = () => {
+    const path = input.value.replace(/\/*$/, "/");
+    folders[track.folder].url = "file://" + path.split("/").map(encodeURIComponent).join("/");
+    play(track);
+  };
+  const cause = "It cannot be played: it is not where the page looks, or this browser does not know its format. ";
+  fill(trouble, cause, input);
+}
+
+/**
+ * Plays from `from` seconds after the track's start.
+ * @param {Saved.Track} track
+ */
+export function play(track, from = 0) {
+  playing = track;
+  player.hidden = false;
+  fill(playingName, nameOf(track));
+  fill(trouble);
+  const folder = folders[track.folder].url;
+  if (!folder) {
+    audio.pause();
+    askForFolder();
+    return;
+  }
+  const url = new URL((folder + track.path).replaceAll(" ", "%20"), location.href).href;
+  if (audio.src !== url || audio.error) audio.src = url;
+  audio.currentTime = (track.start ?? 0) + from;
+  audio.play().catch(() => {}); // the error event reports it
+}
+
+/** Stops an entry of a cue sheet at its end. The browser tells the time only four times a second. */
+function watchForEnd() {
+  clearTimeout(endTimer);
+  if (!playing?.end || audio.paused) return;
+  const secondsLeft = playing.end - audio.currentTime;
+  if (secondsLeft > 0) {
+    endTimer = setTimeout(watchForEnd, (1000 * secondsLeft) / audio.playbackRate);
+    return;
+  }
+  audio.pause();
+  audio.currentTime = playing.start ?? 0;
+}
+
+audio.addEventListener("error", askForFolder);
+audio.addEventListener("timeupdate", watchForEnd);
+
+/** @type {(track: Saved.Track, ...facts: Child[]) => HTMLElement} */
+export const trackRow = (track, ...facts) =>
+  trackLine({ name: nameOf(track), detail: shownPath(track), onPlay: () => play(track) }, facts);

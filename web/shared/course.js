@@ -1,0 +1,156 @@
+// A track's answers through time.
+
+import { coloursOf, keyColour } from "./colours.js";
+import { h } from "./dom.js";
+import { capital, chance, clamp, clock, percent } from "./format.js";
+import { card, label } from "./widgets.js";
+
+const leastScore = 0.2; // a label that never reaches it gets no strip
+const mostLabels = 6;
+const leastTempoSpan = 0.1; // as a share of the tempo, so that a steady beat is drawn as steady
+
+/**
+ * @typedef {{tip: string, height: number, colour: string, text?: string}} Bar one stretch, with a height from 0 to 1
+ * @typedef {{name: Child, kind: "bars" | "line" | "band", bars: Bar[], whole: string}} Strip
+ */
+
+/** @param {Answer | undefined} answer */
+const numberOf = (answer) => Object.values(answer ?? {})[0];
+
+/**
+ * An answer has sure labels or, as its first member, a number.
+ * @param {Answer} answer
+ */
+export function verdictOf(answer) {
+  if (answer.familiar === false) return "None";
+  if (!answer.labels) return String(numberOf(answer) ?? "None");
+  return answer.labels.join(", ") || "Unsure";
+}
+
+/** @type {(explanation: Explanation, model: string) => (Answer | undefined)[]} */
+const answersOf = ({ stretches }, model) => stretches.map((part) => (part.is_music ? part.models[model] : undefined));
+
+/** @type {(explanation: Explanation, model: string) => Strip[]} */
+function labelStrips(explanation, model) {
+  const whole = explanation.models[model];
+  const wholeScores = whole.scores ?? {};
+  const names = Object.keys(wholeScores);
+  const colours = coloursOf(names);
+  const answers = answersOf(explanation, model);
+  return names
+    .map((name, i) => {
+      const scores = answers.map((answer) => answer?.scores?.[name] ?? 0);
+      return { name, colour: colours[i], scores, sum: scores.reduce((a, b) => a + b, 0) };
+    })
+    .filter(({ scores }) => Math.max(...scores) >= leastScore)
+    .sort((a, b) => b.sum - a.sum)
+    .slice(0, mostLabels)
+    .map(({ name, colour, scores }) => ({
+      name: label(name, colour),
+      kind: "bars",
+      bars: scores.map((score) => ({ tip: `${name} ${chance(score)}`, height: score, colour })),
+      whole: whole.familiar ? chance(wholeScores[name]) : "–",
+    }));
+}
+
+/** @type {(explanation: Explanation, model: string) => Strip} */
+function numberStrip(explanation, model) {
+  /** @type {(number | null | undefined)[]} */
+  const values = answersOf(explanation, model).map(numberOf);
+  const known = values.flatMap((value) => value ?? []);
+  let least = Math.min(...known);
+  let most = Math.max(...known);
+  if (least >= 0 && most <= 1) {
+    least = 0;
+    most = 1;
+  } else {
+    const margin = Math.max((most - least) / 4, (leastTempoSpan * Math.abs(most)) / 2);
+    least -= margin;
+    most += margin;
+  }
+  const bars = values.map((value) => ({
+    tip: `${model} ${value ?? "none"}`,
+    height: value == null ? 0 : (value - least) / (most - least),
+    colour: value == null ? "transparent" : "var(--accent)",
+  }));
+  return { name: h("bdi", capital(model)), kind: "line", bars, whole: verdictOf(explanation.models[model]) };
+}
+
+/**
+ * The key is named wherever it changes.
+ * @type {(explanation: Explanation) => Strip}
+ */
+function keyStrip(explanation) {
+  const answers = answersOf(explanation, "key");
+  const names = answers.map((answer) => answer?.labels?.[0]);
+  const bars = names.map((name, i) => ({
+    tip: `key ${name ?? "unsure"}`,
+    height: 1,
+    colour: name ? keyColour(answers[i]?.camelot) : "transparent",
+    text: name === names[i - 1] ? "" : name,
+  }));
+  return { name: h("bdi", "Key"), kind: "band", bars, whole: verdictOf(explanation.models.key) };
+}
+
+/**
+ * Only the first strip takes the Tab key, since the others lead to the same places.
+ * @type {(explanation: Explanation, strips: Strip[], onPlay: (seconds: number) => void) => HTMLElement}
+ */
+function stripRows({ stretches, seconds }, strips, onPlay) {
+  if (strips.length === 0) return h("p", "No label stands out.");
+  const rows = strips.map(({ name, kind, bars, whole }, row) => {
+    const buttons = bars.map(({ tip, height, colour, text }, i) => {
+      const { start, end } = stretches[i];
+      const title = `${clock(start)}: ${tip}`;
+      const style = {
+        left: percent(start / seconds, 2),
+        width: percent((end - start) / seconds, 2),
+        "--score": percent(height),
+        "--colour": colour,
+      };
+      const tabindex = row === 0 && i % Math.ceil(bars.length / 8) === 0 ? 0 : -1;
+      return h(
+        "button",
+        { title, "aria-label": title, tabindex, style, onclick: () => onPlay(start) },
+        text && h("span", text),
+      );
+    });
+    return h("div.row", name, h(`span.course.${kind}`, buttons), h("span", whole));
+  });
+  const ticks = [0, 0.25, 0.5, 0.75, 1].map((share) => h("span", clock(share * seconds)));
+  return h("div.courses", rows, h("div.row", h("span"), h("span.ticks.faint", ticks), h("span")));
+}
+
+/**
+ * A card for each model of labels, and one for the key and the numbers.
+ * @param {Explanation} explanation
+ * @param {(seconds: number) => void} onPlay
+ */
+export function courses(explanation, onPlay) {
+  if (!explanation.stretches) return [];
+  const cards = [];
+  const measures = [];
+  const about = "through the track, and on the right for the whole of it. Click to listen from there.";
+  for (const [model, whole] of Object.entries(explanation.models)) {
+    if (!explanation.stretches.some((stretch) => stretch.models[model])) continue;
+    if (model === "key" && "camelot" in whole) {
+      measures.push(keyStrip(explanation));
+    } else if (whole.scores) {
+      const rows = stripRows(explanation, labelStrips(explanation, model), onPlay);
+      cards.push(card(capital(model), `The probability of each label ${about}`, rows));
+    } else {
+      measures.push(numberStrip(explanation, model));
+    }
+  }
+  if (measures.length > 0) cards.push(card("Measures", `Each ${about}`, stripRows(explanation, measures, onPlay)));
+  return cards;
+}
+
+/**
+ * Marks the place that is playing, on all the strips inside an element.
+ * @param {HTMLElement} element
+ * @param {number | null} share of the track
+ */
+export function showPlace(element, share) {
+  element.style.setProperty("--now", share === null ? "" : percent(clamp(share, 0, 1), 2));
+}
