@@ -19,8 +19,8 @@ function(sources_in variable)
 endfunction()
 
 # The shared library exports only the public API. The worker, the tools and the unit tests link what they need of `core`.
-sources_in(sources src/base src/collection src/dsp src/evaluate src/features src/learn src/library src/midi src/model
-           src/neighbours src/net src/os src/playlist src/report src/tagfile src/tagging src/training)
+sources_in(sources src/base src/collection src/correcting src/dsp src/evaluate src/features src/learn src/library src/midi src/model
+           src/neighbours src/net src/os src/playlist src/report src/tagfile src/tagging src/training src/word)
 add_library(objects OBJECT ${sources} src/audio/converter.cpp src/audio/samples.cpp)
 target_link_libraries(objects PRIVATE internals)
 precompile(objects <Eigen/Core>)

@@ -2,6 +2,7 @@
 
 #include <nanobind/stl/map.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "rows.hpp"
@@ -16,17 +17,17 @@ class SharedCollection {
       : collection_(settings, models) {}
 
   nb::list scan(const Paths& paths) {
-    const auto job = [&](const std::function<void(const Track&)>& take) {
-      const std::lock_guard lock(mutex_);
-      collection_.scan(paths, take);
-    };
-    return rows_from(job, rows());
+    std::vector<Track> tracks;
+    const auto row_of =
+        rows_after([&] { collection_.scan(paths, [&](const Track& track) { tracks.push_back(track); }); });
+    return rows_from([&](const auto& take) { std::ranges::for_each(tracks, take); }, row_of);
   }
 
   std::optional<nb::dict> find(TrackId id) {
-    const auto track = in_turn([&] { return collection_.find(id); });
+    std::optional<Track> track;
+    const auto row_of = rows_after([&] { track = collection_.find(id); });
     if (!track) return {};
-    return rows()(*track);
+    return row_of(*track);
   }
 
   nb::tuple query(const std::filesystem::path& folder, const std::string& words,
@@ -38,8 +39,8 @@ class SharedCollection {
     for (const auto& [model, range] : ranges) {
       query.ranges.push_back({.model = model, .least = range.first, .most = range.second});
     }
-    const auto page = in_turn([&] { return collection_.query(query); });
-    const auto row_of = rows();
+    Page page;
+    const auto row_of = rows_after([&] { page = collection_.query(query); });
     nb::list tracks;
     for (const auto& track : page.tracks) tracks.append(row_of(track));
     return nb::make_tuple(tracks, page.total);
@@ -54,7 +55,15 @@ class SharedCollection {
   }
 
  private:
-  Rows rows() const { return Rows(collection_.models(), true); }
+  /// For the tracks that `work` gets. The models are taken in the same turn, since a correction may change
+  /// them.
+  Rows rows_after(const std::function<void()>& work) {
+    const auto models = in_turn([&] {
+      work();
+      return collection_.models();
+    });
+    return Rows(models, true);
+  }
 
   template <class Work>
   std::invoke_result_t<Work> in_turn(Work work) {

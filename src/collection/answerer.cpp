@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/definition.hpp"
+#include "word/list_guesser.hpp"
 
 namespace earmark::collection {
 namespace {
@@ -34,10 +35,18 @@ Answerer::Answerer(std::vector<Model> models)
   }
 }
 
+Answerer::Answerer(std::vector<Model> models, const Settings& settings, Genre genre)
+    : Answerer(std::move(models)) {
+  if (models_->empty()) return;
+  auto guesser = std::make_unique<word::ListGuesser>(*models_);
+  overlay_ = std::make_shared<word::Overlay>(models_, settings, genre, std::move(guesser));
+}
+
 void Answerer::answer(std::span<Analysed> tracks) const {
-  if (models().empty()) return;
+  if (models_->empty()) return;
   for (auto& analysed : tracks) analysed.track.predictions = Answers(models_);
   for (std::size_t set = 0; set < sets_.size(); ++set) answer_by(set, tracks);
+  if (overlay_) overlay_->apply(tracks);
 }
 
 void Answerer::answer_by(std::size_t set, std::span<Analysed> tracks) const {
@@ -52,13 +61,13 @@ void Answerer::answer_by(std::size_t set, std::span<Analysed> tracks) const {
   }
   if (heard.empty()) return;
 
-  for (std::size_t place = 0; place < models().size(); ++place) {
-    const auto& model = models()[place];
-    if (model.features() != sets_[set]->name) continue;
+  for (std::size_t place = 0; place < models_->size(); ++place) {
+    const auto& model = (*models_)[place];
+    if (model.features() != sets_[set]->name || word::is_from_word(model)) continue;
     auto predictions = model::predict(model.definition(), table);
     for (std::size_t i = 0; i < heard.size(); ++i) heard[i]->predictions[place] = std::move(predictions[i]);
   }
-  if (set == 0) mark_what_is_not_music(models(), table, heard);
+  if (set == 0) mark_what_is_not_music(*models_, table, heard);
 }
 
 std::span<const float> sound_of(const Analysed& analysed) {

@@ -75,7 +75,7 @@ class Matcher {
 
 struct Collection::Parts {
   Parts(Settings given, const std::vector<Model>& own_models)
-      : settings(std::move(given)), answerer(all_models(own_models)), library(settings) {}
+      : settings(std::move(given)), answerer(all_models(own_models), settings), library(settings) {}
 
   std::vector<Track> tracks(std::span<const TrackId> ids) {
     std::vector<Analysed> found;
@@ -105,16 +105,19 @@ const std::vector<Model>& Collection::models() const { return parts_->answerer.m
 void Collection::scan(const std::vector<std::filesystem::path>& paths,
                       const std::function<void(const Track&)>& take) {
   auto& [settings, answerer, library] = *parts_;
+  answerer.catch_up();
   collection::scan(library::walk(paths, settings), library, answerer, settings, take);
 }
 
 std::optional<Track> Collection::find(TrackId id) {
+  parts_->answerer.catch_up();
   auto tracks = parts_->tracks({&id, 1});
   if (tracks.empty()) return {};
   return std::move(tracks[0]);
 }
 
 Page Collection::query(const Query& query) {
+  parts_->answerer.catch_up();
   const Matcher matcher(query, models(), parts_->settings);
   std::vector<std::tuple<std::string, double, TrackId>> matches;
   const auto consider = [&](Analysed& analysed) {
@@ -136,6 +139,7 @@ Page Collection::query(const Query& query) {
 }
 
 Similar Collection::nearest(const std::vector<std::string>& names, std::size_t count) {
+  parts_->answerer.catch_up();
   return collection::nearest(names, count, parts_->library, parts_->answerer, parts_->settings);
 }
 

@@ -77,24 +77,25 @@ Trait compare(std::size_t which, float value, const std::vector<Measures>& peers
 /// Sets the track beside the others that have the label.
 void compare(Explanation& out, const std::string& like, const std::vector<Model>& own_models,
              const collection::Seed& seed, library::Library& library, const Settings& settings) {
-  auto label = collection::Label::find(out.models, own_models, like);
-  if (!label) label = collection::Label::find(out.models, out.models, like);
+  const Answerer answerer(audio_models(own_models), settings, Answerer::Genre::yours);
+  const auto& models = answerer.models();
+  auto label = collection::Label::find(models, own_models, like);
+  if (!label) label = collection::Label::find(models, models, like);
   const auto key = label_key(like);
   const auto has_label = [&](const Track& other) {
     if (label) return label->is_sure(other.predictions);
     return std::ranges::count(tagfile::split_values({&other.genre_tag, 1}), key, label_key) > 0;
   };
   const collection::Excludes excludes(settings);
-  const Answerer answerer(label ? out.models : std::vector<Model>());
   std::vector<Measures> peers;
-  collection::read(library, answerer, settings, [&](const Analysed& other) {
+  collection::read(library, label ? answerer : Answerer({}), settings, [&](const Analysed& other) {
     const auto sound = collection::sound_of(other);
     if (sound.empty() || collection::is_among(other.track, {&seed, 1})) return;
     if (has_label(other.track) && !excludes.match(other.track.path)) peers.push_back(measures_of(sound));
   });
   if (!label && peers.empty())
     throw Error(fmt::format("\"{}\" is neither a genre tag in the library nor one of {}", like,
-                            collection::label_list(out.models)));
+                            collection::label_list(models)));
   out.like = label ? label->name() : like;
   out.peers = peers.size();
   if (peers.size() < fewest_peers)
@@ -142,7 +143,7 @@ std::vector<Stretch> stretches_of(std::span<const float> timeline, const Answere
 
 Explanation explain(const std::string& path, const std::string& like, const std::vector<Model>& own_models,
                     const Settings& settings) {
-  const Answerer answerer(audio_models(own_models));
+  const Answerer answerer(audio_models(own_models), settings);
   for (const auto& model : answerer.models()) {
     if (model.features() != features::musicnn.name) {
       throw Error(fmt::format(

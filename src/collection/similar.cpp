@@ -58,8 +58,8 @@ Similar collection::nearest(const std::vector<std::string>& names, std::size_t c
 Similar similar(const std::vector<std::string>& queries, std::size_t count, const Settings& settings,
                 const std::vector<Model>& own_models) {
   library::Library library(settings);
-  return collection::nearest(queries, count, library, collection::Answerer(audio_models(own_models)),
-                             settings);
+  return collection::nearest(queries, count, library,
+                             collection::Answerer(audio_models(own_models), settings), settings);
 }
 
 }  // namespace earmark

@@ -30,7 +30,7 @@ Pool::Pool(const PlaylistRequest& request, const Settings& settings, Playlists& 
     : request_(request),
       settings_(settings),
       result_(result),
-      answerer_(audio_models(request.models)),
+      answerer_(audio_models(request.models), settings, collection::Answerer::Genre::yours),
       filter_(request, models()),
       library_(settings) {
   if (!(request.seconds >= 0)) throw Error("a duration cannot be negative");

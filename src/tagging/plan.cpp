@@ -2,10 +2,9 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
-#include "earmark/output.hpp"
+#include "base/csv_output.hpp"
 #include "earmark/tag.hpp"
 #include "earmark/text.hpp"
 #include "library/library.hpp"
@@ -14,6 +13,7 @@
 #include "tagging/follow.hpp"
 #include "tagging/mapping.hpp"
 #include "tagging/targets.hpp"
+#include "word/recording_cell.hpp"
 
 /// A plan as a CSV. docs/tags.md describes the columns.
 namespace earmark {
@@ -23,21 +23,7 @@ namespace fs = std::filesystem;
 using tagfile::joined;
 using tagfile::Values;
 
-/// The letter keeps a spreadsheet from taking the cell for a number, and rounding it.
-std::string recording_cell(std::int64_t recording) {
-  return recording == 0 ? "" : fmt::format("r{:016x}", static_cast<std::uint64_t>(recording));
-}
-
-std::int64_t recording_in(const std::string& cell) {
-  if (cell.empty()) return 0;
-  std::uint64_t number = 0;
-  std::from_chars(cell.data() + 1, cell.data() + cell.size(), number, 16);
-  const auto recording = static_cast<std::int64_t>(number);
-  if (recording_cell(recording) != cell) {
-    throw Error(fmt::format("\"{}\" names no recording; clear that cell to go by the path", cell));
-  }
-  return recording;
-}
+constexpr CsvKind plan_csv{.name = "a CSV plan", .header = "path,field,old,new", .columns = {"path", "new"}};
 
 /// In words, each choice that bears on the labels and is not the default.
 Values choices_in(const TagOptions& options, const Settings& settings) {
@@ -139,7 +125,7 @@ Plan changes_in(const Csv& csv, const Columns& columns, const fs::path& folder, 
     if (is_new) plan.push_back({.path = path});
     auto& file = plan[place->second];
     if (columns.recording && file.recording == 0) {
-      file.recording = in_row([&] { return recording_in(row.cells[*columns.recording]); });
+      file.recording = in_row([&] { return word::recording_in(row.cells[*columns.recording]); });
     }
     const auto twin = std::ranges::find(file.fields, field, &FieldChange::field);
     if (twin == file.fields.end()) {
@@ -176,31 +162,20 @@ void recall_suggestions(Plan& plan, const TagOptions& options, const Settings& s
 
 }  // namespace
 
-void check_plan_file(const fs::path& file) {
-  // A spreadsheet may have saved a plan with other first bytes.
-  const bool is_plan = !failure_of([&] { read_csv(file, "path").required_column("new"); });
-  check_output(file, OutputFormat{.name = "a CSV plan",
-                                  .extensions = ".csv",
-                                  .first_bytes = is_plan ? "" : "path,field,old,new"});
-}
+void check_plan_file(const fs::path& file) { check_csv_output(file, plan_csv); }
 
 fs::path save_plan(const Plan& plan, const fs::path& file, const TagOptions& options,
                    const Settings& settings) {
-  check_plan_file(file);
   const auto choices = joined(choices_in(options, settings));
   auto text = csv_row(Values{"path", "field", "old", "new", "suggested", "recording", "options"});
   for (const auto& change : plan) {
     for (const auto& [field, before, after] : change.fields) {
       const auto suggested = change.suggested.contains(field) ? joined(change.suggested.at(field)) : "";
       text += csv_row(Values{os::real_path(change.path), field, joined(before), joined(after), suggested,
-                             recording_cell(change.recording), choices});
+                             word::recording_cell(change.recording), choices});
     }
   }
-  // Excel takes a file for UTF-8 only if it has this mark.
-  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) text.insert(0, "\ufeff");
-  auto copy = keep_copy(file, text);
-  write_file(file, text);
-  return copy;
+  return save_csv(file, plan_csv, std::move(text));
 }
 
 Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths, const TagOptions& options,

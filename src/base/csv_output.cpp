@@ -1,0 +1,26 @@
+#include "base/csv_output.hpp"
+
+#include <algorithm>
+
+#include "base/csv.hpp"
+#include "earmark/output.hpp"
+#include "os/files.hpp"
+
+namespace earmark {
+
+void check_csv_output(const std::filesystem::path& file, const CsvKind& kind) {
+  const bool is_of_kind =
+      !failure_of([&] { read_csv(file, kind.columns[0]).required_column(kind.columns[1]); });
+  check_output(
+      file,
+      OutputFormat{.name = kind.name, .extensions = ".csv", .first_bytes = is_of_kind ? "" : kind.header});
+}
+
+std::filesystem::path save_csv(const std::filesystem::path& file, const CsvKind& kind, std::string text) {
+  check_csv_output(file, kind);
+  // Excel takes a file for UTF-8 only if it has this mark.
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) text.insert(0, "\ufeff");
+  return save_output(file, text);
+}
+
+}  // namespace earmark
