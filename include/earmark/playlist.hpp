@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "earmark/mixing.hpp"
 #include "earmark/model.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/song.hpp"
@@ -14,9 +15,24 @@
 
 namespace earmark {
 
-enum class PlaylistFormat : std::uint8_t { m3u, xspf };
+enum class PlaylistFormat : std::uint8_t { m3u, xspf, rekordbox };
 
-/// Which tracks are wanted. A track needs one of the genres, one of the moods and one of the labels, of those
+/// How the energy goes along a set. A peak comes two thirds of the way through.
+enum class Arc : std::uint8_t { none, rise, peak, fall };
+
+/// Of "rise", "peak" or "fall". Throws for any other.
+Arc parse_arc(std::string_view name);
+
+/// Where another machine has a folder of this one.
+struct PathMap {
+  std::filesystem::path from;
+  std::string to;  ///< such as "/Volumes/Music" or "D:\Music"
+};
+
+/// From "FROM=TO". Throws if either is missing.
+PathMap parse_path_map(std::string_view text);
+
+/// Which tracks are wanted. A track needs one of the genres, one of the moods and so on, of those
 /// lists that are not empty. A family includes its members. Paths are excluded through the settings.
 struct PlaylistRequest {
   std::vector<std::string> like;  ///< audio files to start from
@@ -29,6 +45,23 @@ struct PlaylistRequest {
   std::optional<std::uint64_t> seed;  ///< draw at random among the matches, rather than take the surest
   std::filesystem::path root;         ///< take only tracks below this folder
   PlaylistFormat format = PlaylistFormat::m3u;  ///< a track that it cannot name is left out
+
+  std::optional<NumberRange> bpm, energy;  ///< as mixing_of gives them
+  std::vector<std::string> keys;           ///< one of these, in any notation
+  std::vector<std::string> styles;         ///< one of these
+  bool mix = false;                        ///< so that each track can be mixed into the next
+  Arc arc = Arc::none;
+
+  /// A crate to take in place of the library: a playlist in M3U or a folder, and tracks of the library. All
+  /// of it is kept, but for what the filters, `count` or `seconds` leave out.
+  std::filesystem::path from;
+  std::vector<TrackId> tracks;
+  std::vector<PathMap> maps;  ///< taken backwards, for a playlist that was saved on that machine
+
+  bool has_crate() const { return !from.empty() || !tracks.empty(); }
+
+  /// Whether it asks for anything that goes by tempo, key or energy.
+  bool is_for_dj() const { return mix || arc != Arc::none || bpm || energy || !keys.empty(); }
 
   /// Whether these have an effect on one list. Lists for each label use them all.
   bool uses_min_score() const;
@@ -49,10 +82,11 @@ struct Playlist {
 struct Playlists {
   std::vector<Playlist> lists;
   std::vector<std::string> notes;     ///< what was left out, and why
-  std::vector<std::string> failures;  ///< "path: cause" for each of `like` that could not be used
+  std::vector<std::string> failures;  ///< "path: cause" for each seed or entry that could not be used
 };
 
-/// One list, in an order that flows, with artists apart and no recording twice. Throws if no track matches.
+/// One list, in an order that flows, with artists apart and no recording twice unless a crate has it so.
+/// What cannot be heard of a crate comes last. Throws if no track matches.
 Playlists make_playlist(const PlaylistRequest& request, const Settings& settings = {});
 
 /// A list for each genre, mood and label of the request's models that has ten such tracks.
@@ -67,12 +101,16 @@ struct PathStyle {
   };
   Kind kind = Kind::automatic;
   std::filesystem::path base;  ///< a player's music folder; empty: the playlist's own folder
+  std::vector<PathMap> maps;   ///< a track below one of these folders gets its whole path on that machine
 };
+
+/// Before long work: throws if the style does not go with the format, or with its own maps.
+void check_path_style(const PathStyle& style, PlaylistFormat format);
 
 /// What every M3U playlist of Earmark's starts with.
 inline constexpr std::string_view playlist_start = "#EXTM3U";
 
-/// The format of "m3u8", "m3u" or "xspf". Throws for any other.
+/// The format of "m3u8", "m3u", "xspf" or "xml". Throws for any other.
 PlaylistFormat playlist_format(std::string_view extension);
 
 /// Before long work: throws if write_playlist would refuse the file. Gives the format that its name asks for,
@@ -90,6 +128,9 @@ struct WrittenPlaylist {
 /// edited.
 WrittenPlaylist write_playlist(const Playlist& playlist, const std::filesystem::path& path,
                                const PathStyle& style = {});
+
+/// What write_playlist would write to a file whose place is not known, such as a download.
+std::string playlist_text(const Playlist& playlist, PlaylistFormat format, const PathStyle& style = {});
 
 /// Writes each list into the folder under its name. It replaces only files that it wrote itself and that
 /// nobody has changed since.

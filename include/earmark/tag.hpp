@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "earmark/mixing.hpp"
 #include "earmark/model.hpp"
 #include "earmark/settings.hpp"
 
@@ -53,7 +54,17 @@ struct TagOptions {
   std::vector<std::string> only;  ///< if any, the only fields to write
   std::filesystem::path mapping;  ///< a CSV with columns `from` and `to`; a blank `to` drops a label
   bool all_moods = false;         ///< also write the built-in Positive and Negative, which are often wrong
+
+  std::vector<std::string> also;  ///< beside genre and mood: any of "bpm", "key", "energy" and "style"
+  KeyStyle key_style = KeyStyle::standard;
+  std::optional<NumberRange> bpm_range;  ///< a tempo is doubled or halved if that brings it into this
+
+  /// Whether `also` asks for the answer of this model, such as "tempo".
+  bool writes_also(std::string_view model) const;
 };
+
+/// Of "standard", "camelot" or "open". Throws for any other.
+KeyStyle parse_key_style(std::string_view name);
 
 /// Listens to the files and folders, and says what would change in each.
 Plan plan_tags(const std::vector<std::filesystem::path>& paths, const TagOptions& options,

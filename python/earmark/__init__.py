@@ -29,7 +29,9 @@ __all__ = [
     "predict",
     "scan",
     "similar",
+    "tag",
     "train",
+    "undo",
 ]
 
 Path = str | os.PathLike[str]
@@ -127,6 +129,41 @@ def features(paths: Path | Iterable[Path], name: str = "", **settings: Unpack[Se
 def similar(paths: Path | Iterable[Path], count: int = 10, **settings: Unpack[Settings]) -> list[Row]:
     """The library's tracks that sound most like these files, nearest first."""
     return _core.similar(_paths(paths), count, _core.Settings(**settings))
+
+
+def _changes(files: Iterable[tuple[Path, dict[str, list[str]], str]]) -> list[Row]:
+    return [{"path": path, "fields": fields, "message": message} for path, fields, message in files]
+
+
+def tag(
+    paths: Path | Iterable[Path],
+    *,
+    write: bool = False,
+    replace: bool = False,
+    by_album: bool = False,
+    models: Iterable[Model | Path] = (),
+    only: Sequence[str] = (),
+    also: Sequence[str] = (),
+    key_style: str = "standard",
+    bpm_range: tuple[float, float] | None = None,
+    **settings: Unpack[Settings],
+) -> list[Row]:
+    """The new values of each file's fields. No file is touched without `write`."""
+    options = _core.TagOptions(
+        replace=replace,
+        by_album=by_album,
+        models=[_model(model) for model in models],
+        only=only.split(",") if isinstance(only, str) else only,
+        also=also.split(",") if isinstance(also, str) else also,
+        key_style=key_style,
+        bpm_range="{}-{}".format(*bpm_range) if bpm_range else "",
+    )
+    return _changes(_core.tag(_paths(paths), options, write, _core.Settings(**settings)))
+
+
+def undo(run: int | None = None, **settings: Unpack[Settings]) -> list[Row]:
+    """Takes back a run of `tag`, by default the last, and gives the values that it put back."""
+    return _changes(_core.undo(run, _core.Settings(**settings)))
 
 
 class Collection:

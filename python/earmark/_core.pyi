@@ -106,6 +106,25 @@ def stored_tracks(settings: Settings, /) -> list[tuple[_Path, _Row, NDArray[np.f
 def store_tracks(
     rows: Iterable[tuple[bytes, float, _Row, NDArray[np.float32]]], settings: Settings, /
 ) -> None: ...
+
+class TagOptions:
+    def __init__(
+        self,
+        *,
+        replace: bool = ...,
+        by_album: bool = ...,
+        all_moods: bool = ...,
+        models: Sequence[Model] = ...,
+        only: Sequence[str] = ...,
+        also: Sequence[str] = ...,
+        key_style: str = ...,
+        bpm_range: str = ...,
+    ) -> None: ...
+
+_Changes = list[tuple[_Path, dict[str, list[str]], str]]
+
 def plan_fields(
-    files: dict[str, dict[str, list[str]]], replace: bool, all_moods: bool, settings: Settings, /
-) -> list[tuple[_Path, dict[str, list[str]], str]]: ...
+    files: dict[str, dict[str, list[str]]], options: TagOptions, settings: Settings, /
+) -> _Changes: ...
+def tag(paths: Sequence[_Path], options: TagOptions, write: bool, settings: Settings, /) -> _Changes: ...
+def undo(run: int | None, settings: Settings) -> _Changes: ...

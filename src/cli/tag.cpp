@@ -60,6 +60,9 @@ void drop_idle_defaults(const CLI::App& verb, Options& options, Settings& settin
   };
   if (!is_chosen("genre")) drop("--by-album", choice.by_album);
   if (!is_chosen("mood")) drop("--all-moods", choice.all_moods);
+  if (follows_saved_plan(options)) drop("--also", choice.also);
+  if (!choice.writes_also("key")) drop("--key-style", choice.key_style);
+  if (!choice.writes_also("tempo")) drop("--bpm-range", choice.bpm_range);
   if (!follows_saved_plan(options)) return;
   drop("--append", options.append);
   drop("--replace", options.replace);
@@ -115,6 +118,20 @@ void run(const Options& options, Context& context) {
   const auto advice =
       number > 0 ? fmt::format(" This is run {}; earmark undo takes it back.", number) : why_none(files);
   console.say(fmt::format("Changed {} of {}.{}", count, total, advice));
+}
+
+void add_extras(CLI::App& verb, TagOptions& choice) {
+  add_repeatable(verb, "--also", choice.also, "Also write any of bpm, key, energy and style")
+      ->delimiter(',')
+      ->option_text("WHAT,...");
+  const auto set_style = [&choice](const std::string& name) { choice.key_style = parse_key_style(name); };
+  verb.add_option_function<std::string>("--key-style", set_style, "Write a key as Am (default), 8A or 1m")
+      ->check(CLI::IsMember({"standard", "camelot", "open"}))
+      ->option_text("standard|camelot|open");
+  const auto set_range = [&choice](const std::string& text) { choice.bpm_range = parse_bpm_range(text); };
+  verb.add_option_function<std::string>("--bpm-range", set_range,
+                                        "Double or halve a tempo into this range, such as 90-180")
+      ->option_text("A-B");
 }
 
 }  // namespace
@@ -181,6 +198,7 @@ void add_tag(Context& context) {
   verb.add_option("--map", options->choice.mapping,
                   "Rename or drop labels, by a CSV with the columns from and to")
       ->option_text("FILE");
+  add_extras(verb, options->choice);
   add_write_options(verb, options->writing);
   verb.callback([options, &verb, &context] {
     drop_idle_defaults(verb, *options, context.settings);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "earmark/error.hpp"
+#include "earmark/text.hpp"
 #include "features/musicnn.hpp"
 #include "library/library.hpp"
 
@@ -13,7 +14,7 @@ using library::Analysed;
 
 constexpr const features::FeatureSet* sets[] = {&features::musicnn};
 
-/// What StoredTrack::stamp holds, followed by the path of its cue sheet. Files on a cluster keep these bytes.
+/// What StoredTrack::stamp holds, followed by its texts. Files on a cluster keep these bytes.
 struct Identity {
   std::int64_t features_version = 0;
   std::int64_t whole = 0;
@@ -40,15 +41,24 @@ Identity identity_of(const StoredTrack& track) {
   return identity;
 }
 
+/// With NULs between: the path of its cue sheet and, if they have been read, its tempo and key tags.
+std::vector<std::string> texts_of(const StoredTrack& track) {
+  return split(track.stamp.substr(std::min(sizeof(Identity), track.stamp.size())), '\0');
+}
+
 Analysed analysed_of(const StoredTrack& track) {
   const auto identity = identity_of(track);
+  auto texts = texts_of(track);
+  texts.resize(3);
   return {.track = {.artist = track.artist,
                     .title = track.title,
                     .album = track.album,
                     .genre_tag = track.genre,
+                    .bpm_tag = texts[1],
+                    .key_tag = texts[2],
                     .number = static_cast<int>(identity.number),
                     .start = identity.start,
-                    .cue_sheet = track.stamp.substr(std::min(sizeof identity, track.stamp.size())),
+                    .cue_sheet = texts[0],
                     .recording = identity.recording},
           .end = identity.end,
           .analyses = {features::Analysis{.status = track.status,
@@ -82,17 +92,18 @@ std::vector<StoredTrack> stored_tracks(const Settings& settings) {
                             .number = track.number,
                             .start = track.start,
                             .end = analysed.end};
-    tracks.push_back(
-        {.path = track.path,
-         .status = track.status,
-         .message = track.message,
-         .seconds = track.seconds,
-         .artist = track.artist,
-         .title = track.title,
-         .album = track.album,
-         .genre = track.genre_tag,
-         .stamp = std::string(reinterpret_cast<const char*>(&identity), sizeof identity) + track.cue_sheet,
-         .features = std::move(analysed.analyses[0]->dense)});
+    auto texts = track.cue_sheet;
+    if (file.has_all_tags) texts += '\0' + track.bpm_tag + '\0' + track.key_tag;
+    tracks.push_back({.path = track.path,
+                      .status = track.status,
+                      .message = track.message,
+                      .seconds = track.seconds,
+                      .artist = track.artist,
+                      .title = track.title,
+                      .album = track.album,
+                      .genre = track.genre_tag,
+                      .stamp = std::string(reinterpret_cast<const char*>(&identity), sizeof identity) + texts,
+                      .features = std::move(analysed.analyses[0]->dense)});
   });
   return tracks;
 }
@@ -110,7 +121,8 @@ void store_tracks(const std::vector<StoredTrack>& tracks, const Settings& settin
     library::Arrival file{.real_path = first.path,
                           .stamp = identity.stamp,
                           .sheet_digest = identity.sheet_digest,
-                          .is_shared = identity.recording != 0 && first.status != Status::error};
+                          .is_shared = identity.recording != 0 && first.status != Status::error,
+                          .has_all_tags = texts_of(first).size() > 1};
     if (identity.recording == 0) file.released_fingerprint = identity.bytes;
     const bool whole = identity.whole != 0;
     auto& library = libraries[whole];

@@ -30,7 +30,11 @@ std::vector<Analysed> tracks_in(const File& file, const Contents& contents, std:
   if (!division.problem.empty()) {
     whole.track.message = "taken as one track, as its cue sheet cannot be followed: " + division.problem;
   }
-  if (division.entries.empty() || file.undivided) return {whole};
+  if (division.entries.empty() || file.undivided) {
+    whole.track.bpm_tag = contents.bpm;  // one tempo and key cannot be those of several tracks
+    whole.track.key_tag = contents.key;
+    return {whole};
+  }
 
   std::vector<Analysed> tracks;
   for (const auto& entry : division.entries) {

@@ -8,7 +8,7 @@
 #define SELECT_TRACKS                                                                                  \
   "SELECT tracks.recording, id, path, number, start, end, audio, midi, sheet, remark, artist, title, " \
   "album, "                                                                                            \
-  "genre, unlisted_at, status, message, seconds, data FROM tracks "                                    \
+  "genre, bpm_tag, key_tag, unlisted_at, status, message, seconds, data FROM tracks "                  \
   "LEFT JOIN analyses ON analyses.recording = tracks.recording AND features = ? "
 
 namespace earmark::library {
@@ -17,8 +17,8 @@ namespace {
 using features::Medium;
 
 constexpr int recording_column = 0;
-constexpr int unlisted_column = 14;
-constexpr int first_analysis_column = 15;
+constexpr int unlisted_column = 16;
+constexpr int first_analysis_column = 17;
 
 Analysed analysed_in(const Database::Rows& row, std::size_t sets) {
   Analysed analysed;
@@ -39,6 +39,8 @@ Analysed analysed_in(const Database::Rows& row, std::size_t sets) {
   track.title = row.bytes(11);
   track.album = row.bytes(12);
   track.genre_tag = row.bytes(13);
+  track.bpm_tag = row.bytes(14);
+  track.key_tag = row.bytes(15);
   analysed.analyses.resize(sets);
   return analysed;
 }
@@ -75,7 +77,7 @@ std::vector<Analysed> Library::tracks_in(const File& file, Sets sets, Listing li
   bool is_unlisted = false;
   for (auto row = database_->query(
            SELECT_TRACKS "WHERE path = ? AND (size, modified, changed, inode, device) = (?, ?, ?, ?, ?) "
-                         "AND sheet_digest = ? AND bytes IS NULL",
+                         "AND sheet_digest = ? AND bytes IS NULL AND bpm_tag NOTNULL",
            first_key(sets), Blob{file.real_path}, stamp.size, stamp.modified, stamp.changed, stamp.inode,
            stamp.device, digest_of(file.division.get()));
        row.next();) {
@@ -121,15 +123,15 @@ void Library::store(const std::optional<Arrival>& arrival, std::span<Analysed> t
   });
 }
 
-void Library::keep_after_retag(const std::string& real_path, const os::Stamp& before,
-                               std::string_view genre) {
+void Library::keep_after_retag(const std::string& real_path, const os::Stamp& before, const Retagged& tags) {
   const auto after = os::Stamp::of(real_path);
   if (!after) return;
   database_->run(
-      "UPDATE tracks SET size = ?, modified = ?, changed = ?, inode = ?, genre = ? "
+      "UPDATE tracks SET size = ?, modified = ?, changed = ?, inode = ?, genre = ?, "
+      "bpm_tag = iif(number = 0, ?, ''), key_tag = iif(number = 0, ?, '') "
       "WHERE path = ? AND (size, modified, changed) = (?, ?, ?)",
-      after->size, after->modified, after->changed, after->inode, genre, Blob{real_path}, before.size,
-      before.modified, before.changed);
+      after->size, after->modified, after->changed, after->inode, tags.genre, tags.bpm, tags.key,
+      Blob{real_path}, before.size, before.modified, before.changed);
 }
 
 void Library::forget_missing(const Walk& walk) {
@@ -198,13 +200,15 @@ void Library::for_each_values(const features::FeatureSet& set,
 
 Arrival Library::file_of(TrackId id) {
   auto row = database_->query(
-      "SELECT path, size, modified, changed, inode, device, sheet_digest, bytes FROM tracks WHERE id = ?",
+      "SELECT path, size, modified, changed, inode, device, sheet_digest, bytes, bpm_tag NOTNULL "
+      "FROM tracks WHERE id = ?",
       id);
   if (!row.next()) return {};
   return {.real_path = std::string(row.bytes(0)),
           .stamp = stamp_in(row, 1),
           .sheet_digest = row.integer(6),
-          .released_fingerprint = row.integer(7)};
+          .released_fingerprint = row.integer(7),
+          .has_all_tags = row.integer(8) != 0};
 }
 
 std::vector<std::string> Library::paths_of(std::int64_t recording) {

@@ -8,6 +8,11 @@
 
 namespace earmark::library {
 
+/// The tags that the library keeps and that Earmark may write.
+struct Retagged {
+  std::string genre, bpm, key;
+};
+
 /// The tracks that scans have found and the analyses of their recordings, kept so that each is decoded once.
 /// docs/formats.md describes the tables.
 class Library {
@@ -35,7 +40,7 @@ class Library {
 
   /// Notes that Earmark has just rewritten a file's tags, so that a scan need not read it. `before` is its
   /// stamp before that.
-  void keep_after_retag(const std::string& real_path, const os::Stamp& before, std::string_view genre);
+  void keep_after_retag(const std::string& real_path, const os::Stamp& before, const Retagged& tags);
 
   /// Takes out the files that have left the walked folders, but not those on a drive that is unplugged.
   void forget_missing(const Walk& walk);

@@ -32,7 +32,7 @@ struct Fields {
   void field(features::Analysis& a) { all(a.status, a.message, a.seconds, a.dense, a.sparse); }
   void field(CueEntry& e) { all(e.number, e.start, e.end, e.artist, e.title); }
   void field(Division& d) { all(d.sheet, d.album, d.genre, d.entries, d.problem); }
-  void field(Contents& c) { all(c.recording, c.artist, c.title, c.album, c.genre, c.division); }
+  void field(Contents& c) { all(c.recording, c.artist, c.title, c.album, c.genre, c.bpm, c.key, c.division); }
   void field(Request& r) {
     all(r.path, r.stamp, r.medium, r.describe, r.feature_sets, r.division, r.recording, r.start, r.end,
         r.whole);

@@ -31,7 +31,7 @@ struct Request {
 /// What a file holds.
 struct Contents {
   std::int64_t recording = 0;
-  std::string artist, title, album, genre;
+  std::string artist, title, album, genre, bpm, key;
   Division division;  ///< the sheet that counts, held against the file's length; every entry has its end
 };
 

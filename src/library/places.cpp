@@ -166,11 +166,13 @@ void Places::write(TrackId id, const Arrival& file, const Analysed& analysed, bo
       "strftime('%s')), "
       "size = ?, modified = ?, changed = ?, inode = ?, device = ?, audio = nullif(?, 0), bytes = ?, midi = "
       "?, "
-      "sheet = ?, sheet_digest = ?, remark = ?, artist = ?, title = ?, album = ?, genre = ? WHERE id = ?",
+      "sheet = ?, sheet_digest = ?, remark = ?, artist = ?, title = ?, album = ?, genre = ?, "
+      "bpm_tag = iif(?, ?, NULL), key_tag = ? WHERE id = ?",
       Blob{file.real_path}, track.number, track.start, analysed.end, is_listed, stamp.size, stamp.modified,
       stamp.changed, stamp.inode, stamp.device, track.recording, file.released_fingerprint,
       analysed.medium == features::Medium::midi, Blob{track.cue_sheet}, file.sheet_digest, track.message,
-      track.artist, track.title, track.album, track.genre_tag, id);
+      track.artist, track.title, track.album, track.genre_tag, file.has_all_tags, track.bpm_tag,
+      track.key_tag, id);
 }
 
 std::vector<std::string> Places::missing_after(const Walk& walk) {

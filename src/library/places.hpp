@@ -19,6 +19,7 @@ struct Arrival {
   std::int64_t sheet_digest = 0;  ///< of the division by a sheet beside it, or 0
   bool is_shared = true;          ///< false if its analyses are its own: a bad header's error is no copy's
   std::optional<std::int64_t> released_fingerprint;  ///< in place of a recording, if it is from format 1
+  bool has_all_tags = true;                          ///< false if its tempo and key tags are yet to be read
 };
 
 /// From five columns, in the order of the members.

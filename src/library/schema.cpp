@@ -62,7 +62,13 @@ constexpr const char* format_2 = R"(
     BEGIN DELETE FROM recordings WHERE id = old.recording; END;
 )";
 
-constexpr const char* migrations[] = {format_1, format_2};
+// Both are null until a scan has read them from the file's tags.
+constexpr const char* format_3 = R"(
+  ALTER TABLE tracks ADD COLUMN bpm_tag TEXT;
+  ALTER TABLE tracks ADD COLUMN key_tag TEXT;
+)";
+
+constexpr const char* migrations[] = {format_1, format_2, format_3};
 constexpr Schema schema{.kind = "library",
                         .application_id = 0x45614c69,  // "EaLi"
                         .migrations = migrations,

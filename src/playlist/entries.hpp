@@ -19,9 +19,30 @@ struct Style {
   PathStyle::Kind kind;
   std::filesystem::path base;  ///< a real path
   bool is_from_music_folder;   ///< the base is not the playlist's folder, and only MPD reads a list so
+  std::vector<PathMap> maps;   ///< from real paths, without a final slash
 };
 
-/// The file's path from the style's base, or else its absolute path.
+/// Whether the path starts as "D:\" does.
+bool has_drive(std::string_view path);
+
+/// Whether it starts with a drive, or with a server's name after two backslashes.
+bool is_on_windows(std::string_view path);
+
+bool is_stream_url(std::string_view line);
+
+std::string with_slashes(std::string path);
+
+/// The file's path as a map has it, or from the style's base, or else its absolute path.
 std::string styled_path(const std::filesystem::path& path, const Style& style);
+
+/// Only the unreserved characters of RFC 3986, the slashes and a drive's colon stay as they are. A relative
+/// path gives a relative URL.
+std::string url_of(const std::string& path, std::string_view host = {});
+
+/// A note for each track that the style's maps miss, if it has any.
+std::vector<std::string> notes_on_maps(const Playlist& playlist, const Style& style);
+
+/// Text for an element or an attribute. XML has no way to hold control characters, U+FFFE or U+FFFF.
+std::string xml_text(std::string_view text);
 
 }  // namespace earmark::playlist

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/extension.hpp"
 #include "base/percent.hpp"
 #include "base/seal.hpp"
@@ -9,6 +11,7 @@
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "playlist/m3u.hpp"
+#include "playlist/rekordbox.hpp"
 #include "playlist/xspf.hpp"
 
 namespace earmark {
@@ -22,17 +25,42 @@ std::optional<PlaylistFormat> format_named_by(const fs::path& path) {
   const auto extension = extension_of(path);
   if (extension == ".m3u8" || extension == ".m3u") return PlaylistFormat::m3u;
   if (extension == ".xspf") return PlaylistFormat::xspf;
+  if (extension == ".xml") return PlaylistFormat::rekordbox;
   return {};
 }
 
-playlist::Style style_for(const fs::path& path, const PathStyle& asked) {
-  const auto folder = os::real_folder(is_stream(path) ? "" : path.parent_path());
+/// `path` is empty for a stream or a download.
+playlist::Style style_for(const fs::path& path, const PathStyle& asked, PlaylistFormat format) {
+  check_path_style(asked, format);
+  const auto folder = os::real_folder(path.parent_path());
   const auto base = asked.base.empty() ? folder : os::real_folder(asked.base);
   // Nobody knows where a stream will be saved.
-  const bool has_no_base = is_stream(path) && asked.base.empty() && asked.kind == PathStyle::Kind::automatic;
-  return {.kind = has_no_base ? PathStyle::Kind::absolute : asked.kind,
+  const bool has_no_base = path.empty() && asked.base.empty() && asked.kind == PathStyle::Kind::automatic;
+  const bool is_absolute = has_no_base || format == PlaylistFormat::rekordbox;
+  auto maps = asked.maps;
+  for (auto& map : maps) map.from = os::real_folder(map.from).parent_path();
+  return {.kind = is_absolute ? PathStyle::Kind::absolute : asked.kind,
           .base = base,
-          .is_from_music_folder = base != folder};
+          .is_from_music_folder = base != folder,
+          .maps = std::move(maps)};
+}
+
+playlist::Text text_of(const Playlist& list, PlaylistFormat format, const playlist::Style& style) {
+  auto write = playlist::to_m3u;
+  if (format == PlaylistFormat::xspf) write = playlist::to_xspf;
+  if (format == PlaylistFormat::rekordbox) write = playlist::to_rekordbox;
+  auto text = write(list, style);
+  std::ranges::move(playlist::notes_on_maps(list, style), std::back_inserter(text.notes));
+  return text;
+}
+
+/// XML may be anything, such as another program's library.
+void check_is_rekordbox(const fs::path& path) {
+  std::error_code ignored;
+  if (is_stream(path) || !fs::is_regular_file(path, ignored)) return;
+  const auto bytes = naming(path, [&] { return read_file(path, largest_playlist); });
+  if (bytes.empty() || bytes.find("<DJ_PLAYLISTS") != std::string::npos) return;
+  throw Error(path.native() + ": it exists and is another kind of file, so it was left alone");
 }
 
 /// A label may hold anything. What no file system, or not FAT, allows in a name is spelt as in a URL.
@@ -54,22 +82,50 @@ bool is_free_or_ours(const fs::path& path) {
 PlaylistFormat check_playlist_file(const fs::path& path) {
   const auto format = format_named_by(path);
   // People's playlists start in many ways, so a file with a playlist's extension is taken for one.
-  check_output(path, OutputFormat{.name = "an M3U or XSPF playlist",
-                                  .extensions = ".m3u8 .m3u .xspf",
+  check_output(path, OutputFormat{.name = "an M3U, XSPF or Rekordbox playlist",
+                                  .extensions = ".m3u8 .m3u .xspf .xml",
                                   .first_bytes = format ? "" : playlist_start});
+  if (format == PlaylistFormat::rekordbox) check_is_rekordbox(path);
   return format.value_or(PlaylistFormat::m3u);
 }
 
 PlaylistFormat playlist_format(std::string_view extension) {
   if (const auto format = format_named_by(file_name("list", extension))) return *format;
-  throw Error(fmt::format("Earmark writes playlists as m3u8, m3u or xspf, not {}", extension));
+  throw Error(fmt::format("Earmark writes playlists as m3u8, m3u, xspf or xml, not {}", extension));
+}
+
+PathMap parse_path_map(std::string_view text) {
+  const auto equals = text.find('=');
+  if (equals == 0 || equals == std::string_view::npos || equals + 1 == text.size()) {
+    throw Error(fmt::format("\"{}\" is not two folders, as in /mnt/music=/Volumes/Music", text));
+  }
+  return {.from = text.substr(0, equals), .to = std::string(text.substr(equals + 1))};
+}
+
+void check_path_style(const PathStyle& style, PlaylistFormat format) {
+  const bool is_for_rekordbox = format == PlaylistFormat::rekordbox;
+  if (style.kind == PathStyle::Kind::relative && (is_for_rekordbox || !style.maps.empty())) {
+    throw Error(is_for_rekordbox ? "Rekordbox XML cannot hold relative paths"
+                                 : "paths that are mapped cannot be relative");
+  }
+  for (const auto& map : style.maps) {
+    const bool is_whole = map.to.starts_with('/') || playlist::is_on_windows(map.to);
+    if (is_whole && printable(map.to) == map.to) continue;
+    throw Error(fmt::format("\"{}\" is not a whole path, such as /Volumes/Music or D:\\Music", map.to));
+  }
+}
+
+std::string playlist_text(const Playlist& playlist, PlaylistFormat format, const PathStyle& style) {
+  return text_of(playlist, format, style_for({}, style, format)).bytes;
 }
 
 WrittenPlaylist write_playlist(const Playlist& playlist, const fs::path& path, const PathStyle& style) {
-  const bool is_xspf = check_playlist_file(path) == PlaylistFormat::xspf;
-  const auto write = is_xspf ? playlist::to_xspf : playlist::to_m3u;
-  auto text = write(playlist, style_for(path, style));
-  if (!is_stream(path)) text.bytes = sealed(text.bytes, is_xspf ? CommentStyle::markup : CommentStyle::m3u);
+  const auto format = check_playlist_file(path);
+  auto list = playlist;
+  if (list.name.empty() && format == PlaylistFormat::rekordbox) list.name = path.stem();
+  auto text = text_of(list, format, style_for(is_stream(path) ? "" : path, style, format));
+  const auto comments = format == PlaylistFormat::m3u ? CommentStyle::m3u : CommentStyle::markup;
+  if (!is_stream(path)) text.bytes = sealed(text.bytes, comments);
   return {.path = path, .copy = save_output(path, text.bytes), .notes = std::move(text.notes)};
 }
 

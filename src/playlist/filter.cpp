@@ -9,8 +9,7 @@
 
 namespace earmark::playlist {
 
-Filter::Filter(const PlaylistRequest& request, const std::vector<Model>& models)
-    : min_score_(request.min_score) {
+Filter::Filter(const PlaylistRequest& request, const std::vector<Model>& models) : request_(request) {
   using Names = std::vector<std::string>;
   const auto add = [&](const Names& wanted, const Names& unwanted, std::string_view kind,
                        std::span<const Model> among) {
@@ -26,11 +25,33 @@ Filter::Filter(const PlaylistRequest& request, const std::vector<Model>& models)
   add(request.genres, request.not_genres, "genre", {&models[collection::place_of_model(models, "genre")], 1});
   add(request.moods, request.not_moods, "mood", {&models[collection::place_of_model(models, "mood")], 1});
   add(request.labels, request.not_labels, "label", request.models);
+  if (!request.styles.empty()) {
+    add(request.styles, {}, "style", {&models[collection::place_of_model(models, "style")], 1});
+  }
+  for (const auto& name : request.keys) {
+    const auto key = Key::parse(name);
+    if (!key) throw Error(fmt::format("\"{}\" is not a key, such as Am, 8A or 1m", name));
+    keys_.push_back(*key);
+  }
+}
+
+bool Filter::has_measures(const Track& track) const {
+  const auto mixing = mixing_of(track);
+  if (request_.bpm && !(mixing.bpm && has_tempo(*request_.bpm, *mixing.bpm))) return false;
+  if (const auto& range = request_.energy;
+      range && !(mixing.energy >= range->least && mixing.energy <= range->most)) {
+    return false;
+  }
+  if (keys_.empty()) return true;
+  const auto* heard = track.predictions.find("key");
+  const bool is_likely =
+      request_.min_score && heard != nullptr && heard->best.confidence >= *request_.min_score;
+  return (mixing.key_is_sure || is_likely) && std::ranges::count(keys_, mixing.key) > 0;
 }
 
 std::optional<float> Filter::score(const Label& label, const Answers& answers) const {
   const float score = label.score(answers);
-  if (min_score_ ? score >= *min_score_ : label.is_sure(answers)) return score;
+  if (request_.min_score ? score >= *request_.min_score : label.is_sure(answers)) return score;
   return {};
 }
 

@@ -19,7 +19,7 @@ bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
 /// Readers trim a line, skip one that starts with '#', and take "Live: 1975" for a URL of the scheme "Live".
 std::string line_of(const std::string& path) {
-  const bool has_scheme = path.find(':') < path.find('/');
+  const bool has_scheme = path.find(':') < path.find('/') && !is_on_windows(path);
   return is_blank(path[0]) || path[0] == '#' || has_scheme ? "./" + path : path;
 }
 
@@ -55,6 +55,8 @@ Line line_for_cue_entry(const Track& entry, const Style& style) {
             .trouble = "MPD will skip it, as it finds no such track in a cue sheet beside the file"};
   }
   const auto vlc_trouble = why_vlc_misses(file);
+  if (is_on_windows(file))
+    return {.text = file + time_fragment_of(entry), .trouble = vlc_trouble};  // no MPD there
   if (!vlc_trouble.empty() || style.is_from_music_folder)
     return {.text = line_of(styled_path(*mpd_path, style)), .trouble = vlc_trouble};
 
@@ -64,6 +66,8 @@ Line line_for_cue_entry(const Track& entry, const Style& style) {
 }
 
 Line line_for(const Track& track, const Style& style) {
+  if (!track.path.starts_with('/') && track.status == Status::error)
+    return {.text = track.path};  // as it was listed
   if (track.number > 0) return line_for_cue_entry(track, style);
   const auto file = line_of(styled_path(track.path, style));
   return {.text = file, .trouble = why_vlc_misses(file)};

@@ -11,13 +11,33 @@
 #include "library/analyse.hpp"
 #include "neighbours/nearest.hpp"
 #include "os/folders.hpp"
+#include "playlist/crate.hpp"
 #include "playlist/naming.hpp"
 
 namespace earmark::playlist {
 namespace {
 
 using collection::Analysed;
+using collection::Answerer;
 using collection::sound_of;
+
+/// What a random draw weighs in a set, beside the steps.
+constexpr float weight_of_chance = 0.2f;
+
+/// The models that the request's labels may come from and, with `and_others`, the rest after them.
+std::vector<Model> models_for(const PlaylistRequest& request, bool and_others) {
+  const auto gives_labels = [&](const Model& model) {
+    const auto& name = model.name();
+    const bool is_own = std::ranges::count(request.models, name, &Model::name) > 0;
+    return is_own || name == "genre" || name == "mood" || (name == "style" && !request.styles.empty());
+  };
+  auto models = audio_models(request.models);
+  const auto others = std::ranges::stable_partition(models, gives_labels);
+  if (!and_others) models.erase(others.begin(), others.end());
+  return models;
+}
+
+float duplicate_distance() { return features::duplicate_distance(features::Medium::audio); }
 
 std::string key_of(const std::string& artist) {
   const auto key = artist_key(artist);
@@ -30,7 +50,7 @@ Pool::Pool(const PlaylistRequest& request, const Settings& settings, Playlists& 
     : request_(request),
       settings_(settings),
       result_(result),
-      answerer_(audio_models(request.models), settings, collection::Answerer::Genre::yours),
+      answerer_(models_for(request, true), settings, Answerer::Genre::yours),
       filter_(request, models()),
       library_(settings) {
   if (!(request.seconds >= 0)) throw Error("a duration cannot be negative");
@@ -42,12 +62,9 @@ Pool::Pool(const PlaylistRequest& request, const Settings& settings, Playlists& 
 }
 
 std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
-  const bool needs_answers = !labels.empty() || !filter_.is_empty();
-  const auto answerer = needs_answers ? answerer_ : collection::Answerer({});
-  std::vector<collection::Seed> seeds;
   if (!request_.like.empty()) {
     const auto files = library::files_named(request_.like, answerer_.sets());
-    seeds = collection::hear(files, library_, answerer_, settings_, result_.failures);
+    seeds_ = collection::hear(files, library_, answerer_, settings_, result_.failures);
   }
 
   // Offers a track to each list whose label it has. `rate` is told how well it fits, from 0 to 1.
@@ -65,26 +82,43 @@ std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
 
   // Seeds come first, in the order given, and then what is nearest to them.
   std::vector<Vector> signatures;
-  for (std::size_t i = 0; i < seeds.size(); ++i) {
-    const auto& seed = seeds[i].analysed;
+  for (std::size_t i = 0; i < seeds_.size(); ++i) {
+    const auto& seed = seeds_[i].analysed;
     signatures.push_back(features::signature(sound_of(seed)));
-    if (const auto objection = objection_to(seed.track); !objection.empty()) {
+    auto objection = objection_to(seed.track);
+    if (!seed.track.music) objection = "it is not music";
+    if (!filter_.has_measures(seed.track)) objection = "it does not have the tempo, key or energy asked for";
+    if (!objection.empty()) {
       note(seed.track, fmt::format("a seed, but not listed itself, as {}", objection));
       continue;
     }
-    const float cost = static_cast<float>(i) - static_cast<float>(seeds.size());
+    const float cost = static_cast<float>(i) - static_cast<float>(seeds_.size());
     const auto rate = [&](Index item, float) { return Candidate{.track = item, .cost = cost, .seed = i}; };
-    tracks_[offer(seed, rate)] = seed.track;
+    if (!excludes_.match(seed.track.path) && can_name(seed.track)) keep(offer(seed, rate), seed.track);
   }
 
   const bool at_random = request_.seed || (labels.empty() && !filter_.wants_labels());
   Random random(request_.seed.value_or(0));
   const auto rate = [&](Index item, float fit) -> Candidate {
     const float cost = at_random ? random.uniform() : 1 - fit;
-    if (seeds.empty()) return {.track = item, .cost = cost};
+    if (seeds_.empty())
+      return {.track = item, .cost = at_random && is_set() ? weight_of_chance * cost : cost};
     const auto [seed, distance] = neighbours::nearest(signatures, sounds_[item].signature);
     return {.track = item, .cost = request_.seed ? distance * (1 + cost) : distance, .seed = seed};
   };
+  if (request_.has_crate()) {
+    read_crate([&](const Analysed& analysed) { keep(offer(analysed, rate), analysed.track); });
+  } else {
+    read_library(!labels.empty() || !filter_.is_empty(),
+                 [&](const Analysed& analysed) { offer(analysed, rate); });
+  }
+  return lists;
+}
+
+void Pool::read_library(bool needs_answers, const Take& take) {
+  // Tempo, key and the like wait for the sieve, which spares most tracks that work.
+  const auto answerer =
+      needs_answers ? Answerer(models_for(request_, false), settings_, Answerer::Genre::yours) : Answerer({});
   std::size_t stored = 0;
   std::vector<std::size_t> answered(answerer.models().size());
   collection::read(library_, answerer, settings_, [&](const Analysed& analysed) {
@@ -92,15 +126,41 @@ std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
     if (sound_of(analysed).empty()) return;
     ++stored;
     for (std::size_t i = 0; i < answered.size(); ++i) answered[i] += track.predictions[i].has_value();
-    if (objection_to(track).empty() && !collection::is_among(track, seeds)) offer(analysed, rate);
+    if (track.music && objection_to(track).empty() && !collection::is_among(track, seeds_)) take(analysed);
   });
   if (stored == 0) collection::throw_empty(settings_);
   check_models_answered(answered);
-  return lists;
+}
+
+void Pool::read_crate(const Take& take) {
+  const bool keeps_all = !has_limit() && !filter_.wants_labels() && !filter_.wants_measures();
+  const auto crate = hear_crate(request_, library_, answerer_, settings_);
+  std::size_t left_out = 0;
+  for (const auto& analysed : crate) {
+    const auto& track = analysed.track;
+    if (track.status == Status::error) {
+      const auto* fate = keeps_all ? "; it stays, at the end of the list" : "";
+      result_.failures.push_back(fmt::format("{}: {}{}", name_of(track), cause_of(track), fate));
+    }
+    if (collection::is_among(track, seeds_) || !can_name(track)) continue;
+    const bool is_heard = !sound_of(analysed).empty();
+    const bool is_wanted =
+        objection_to(track).empty() && filter_.has_measures(track) && !excludes_.match(track.path);
+    if (is_wanted && is_heard) {
+      take(analysed);
+    } else if (keeps_all && (is_wanted || !track.path.starts_with('/'))) {
+      unheard_.push_back(track);
+    } else {
+      ++left_out;
+    }
+  }
+  if (left_out > 0) {
+    result_.notes.push_back(
+        fmt::format("Left out {} of the crate's {} tracks, as asked.", left_out, crate.size()));
+  }
 }
 
 std::string_view Pool::objection_to(const Track& track) const {
-  if (!track.music) return "it is not music";
   if (!filter_.score(track.predictions)) return "it does not have the labels asked for";
   if (!collection::is_within(track.path, root_)) return "it is outside the music folder";
   if (!not_artists_.empty() && not_artists_.contains(key_of(track.artist))) return "its artist is left out";
@@ -117,6 +177,7 @@ Index Pool::add(const Analysed& analysed) {
                      .artist = spelling->second,
                      .seconds = track.seconds});
   ids_.push_back(track.id);
+  is_sifted_.push_back(false);
   return std::ssize(sounds_) - 1;
 }
 
@@ -128,31 +189,76 @@ void Pool::check_models_answered(std::span<const std::size_t> answered) const {
   }
 }
 
+void Pool::keep(Index item, Track track) {
+  is_sifted_[item] = true;
+  sounds_[item].mixing = mixing_of(track);
+  tracks_[item] = std::move(track);
+}
+
 Indices Pool::choose(Candidates candidates, Limits limits) {
-  return playlist::choose(sounds_, std::move(candidates), limits,
-                          features::duplicate_distance(features::Medium::audio),
-                          [&](Index item) { return is_playable(item); });
+  return playlist::choose(sounds_, std::move(candidates), limits, duplicate_distance(),
+                          [&](const Indices& items) { return sift(items); });
+}
+
+Indices Pool::pick(Candidates candidates, std::size_t usual_count) {
+  const bool takes_all = request_.has_crate() && !has_limit();
+  const Limits limits{.count = has_limit() ? request_.count : usual_count, .seconds = request_.seconds};
+  const auto count = takes_all ? candidates.size() : expected_count(sounds_, candidates, limits);
+  if (is_set() && count > largest_set) {
+    throw Error(
+        fmt::format("a set that is mixed or has an arc holds at most {} tracks, not {}", largest_set, count));
+  }
+  if (takes_all) return tracks_of(candidates);
+  if (!is_set()) return choose(std::move(candidates), limits);
+  return find_set(sounds_, std::move(candidates), limits, shape(), duplicate_distance(),
+                  [&](const Indices& items) { return sift(items); });
 }
 
 Playlist Pool::draw(Candidates candidates, std::size_t usual_count) {
-  const bool has_limit = request_.count > 0 || request_.seconds > 0;
-  const Limits limits{.count = has_limit ? request_.count : usual_count, .seconds = request_.seconds};
+  const bool has_seed = !candidates.empty() && candidates[0].cost < 0;
+  auto items = pick(std::move(candidates), usual_count);
+  items = is_set() ? in_set_order(sounds_, items, shape(), has_seed) : in_flowing_order(sounds_, items);
   Playlist list;
-  for (const Index item : in_flowing_order(sounds_, choose(std::move(candidates), limits))) {
-    list.songs.push_back(tracks_.at(item));
-  }
+  for (const Index item : items) list.songs.push_back(tracks_.at(item));
+  list.songs.insert(list.songs.end(), unheard_.begin(), unheard_.end());
   return list;
 }
 
-bool Pool::is_playable(Index item) {
-  if (!tracks_.contains(item)) {
+Indices Pool::sift(const Indices& items) {
+  load(items);
+  auto passed = items;
+  std::erase_if(passed, [&](Index item) { return !tracks_.contains(item); });
+  return passed;
+}
+
+/// Works out all the answers of those that are new to the sieve, and keeps the ones that suit.
+void Pool::load(const Indices& items) {
+  Indices found;
+  std::vector<Analysed> batch;
+  for (const Index item : items) {
+    if (is_sifted_[item]) continue;
+    is_sifted_[item] = true;
     auto stored = library_.track(ids_[item], answerer_.sets());
-    if (!stored) return false;
-    answerer_.answer({&*stored, 1});
-    tracks_[item] = std::move(stored->track);
+    if (!stored || excludes_.match(stored->track.path)) continue;
+    found.push_back(item);
+    batch.push_back(std::move(*stored));
   }
-  const auto& track = tracks_[item];
-  if (!track.music || excludes_.match(track.path) || !collection::is_there(track.path)) return false;
+  answerer_.answer(batch);
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    if (suits(batch[i].track)) keep(found[i], std::move(batch[i].track));
+  }
+}
+
+bool Pool::suits(const Track& track) {
+  if (!track.music) return false;
+  if (!filter_.has_measures(track) || (request_.mix && !mixing_of(track).bpm)) {
+    if (track.predictions.find("tempo") == nullptr) ++unmeasured_;
+    return false;
+  }
+  return collection::is_there(track.path) && can_name(track);
+}
+
+bool Pool::can_name(const Track& track) {
   const auto naming = naming_of(track, request_);
   if (!naming.possible) note(track, naming.note);
   return naming.possible;

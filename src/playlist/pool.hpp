@@ -6,8 +6,8 @@
 #include "base/random.hpp"
 #include "collection/jobs.hpp"
 #include "collection/paths.hpp"
-#include "playlist/choose.hpp"
 #include "playlist/filter.hpp"
+#include "playlist/set.hpp"
 
 namespace earmark::playlist {
 
@@ -29,28 +29,51 @@ class Pool {
   /// `usual_count` is for a request that sets no limit.
   Playlist draw(Candidates candidates, std::size_t usual_count);
 
+  /// How many tracks it has passed over that were scanned before Earmark found tempo and key.
+  std::size_t unmeasured() const { return unmeasured_; }
+
  private:
+  using Take = std::function<void(const collection::Analysed&)>;
+
+  /// These give the tracks that the request does not leave out.
+  void read_library(bool needs_answers, const Take& take);
+  void read_crate(const Take& take);
+
+  bool has_limit() const { return request_.count > 0 || request_.seconds > 0; }
+  Shape shape() const { return {.mix = request_.mix, .arc = request_.arc}; }
+  bool is_set() const { return request_.mix || request_.arc != Arc::none; }
+
   /// Why the request leaves a track out, or nothing.
   std::string_view objection_to(const Track& track) const;
   Index add(const collection::Analysed& analysed);
+  void keep(Index item, Track track);
   void check_models_answered(std::span<const std::size_t> answered) const;
-  bool is_playable(Index item);
+  Indices sift(const Indices& items);
+  void load(const Indices& items);
+  bool suits(const Track& track);
+  bool can_name(const Track& track);
+  Indices pick(Candidates candidates, std::size_t usual_count);
   void note(const Track& track, std::string_view what);
 
   const PlaylistRequest& request_;
   const Settings& settings_;
   Playlists& result_;
   collection::Excludes excludes_{settings_};
-  collection::Answerer answerer_;
+  collection::Answerer answerer_;  ///< the models that labels can be asked of come first
   Filter filter_;
   library::Library library_;
   std::string root_;
   std::set<std::string> not_artists_;
   std::set<std::string> noted_;
 
+  std::vector<collection::Seed> seeds_;
+  std::vector<Track> unheard_;  ///< of a crate: they are kept, but cannot be put in order
+  std::size_t unmeasured_ = 0;
+
   std::vector<Sound> sounds_;                ///< of every item
   std::vector<TrackId> ids_;                 ///< likewise
-  std::unordered_map<Index, Track> tracks_;  ///< of the few items that come near to being chosen
+  std::vector<bool> is_sifted_;              ///< likewise
+  std::unordered_map<Index, Track> tracks_;  ///< of the few items that have passed the sieve
   std::unordered_map<std::string, int> artist_by_spelling_;
   std::unordered_map<std::string, int> artist_by_key_;
 };

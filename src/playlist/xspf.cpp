@@ -2,39 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
 #include <cmath>
 
-#include "base/percent.hpp"
-#include "earmark/text.hpp"
 #include "playlist/cue.hpp"
 
 namespace earmark::playlist {
 namespace {
 
-/// Text for an element. XML has no way to hold control characters, U+FFFE or U+FFFF.
-std::string xml_text(std::string_view text) {
-  static constexpr std::pair<std::string_view, std::string_view> spellings[] = {
-      {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\xef\xbf\xbe", "\ufffd"}, {"\xef\xbf\xbf", "\ufffd"}};
-  auto xml = printable(text);
-  for (const auto& [plain, spelt] : spellings) {
-    for (auto at = xml.find(plain); at != std::string::npos; at = xml.find(plain, at + spelt.size()))
-      xml.replace(at, plain.size(), spelt);
-  }
-  return xml;
-}
-
 /// A line of a track, or nothing if there is no text.
 std::string element(std::string_view name, std::string_view text) {
   return text.empty() ? "" : fmt::format("      <{0}>{1}</{0}>\n", name, xml_text(text));
-}
-
-/// Only the unreserved characters of RFC 3986 and the slashes stay as they are.
-std::string url_of(const std::string& path) {
-  const auto url = percent_encoded(path, [](unsigned char byte) {
-    return byte >= 0x80 || (std::isalnum(byte) == 0 && !is_one_of(byte, "-._~/"));
-  });
-  return path.starts_with('/') ? "file://" + url : url;
 }
 
 std::string track_element(const Track& track, const Style& style) {

@@ -17,26 +17,12 @@ namespace {
 constexpr std::size_t longest_field = 64;
 
 /// Fields that say what a track is, or that players and formats give a meaning of their own.
-constexpr std::string_view reserved_fields[] = {"TITLE",
-                                                "ARTIST",
-                                                "ALBUM",
-                                                "ALBUMARTIST",
-                                                "ALBUM ARTIST",
-                                                "DATE",
-                                                "YEAR",
-                                                "TRACK",
-                                                "TRACKNUMBER",
-                                                "DISC",
-                                                "DISCNUMBER",
-                                                "COMPILATION",
-                                                "BPM",
-                                                "LYRICS",
-                                                "CUESHEET",
-                                                "COVERART",
-                                                "METADATA_BLOCK_PICTURE",
-                                                "ID3",
-                                                "TAG",
-                                                "OGGS"};
+constexpr std::string_view reserved_fields[] = {
+    "TITLE",        "ARTIST",   "ALBUM",      "ALBUMARTIST",
+    "ALBUM ARTIST", "DATE",     "YEAR",       "TRACK",
+    "TRACKNUMBER",  "DISC",     "DISCNUMBER", "COMPILATION",
+    "LYRICS",       "CUESHEET", "COVERART",   "METADATA_BLOCK_PICTURE",
+    "ID3",          "TAG",      "OGGS"};
 
 std::string in_capitals(std::string_view name) {
   std::string out(name);

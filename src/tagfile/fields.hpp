@@ -26,6 +26,8 @@ inline constexpr NativeNames native_names[] = {
     {"GROUPING", "GP1", "GRP1", "\251grp", "Grouping", "WM/ContentGroupDescription"},
     {"COMPOSER", "TCM", "TCOM", "\251wrt", "Composer", "WM/Composer"},
     {"COMMENT", "COM", "COMM", "\251cmt", "Comment", "WM/Comments"},
+    {"BPM", "TBP", "TBPM", "tmpo", "", "WM/BeatsPerMinute"},
+    {"INITIALKEY", "TKE", "TKEY", "", "", "WM/InitialKey"},
     // These are written only as copies from a tag that is about to be hidden.
     {"TITLE", "TT2", "TIT2", "\251nam", "Title", ""},
     {"ARTIST", "TP1", "TPE1", "\251ART", "Artist", ""},

@@ -10,6 +10,7 @@
 #include "tagfile/encoding.hpp"
 #include "tagfile/envelope.hpp"
 #include "tagfile/taglib.hpp"
+#include "tagfile/tempo_key.hpp"
 
 extern "C" {
 #include <libavutil/crc.h>
@@ -135,6 +136,9 @@ std::vector<std::string_view> ids_for(const std::string& field, const Values& va
   return {id};
 }
 
+/// Of a free-form frame. Readers of Mixed In Key's frame go by its letter case.
+std::string description_of(const std::string& field) { return field == energy_field ? "EnergyLevel" : field; }
+
 Entries frames_for(const std::string& field, const Values& values, int version, bool has_work) {
   const bool is_prose = field == "COMMENT" || field == "LYRICS";  // one text, in a language
   const auto text = joined(values, version == 4 && !is_prose ? "\0"s : "; ");
@@ -144,7 +148,8 @@ Entries frames_for(const std::string& field, const Values& values, int version, 
   Entries entries;
   for (const auto id : ids_for(field, values, version, has_work)) {
     std::string body(1, static_cast<char>(encoding));
-    if (id == free_form_id(version)) body += encoded(field, encoding) + terminator_of(encoding);
+    if (id == free_form_id(version))
+      body += encoded(description_of(field), encoding) + terminator_of(encoding);
     if (is_prose) body += "eng" + encoded("", encoding) + terminator_of(encoding);
     body += version == 4 ? text : encoded(text, encoding);
     entries.push_back({field, frame_bytes(id, body, version)});

@@ -6,6 +6,7 @@
 #include "tagfile/layout.hpp"
 #include "tagfile/mp4_atoms.hpp"
 #include "tagfile/taglib.hpp"
+#include "tagfile/tempo_key.hpp"
 
 namespace earmark::tagfile {
 namespace {
@@ -89,11 +90,49 @@ Entries number_item(const std::string& field, std::string_view type, std::string
   return {{field, atom_bytes(type, atom_bytes("data", zeros + zeros + pair))}};
 }
 
+/// tmpo is a 16-bit integer. Nothing for a text that is none.
+Entries tempo_item(const std::string& text) {
+  constexpr int integer_type = 21;
+  std::uint16_t bpm = 0;
+  std::from_chars(text.data(), text.data() + text.size(), bpm);
+  if (std::to_string(bpm) != text) return {};
+  const auto data = big_endian_bytes(integer_type, 4) + zeros + big_endian_bytes(bpm, 2);
+  return {{bpm_field, atom_bytes("tmpo", atom_bytes("data", data))}};
+}
+
+/// TagLib misreads a tmpo that is not 16 bits wide, and lets it hide the more exact free-form item.
+void read_tempo(Tag& tag) {
+  constexpr std::size_t widest_integer = 4;  // bytes
+  Values texts;
+  for (const auto& entry : tag.entries) {
+    if (entry.field != bpm_field) continue;
+    const auto value = entry.bytes.substr(std::min<std::size_t>(entry.value_at, entry.bytes.size()));
+    if (entry.bytes.compare(4, 4, "tmpo") != 0) {
+      texts.insert(texts.begin(), to_utf8(value));
+    } else if (!value.empty() && value.size() <= widest_integer) {
+      texts.push_back(std::to_string(big_endian(value, 0, static_cast<int>(value.size()))));
+    }
+  }
+  if (!split_values(texts).empty()) tag.fields[bpm_field] = texts;
+}
+
+/// DJ programs look for these two names in lower case.
+std::string free_form_name(const std::string& field) {
+  if (field == key_field) return "initialkey";
+  return field == energy_field ? "energylevel" : field;
+}
+
 Entries items_for(const std::string& field, const Values& values) {
-  const auto type = native_name(field, &NativeNames::mp4, "----");
+  auto type = native_name(field, &NativeNames::mp4, "----");
+  if (type == "tmpo") {
+    if (auto items = tempo_item(joined(values)); !items.empty()) return items;
+    type = "----";
+  }
   if (type == "trkn" || type == "disk") return number_item(field, type, values.front());
   const auto text_type = big_endian_bytes(1, 4);
-  auto content = type == "----" ? atom_bytes("mean", itunes) + atom_bytes("name", zeros + field) : "";
+  std::string content;
+  if (type == "----")
+    content = atom_bytes("mean", itunes) + atom_bytes("name", zeros + free_form_name(field));
   for (const auto& value : values) content += atom_bytes("data", text_type + zeros + value);
   return {{field, atom_bytes(type, content)}};
 }
@@ -181,6 +220,7 @@ Layout mp4_layout(const Source& file, Purpose purpose) {
   layout.tags[0].present = missing == 0;
   layout.tags[0].missing_parents = std::max(missing - 1, 0);
   layout.tags[0].fields = taglib_fields(file, Container::mp4).value_or(Fields{});
+  read_tempo(layout.tags[0]);
   if (!survey.user_data.fields.empty()) layout.tags.push_back(survey.user_data);
 
   // A pointer must keep its distance from the start of the file, or from the end of the movie atom.

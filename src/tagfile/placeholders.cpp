@@ -3,6 +3,7 @@
 #include <set>
 
 #include "earmark/text.hpp"
+#include "tagfile/tempo_key.hpp"
 
 namespace earmark::tagfile {
 namespace {
@@ -11,6 +12,12 @@ std::set<std::string> folded_words(std::string_view list) {
   std::set<std::string> keys;
   for (const auto& word : split(list, ',')) keys.insert(folded(word));
   return keys;
+}
+
+/// Programs write "0", "0.00" or "0 Bpm" for a track that they have not analysed.
+bool is_zero(const std::string& key) {
+  const auto end_of_zeros = key.find_first_not_of("0.,");
+  return end_of_zeros == std::string::npos || key.substr(end_of_zeros) == "bpm";
 }
 
 bool is_placeholder(std::string_view field, const std::string& value) {
@@ -29,6 +36,7 @@ bool is_placeholder(std::string_view field, const std::string& value) {
 
   const auto key = folded(value);
   if (in_any_field.contains(key)) return true;
+  if (is_measure(field)) return is_zero(key);
   if (field != "GENRE" && field != "MOOD") return false;
   const bool only_marks = value.find_first_not_of("-?._/()<>[] ") == std::string::npos;
   return only_marks || in_genre_or_mood.contains(key);

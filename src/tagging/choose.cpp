@@ -6,9 +6,11 @@
 #include "model/definition.hpp"
 #include "tagfile/placeholders.hpp"
 #include "tagfile/recording.hpp"
+#include "tagfile/tempo_key.hpp"
 #include "tagging/album.hpp"
 #include "tagging/change.hpp"
 #include "tagging/mapping.hpp"
+#include "tagging/measures.hpp"
 #include "tagging/targets.hpp"
 
 /// From what the models hear to the changes that files are to get.
@@ -35,18 +37,19 @@ bool uses_built_in_model(const TagOptions& options) {
 }
 
 /// A file that may be tagged has a suggestion, perhaps empty, for each target. Any other has none.
-FileChange suggestions_for(const Track& track, std::span<const Target> targets, bool only_music) {
+FileChange suggestions_for(const Track& track, std::span<const Target> targets,
+                           const std::vector<Model>& models, const TagOptions& options) {
   FileChange file{.path = track.path, .recording = track.recording};
   if (track.status == Status::error && track.number == 0) {
     tagging::fail(file, track.message);
   } else if (track.has_cue_sheet) {
     file.message = "left alone, as a cue sheet divides it into several tracks";
-  } else if (track.status == Status::ok && (track.music || !only_music)) {
+  } else if (track.status == Status::ok && (track.music || !uses_built_in_model(options))) {
     for (const auto& target : targets) {
       const auto& prediction = track.predictions[target.model];
       if (!prediction) continue;
-      auto& labels = file.suggested[target.field];
-      for (const auto& guess : prediction->labels) labels.push_back(guess.label);
+      file.suggested[target.field] =
+          tagging::sure_values(*prediction, models[target.model], target.field, options);
     }
   }
   return file;
@@ -86,6 +89,7 @@ Values as_written(Values labels, const Target& target, const tagging::Mapping& m
 
 /// The field's values once it has got the labels.
 Values merged(const std::string& field, const Values& present, const Values& labels, TagMode mode) {
+  if (mode == TagMode::append && tagfile::is_measure(field)) mode = TagMode::fill;  // it holds one value
   auto values = mode == TagMode::replace ? Values() : tagfile::without_placeholders(field, present);
   if (mode == TagMode::fill && !values.empty()) return present;
   const auto kept = values.size();
@@ -128,7 +132,7 @@ Plan plan_tags(const std::vector<fs::path>& paths, const TagOptions& options, co
   Plan plan;
   scan.run([&](const Track& track) {
     const bool is_listed = !plan.empty() && plan.back().path == track.path;  // by another of its cue tracks
-    if (!is_listed) plan.push_back(suggestions_for(track, targets, uses_built_in_model(options)));
+    if (!is_listed) plan.push_back(suggestions_for(track, targets, scan.models(), options));
   });
 
   std::vector<Present> present(plan.size());
@@ -138,6 +142,8 @@ Plan plan_tags(const std::vector<fs::path>& paths, const TagOptions& options, co
     const auto tags = tagfile::read(file);
     if (plan[i].recording == 0) plan[i].recording = tagfile::recording_of(file);
     for (const auto& target : targets) present[i].fields[target.field] = tags.values(target.field);
+    tagging::suit_suggestions(plan[i].suggested, present[i].fields, tags, tagfile::container_of(file),
+                              options.mode);
     present[i].names = {.folder = fs::absolute(plan[i].path).parent_path(),
                         .artist = tags.artist,
                         .album_artist = tags.album_artist,

@@ -12,6 +12,7 @@
 #include "tagfile/source.hpp"
 #include "tagging/follow.hpp"
 #include "tagging/mapping.hpp"
+#include "tagging/measures.hpp"
 #include "tagging/targets.hpp"
 #include "word/recording_cell.hpp"
 
@@ -27,7 +28,7 @@ constexpr CsvKind plan_csv{.name = "a CSV plan", .header = "path,field,old,new",
 
 /// In words, each choice that bears on the labels and is not the default.
 Values choices_in(const TagOptions& options, const Settings& settings) {
-  Values choices;
+  auto choices = tagging::extra_choices(options);
   if (options.mode == TagMode::append) choices.emplace_back("append");
   if (options.mode == TagMode::replace) choices.emplace_back("replace");
   if (options.by_album) choices.emplace_back("by album");

@@ -7,6 +7,7 @@
 #include "library/library.hpp"
 #include "os/replacing.hpp"
 #include "tagfile/recording.hpp"
+#include "tagfile/tempo_key.hpp"
 #include "tagging/draft.hpp"
 
 namespace earmark::tagging {
@@ -41,7 +42,7 @@ struct Task {
   std::unique_ptr<Draft> draft;
   Replacement replacement;
   os::Stamp stamp_before;
-  std::string genre;
+  library::Retagged tags;
 
   void close() {
     draft.reset();
@@ -121,7 +122,8 @@ class Rewriter {
                         .new_file_id = job.record.marks.file_id,
                         .version = Version::of(content.stamp())};
     task.stamp_before = task.draft->original_stamp();
-    task.genre = tagfile::joined(tags.values("GENRE"));
+    const auto measures = tagfile::tempo_and_key_in(tags);
+    task.tags = {.genre = tagfile::joined(tags.values("GENRE")), .bpm = measures.bpm, .key = measures.key};
     task.original = std::move(original);
   }
 
@@ -147,7 +149,7 @@ class Rewriter {
       const auto& path = job.record.path;
       if (folders.insert(path.parent_path()).second) os::sync_folder(path.parent_path());
       if (!library_) continue;
-      failure_of([&] { library_->keep_after_retag(path, task.stamp_before, task.genre); });
+      failure_of([&] { library_->keep_after_retag(path, task.stamp_before, task.tags); });
     }
   }
 

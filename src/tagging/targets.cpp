@@ -7,7 +7,8 @@
 #include "features/feature_set.hpp"
 #include "model/definition.hpp"
 #include "os/files.hpp"
-#include "tagfile/fields.hpp"
+#include "tagfile/tempo_key.hpp"
+#include "tagging/measures.hpp"
 
 namespace earmark::tagging {
 namespace {
@@ -16,23 +17,37 @@ bool hears_audio(const Model& model) {
   return features::feature_set(model.features()).medium() == features::Medium::audio;
 }
 
+/// Of the built-in models, genre and mood are written unasked.
+bool is_written(const std::string& name, const TagOptions& options) {
+  const bool is_own = std::ranges::count(options.models, name, &Model::name) > 0;
+  return is_own || name == "genre" || name == "mood" || options.writes_also(name);
+}
+
 void check_models(const TagOptions& options) {
+  check_extras(options);
   for (const auto& model : options.models) {
     if (!hears_audio(model)) {
       throw Error(fmt::format("the model \"{}\" is for MIDI files, which have no tags", model.name()));
     }
   }
   for (const auto& [name, field] : options.fields) {
-    const bool is_own = std::ranges::count(options.models, name, &Model::name) > 0;
-    if (!is_own && name != "genre" && name != "mood")
-      throw Error(fmt::format("no model is named \"{}\"", name));
+    if (!is_written(name, options)) throw Error(fmt::format("no model is named \"{}\"", name));
   }
 }
 
 std::string field_of(const Model& model, const TagOptions& options) {
   const auto chosen = options.fields.find(model.name());
-  if (chosen != options.fields.end()) return tagfile::label_field(chosen->second);
-  return naming("choose a field for the model", [&] { return tagfile::label_field(model.name()); });
+  const auto* extra = extra_of(model.name(), options);
+  const auto checked = [&](std::string_view spelling) {
+    auto field = tagfile::label_field(spelling);
+    if (field == tagfile::bpm_field && (extra == nullptr || extra->field != field)) {
+      throw Error(fmt::format("the field {} is not one for labels", field));
+    }
+    return field;
+  };
+  if (chosen != options.fields.end()) return checked(chosen->second);
+  if (extra != nullptr) return std::string(extra->field);
+  return naming("choose a field for the model", [&] { return checked(model.name()); });
 }
 
 /// The built-in Positive and Negative fit most tracks, and listeners agree with them little more than by
@@ -47,7 +62,7 @@ std::vector<std::string> withheld_labels(const Model& model, const TagOptions& o
 void check_effects(const std::vector<Target>& targets, const std::vector<Model>& models,
                    const TagOptions& options) {
   for (const auto& name : options.only) {
-    if (std::ranges::count(targets, tagfile::label_field(name), &Target::field) == 0) {
+    if (std::ranges::count(targets, field_meant_by(name, options), &Target::field) == 0) {
       throw Error(fmt::format("no model writes the field {}", name));
     }
   }
@@ -70,7 +85,7 @@ std::vector<Target> targets_of(const std::vector<Model>& models, const TagOption
   std::vector<Target> targets;
   for (std::size_t i = 0; i < models.size(); ++i) {
     const auto& model = models[i];
-    if (!hears_audio(model)) continue;
+    if (!hears_audio(model) || !is_written(model.name(), options)) continue;
     const auto field = field_of(model, options);
     const Target target{.field = field,
                         .model = i,
@@ -94,7 +109,8 @@ std::vector<Target> targets_of(const std::vector<Model>& models, const TagOption
 }
 
 bool is_wanted(const std::string& field, const TagOptions& options) {
-  return options.only.empty() || std::ranges::count(options.only, field, tagfile::label_field) > 0;
+  const auto names_it = [&](const std::string& name) { return field_meant_by(name, options) == field; };
+  return options.only.empty() || std::ranges::any_of(options.only, names_it);
 }
 
 }  // namespace earmark::tagging

@@ -7,6 +7,7 @@
 #include "tagfile/recording.hpp"
 #include "tagging/change.hpp"
 #include "tagging/draft.hpp"
+#include "tagging/measures.hpp"
 #include "tagging/rewrite.hpp"
 
 /// Carrying out a plan, and its preview, which makes the same checks.
@@ -76,6 +77,7 @@ std::optional<tagfile::Edit> planned_edit(FileChange& change, const tagfile::Sou
         "it no longer holds the audio that the labels are for; if that has moved, scan its new folder");
   }
   change.recording = recording;
+  tagging::suit_changes(change, tagfile::container_of(file));
   auto edit = tagging::edit_for(change, file, tagfile::read(file));
   if (edit) tagging::check_complete(file);
   return edit;

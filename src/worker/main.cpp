@@ -4,7 +4,9 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "tagfile/read.hpp"
 #include "tagfile/recording.hpp"
+#include "tagfile/tempo_key.hpp"
 #include "worker/decoder.hpp"
 
 namespace earmark {
@@ -39,6 +41,11 @@ void describe(const Request& request, Reply& reply) {
   const tagfile::Source file(request.path);
   reply.contents.recording = tagfile::recording_of(file);
   if (request.medium == Medium::midi || file.size() == 0) return;
+
+  // FFmpeg, which gives the other tags, misses these in MP4 and in all but one of a file's tags.
+  const auto measures = tagfile::tempo_and_key_in(tagfile::read(file));
+  reply.contents.bpm = measures.bpm;
+  reply.contents.key = measures.key;
 
   // A sheet beside the file is easier to edit than one inside it, and so wins unless it cannot be followed.
   auto& division = reply.contents.division = request.division;

@@ -27,7 +27,12 @@ std::vector<Candidate> in_order(Index count) {
   return candidates;
 }
 
-bool any(Index) { return true; }
+Indices any(const Indices& tracks) { return tracks; }
+
+Indices all_but_100(Indices tracks) {
+  std::erase(tracks, 100);
+  return tracks;
+}
 
 TEST(Order, KeepsEveryTrackAndPartsArtistsWhereThatCanBeDone) {
   Random random(1);
@@ -64,8 +69,7 @@ TEST(Choose, MakesUpForCopiesAndMissingFiles) {
     tracks[i] = tracks[0];
     tracks[i].artist = -1;
   }
-  EXPECT_EQ(choose(tracks, in_order(200), {3}, 0.13f, [](Index i) { return i != 100; }),
-            (Indices{0, 101, 102}));
+  EXPECT_EQ(choose(tracks, in_order(200), {3}, 0.13f, all_but_100), (Indices{0, 101, 102}));
 }
 
 TEST(Choose, KeepsAnotherCutOfARecording) {
