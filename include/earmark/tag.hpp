@@ -33,6 +33,9 @@ struct FileChange {
   /// The labels that the models gave. Any other that is written counts as the person's, and is learnt from.
   FieldValues suggested;
   std::int64_t recording = 0;  ///< the audio that the change is for, wherever it moves; 0 for any at `path`
+  /// By field, what the person typed into a plan, as a part of a Correction. write_tags records it as their
+  /// word.
+  std::map<std::string, std::string> typed;
 };
 
 using Plan = std::vector<FileChange>;
@@ -59,6 +62,12 @@ struct TagOptions {
   KeyStyle key_style = KeyStyle::standard;
   std::optional<NumberRange> bpm_range;  ///< a tempo is doubled or halved if that brings it into this
 
+  bool clean = false;  ///< also rename and drop the genres that files have, by the person's list
+  bool refresh =
+      false;  ///< also bring the values that Earmark wrote up to date; no others are changed for a correction
+  std::optional<float>
+      min_score;  ///< the probability from which a label is written, in place of the models' own
+
   /// Whether `also` asks for the answer of this model, such as "tempo".
   bool writes_also(std::string_view model) const;
 };
@@ -66,13 +75,15 @@ struct TagOptions {
 /// Of "standard", "camelot" or "open". Throws for any other.
 KeyStyle parse_key_style(std::string_view name);
 
-/// Listens to the files and folders, and says what would change in each.
+/// Listens to the files and folders, and says what would change in each. The genre is in the person's own
+/// terms, and a correction replaces the values that its field had when it was made.
 Plan plan_tags(const std::vector<std::filesystem::path>& paths, const TagOptions& options,
                const Settings& settings);
 
 /// The same for a program that keeps and writes the tags itself, and gives each file's fields as it has
 /// them. The changes include those to fields such as EARMARK_GENRE, which list what Earmark wrote. In the
-/// mode `fill`, a file that has a value in each of the other fields given is passed over.
+/// mode `fill`, a file that has a value in each of the other fields given is passed over, unless it is
+/// corrected.
 Plan plan_fields(const std::map<std::filesystem::path, FieldValues>& files, const TagOptions& options,
                  const Settings& settings);
 

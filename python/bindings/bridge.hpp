@@ -44,5 +44,6 @@ void bind_collection(nb::module_& module);
 void bind_learning(nb::module_& module);
 void bind_catalogue(nb::module_& module);
 void bind_tagging(nb::module_& module);
+void bind_word(nb::module_& module);
 
 }  // namespace earmark::python

@@ -78,4 +78,5 @@ NB_MODULE(_core, module) {
   bind_learning(module);
   bind_catalogue(module);
   bind_tagging(module);
+  bind_word(module);
 }

@@ -10,14 +10,17 @@ using namespace nb::literals;
 
 void init_options(TagOptions* options, bool replace, bool by_album, bool all_moods, std::vector<Model> models,
                   std::vector<std::string> only, std::vector<std::string> also, const std::string& key_style,
-                  const std::string& bpm_range) {
+                  const std::string& bpm_range, bool clean, bool refresh, std::optional<float> min_score) {
   TagOptions made{.mode = replace ? TagMode::replace : TagMode::fill,
                   .by_album = by_album,
                   .models = std::move(models),
                   .only = std::move(only),
                   .all_moods = all_moods,
                   .also = std::move(also),
-                  .key_style = parse_key_style(key_style)};
+                  .key_style = parse_key_style(key_style),
+                  .clean = clean,
+                  .refresh = refresh,
+                  .min_score = min_score};
   if (!bpm_range.empty()) made.bpm_range = parse_bpm_range(bpm_range);
   new (options) TagOptions(std::move(made));
 }
@@ -61,7 +64,8 @@ void bind_tagging(nb::module_& module) {
   nb::class_<TagOptions>(module, "TagOptions")
       .def("__init__", init_options, nb::kw_only(), "replace"_a = false, "by_album"_a = false,
            "all_moods"_a = false, "models"_a = nb::list(), "only"_a = none, "also"_a = none,
-           "key_style"_a = "standard", "bpm_range"_a = "");
+           "key_style"_a = "standard", "bpm_range"_a = "", "clean"_a = false, "refresh"_a = false,
+           "min_score"_a = nb::none());
   module.def("plan_fields", new_fields);
   module.def("tag", tag);
   module.def("undo", undo, "run"_a.none(), "settings"_a);

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 from earmark import _core
 from earmark._core import Error, Model, Recipe
+from earmark.word import Word
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,6 +24,7 @@ __all__ = [
     "Recipe",
     "Settings",
     "Training",
+    "Word",
     "compare",
     "evaluate",
     "features",
@@ -146,6 +148,9 @@ def tag(
     also: Sequence[str] = (),
     key_style: str = "standard",
     bpm_range: tuple[float, float] | None = None,
+    clean: bool = False,
+    refresh: bool = False,
+    min_score: float | None = None,
     **settings: Unpack[Settings],
 ) -> list[Row]:
     """The new values of each file's fields. No file is touched without `write`."""
@@ -157,6 +162,9 @@ def tag(
         also=also.split(",") if isinstance(also, str) else also,
         key_style=key_style,
         bpm_range="{}-{}".format(*bpm_range) if bpm_range else "",
+        clean=clean,
+        refresh=refresh,
+        min_score=min_score,
     )
     return _changes(_core.tag(_paths(paths), options, write, _core.Settings(**settings)))
 

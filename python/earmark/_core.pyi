@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark._word import Selection as Selection
+from earmark._word import Word as Word
+
 _Path = str | PathLike[str]
 _Row = dict[str, Any]
 _Described = tuple[str, list[str]]
@@ -119,6 +122,9 @@ class TagOptions:
         also: Sequence[str] = ...,
         key_style: str = ...,
         bpm_range: str = ...,
+        clean: bool = ...,
+        refresh: bool = ...,
+        min_score: float | None = ...,
     ) -> None: ...
 
 _Changes = list[tuple[_Path, dict[str, list[str]], str]]

@@ -59,6 +59,7 @@ void drop_idle_defaults(const CLI::App& verb, Options& options, Settings& settin
     return is_wanted && !follows_saved_plan(options);
   };
   if (!is_chosen("genre")) drop("--by-album", choice.by_album);
+  if (!is_chosen("genre")) drop("--clean", choice.clean);
   if (!is_chosen("mood")) drop("--all-moods", choice.all_moods);
   if (follows_saved_plan(options)) drop("--also", choice.also);
   if (!choice.writes_also("key")) drop("--key-style", choice.key_style);
@@ -66,6 +67,8 @@ void drop_idle_defaults(const CLI::App& verb, Options& options, Settings& settin
   if (!follows_saved_plan(options)) return;
   drop("--append", options.append);
   drop("--replace", options.replace);
+  drop("--refresh", choice.refresh);
+  drop("--min-score", choice.min_score);
   drop("--model", choice.models);
   drop("--field", options.fields);
   drop("--map", choice.mapping);
@@ -96,7 +99,8 @@ void run(const Options& options, Context& context) {
   if (options.paths.empty() && options.plan.empty()) {
     throw Error("name files or folders, or a --plan to apply");
   }
-  const bool fills = !follows_saved_plan(options) && !options.append && !options.replace;
+  const bool fills = !follows_saved_plan(options) && !options.append && !options.replace &&
+                     !options.choice.clean && !options.choice.refresh;
   auto plan = plan_of(options, context);
   const auto total = counted(plan.size(), "file");
   const auto why_none = [&](const Plan& files) {
@@ -113,10 +117,13 @@ void run(const Options& options, Context& context) {
     console.say(fmt::format("Would change {} of {}.{}", count, total, advice));
     return;
   }
+  const auto typed = std::ranges::count_if(plan, [](auto& file) { return !file.typed.empty(); });
   const auto [number, files] = write_tags(std::move(plan), options.writing, interruptible(context.settings));
   const auto count = show_changes(files, console);
   const auto advice =
       number > 0 ? fmt::format(" This is run {}; earmark undo takes it back.", number) : why_none(files);
+  if (typed > 0)
+    console.say(fmt::format("Noted what you typed for {} as your word.", counted(typed, "file")));
   console.say(fmt::format("Changed {} of {}.{}", count, total, advice));
 }
 
@@ -183,6 +190,13 @@ void add_tag(Context& context) {
   auto* append = verb.add_flag("--append", options->append, "Add labels to fields that have values");
   verb.add_flag("--replace", options->replace, "Put labels in place of the values that fields have")
       ->excludes(append);
+  verb.add_flag("--clean", options->choice.clean, "Also rewrite the genres that files have, by your list");
+  verb.add_flag("--refresh", options->choice.refresh, "Also bring the tags that Earmark wrote up to date")
+      ->excludes("--replace");
+  verb.add_option("--min-score", options->choice.min_score,
+                  "Write a label from this probability on, in place of when it is sure")
+      ->check(within(0.01, 1.0))
+      ->option_text("P");
   verb.add_flag("--by-album", options->choice.by_album, "Give each album the genre that its tracks agree on");
   verb.add_flag("--all-moods", options->choice.all_moods, "Also write the moods Positive and Negative");
   verb.add_option("--plan", options->plan,

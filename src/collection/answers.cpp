@@ -27,6 +27,16 @@ std::string number_in(const Prediction& prediction, const Model& model, std::str
   return decimal(*prediction.number, static_cast<int>(model.definition().digits));
 }
 
+/// The person's word needs no confidence.
+std::string as_said(const Prediction& prediction, const Model& model, std::size_t most_labels) {
+  if (model.gives_number()) return number_in(prediction, model, "none");
+  std::string words;
+  for (std::size_t i = 0; i < std::min(most_labels, prediction.labels.size()); ++i) {
+    append_item(words, ", ", prediction.labels[i].label);
+  }
+  return (words.empty() ? "none" : words) + " (said)";
+}
+
 bool has_confidence(const Model& model) { return model.definition().candidates > 0; }
 
 std::string number_members(const Prediction& prediction, const Model& model) {
@@ -81,6 +91,7 @@ std::string to_json(const Prediction& prediction, const Model& model) {
 }
 
 std::string in_words(const Prediction& prediction, const Model& model, std::size_t most_labels) {
+  if (prediction.said) return as_said(prediction, model, most_labels);
   if (!prediction.familiar) return "-";
   if (prediction.number && !prediction.sure) return "unsure (" + number_in(prediction, model, "") + ')';
   if (model.gives_number()) return number_in(prediction, model, "-");

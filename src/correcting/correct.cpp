@@ -46,7 +46,8 @@ Labels genres_given_in(const tagfile::Tags& tags, const Entry* correction, const
                         (correction != nullptr && word::has_label(correction->introduced, tag));
     const auto* meaning = list.meaning_of(tag);  // a list may keep "Other" as a genre
     const bool counts = std::ranges::count(given, tag) > 0 || (meaning != nullptr && !meaning->empty());
-    if (counts && !is_own && !failure_of([&] { word::check_label(tag); })) genres.push_back(composed(tag));
+    // A tag that is unfit for a label is passed over.
+    if (counts && !is_own) failure_of([&] { genres.push_back(word::as_label(tag)); });
   }
   return genres;
 }

@@ -166,7 +166,7 @@ GenreList load_genre_list(const fs::path& file) {
     GenreList rows;
     for (const auto& row : csv.rows) {
       naming(fmt::format("row {}", row.number), [&] {
-        std::ranges::for_each(tagfile::split_values({&row.cells[to], 1}), word::check_label);
+        std::ranges::for_each(tagfile::split_values({&row.cells[to], 1}), word::as_label);
       });
       rows.push_back({.from = only_names ? "" : row.cells[from], .to = row.cells[to]});
     }

@@ -11,6 +11,7 @@
 #include "earmark/text.hpp"
 #include "library/analyse.hpp"
 #include "os/folders.hpp"
+#include "tagfile/tempo_key.hpp"
 
 namespace earmark::correcting {
 namespace {
@@ -178,10 +179,14 @@ std::vector<std::optional<tagfile::Tags>> Finder::tags_of(std::span<const Found>
       const auto all = tagfile::read(track.path);
       auto& fields = tags[i].emplace().fields;
       for (const auto part : word::parts) {
-        for (const auto& field : {std::string(field_of(part)), tagfile::provenance_of(field_of(part))}) {
-          if (auto values = all.values(field); !values.empty()) fields[field] = std::move(values);
-        }
+        const std::string field(field_of(part));
+        auto values = all.values(field);
+        for (const auto& name : tagfile::other_names_of(field))
+          std::ranges::move(all.values(name), std::back_inserter(values));
+        if (!values.empty()) fields[field] = std::move(values);
       }
+      if (const auto note = tagfile::provenance_of("GENRE"); all.fields.contains(note))
+        fields[note] = all.values(note);
     });
   });
   return tags;

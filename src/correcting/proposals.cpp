@@ -62,7 +62,7 @@ bool is_placeholder(const std::string& tag) {
   const auto key = label_key(tag);
   const bool is_address =
       tag.find("://") != std::string::npos || key.starts_with("www") || tag.ends_with(".com");
-  const bool is_unfit = failure_of([&] { word::check_label(tag); }).has_value();
+  const bool is_unfit = failure_of([&] { word::as_label(tag); }).has_value();
   return is_address || is_unfit || tagfile::without_placeholders("GENRE", {tag}).empty();
 }
 

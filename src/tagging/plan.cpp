@@ -14,6 +14,7 @@
 #include "tagging/mapping.hpp"
 #include "tagging/measures.hpp"
 #include "tagging/targets.hpp"
+#include "tagging/typed.hpp"
 #include "word/recording_cell.hpp"
 
 /// A plan as a CSV. docs/tags.md describes the columns.
@@ -24,6 +25,9 @@ namespace fs = std::filesystem;
 using tagfile::joined;
 using tagfile::Values;
 
+/// Under `new`, this empties the field, since a blank skips the row.
+constexpr std::string_view no_values = "(none)";
+
 constexpr CsvKind plan_csv{.name = "a CSV plan", .header = "path,field,old,new", .columns = {"path", "new"}};
 
 /// In words, each choice that bears on the labels and is not the default.
@@ -33,6 +37,9 @@ Values choices_in(const TagOptions& options, const Settings& settings) {
   if (options.mode == TagMode::replace) choices.emplace_back("replace");
   if (options.by_album) choices.emplace_back("by album");
   if (options.all_moods) choices.emplace_back("all moods");
+  if (options.clean) choices.emplace_back("clean");
+  if (options.refresh) choices.emplace_back("refresh");
+  if (options.min_score) choices.push_back(fmt::format("min score {}", *options.min_score));
   if (settings.whole) choices.emplace_back("whole");
   if (settings.rescan) choices.emplace_back("rescan");
   for (const auto& model : options.models) choices.push_back("model " + printable(model.name()));
@@ -56,10 +63,11 @@ struct Columns {
         after(csv.required_column("new")),
         suggested(csv.column("suggested")),
         recording(csv.column("recording")),
-        options(csv.column("options")) {}
+        options(csv.column("options")),
+        planned(csv.column("planned")) {}
 
   std::size_t path, field, before, after;
-  std::optional<std::size_t> suggested, recording, options;
+  std::optional<std::size_t> suggested, recording, options, planned;
 };
 
 Values values_in(const Csv::Row& row, std::optional<std::size_t> column) {
@@ -115,8 +123,11 @@ Plan changes_in(const Csv& csv, const Columns& columns, const fs::path& folder, 
   for (const auto& row : csv.rows) {
     const auto in_row = [&](auto work) { return naming(fmt::format("row {}", row.number), work); };
     const auto before = values_in(row, columns.before);
-    const auto after = tagging::labels_in(row, columns.after, before);
-    if (after.empty() || after == before) continue;
+    auto after = tagging::labels_in(row, columns.after, before);
+    const auto planned = values_in(row, columns.planned);
+    const bool is_edited = columns.planned && after != planned;
+    if (after.empty() || (after == before && !is_edited)) continue;
+    if (after.size() == 1 && after[0] == no_values) after.clear();
     if (row.cells[columns.path].empty()) throw Error(fmt::format("row {} has no path", row.number));
     const auto field = in_row([&] { return tagfile::label_field(row.cells[columns.field]); });
     const auto path = os::real_path(folder / row.cells[columns.path]);
@@ -128,11 +139,13 @@ Plan changes_in(const Csv& csv, const Columns& columns, const fs::path& folder, 
     if (columns.recording && file.recording == 0) {
       file.recording = in_row([&] { return word::recording_in(row.cells[*columns.recording]); });
     }
+    FieldChange change{.field = field, .before = before, .after = after};
+    if (is_edited) tagging::take_as_typed(file, change, planned);
     const auto twin = std::ranges::find(file.fields, field, &FieldChange::field);
     if (twin == file.fields.end()) {
-      file.fields.push_back({.field = field, .before = before, .after = after});
+      file.fields.push_back(change);
       file.suggested[field] = values_in(row, columns.suggested);
-    } else if (twin->before != before || twin->after != after) {
+    } else if (twin->before != before || twin->after != change.after) {
       throw Error(
           fmt::format("row {} gives a second {} for {}; put several values in one cell, with ; between them",
                       row.number, field, path.native()));
@@ -161,6 +174,20 @@ void recall_suggestions(Plan& plan, const TagOptions& options, const Settings& s
   }
 }
 
+/// For a plan that does not say what was planned: a change was typed if it has a value that no model gave.
+void find_typed(Plan& plan) {
+  for (auto& file : plan) {
+    for (auto& change : file.fields) {
+      const auto& suggested = file.suggested[change.field];
+      const auto is_new = [&](const std::string& value) {
+        return !word::has_label(suggested, value) && !word::has_label(change.before, value);
+      };
+      if (change.after.empty() || std::ranges::any_of(change.after, is_new))
+        tagging::take_as_typed(file, change, suggested);
+    }
+  }
+}
+
 }  // namespace
 
 void check_plan_file(const fs::path& file) { check_csv_output(file, plan_csv); }
@@ -168,12 +195,13 @@ void check_plan_file(const fs::path& file) { check_csv_output(file, plan_csv); }
 fs::path save_plan(const Plan& plan, const fs::path& file, const TagOptions& options,
                    const Settings& settings) {
   const auto choices = joined(choices_in(options, settings));
-  auto text = csv_row(Values{"path", "field", "old", "new", "suggested", "recording", "options"});
+  auto text = csv_row(Values{"path", "field", "old", "new", "suggested", "recording", "options", "planned"});
   for (const auto& change : plan) {
     for (const auto& [field, before, after] : change.fields) {
       const auto suggested = change.suggested.contains(field) ? joined(change.suggested.at(field)) : "";
-      text += csv_row(Values{os::real_path(change.path), field, joined(before), joined(after), suggested,
-                             word::recording_cell(change.recording), choices});
+      const auto planned = after.empty() ? std::string(no_values) : joined(after);
+      text += csv_row(Values{os::real_path(change.path), field, joined(before), planned, suggested,
+                             word::recording_cell(change.recording), choices, planned});
     }
   }
   return save_csv(file, plan_csv, std::move(text));
@@ -188,6 +216,7 @@ Plan load_plan(const fs::path& file, const std::vector<fs::path>& paths, const T
     return changes_in(csv, columns, file.parent_path(), Scope(paths, settings), options);
   });
   if (!columns.suggested) recall_suggestions(plan, options, settings);
+  if (!columns.planned) find_typed(plan);
   return plan;
 }
 

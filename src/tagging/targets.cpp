@@ -25,6 +25,9 @@ bool is_written(const std::string& name, const TagOptions& options) {
 
 void check_models(const TagOptions& options) {
   check_extras(options);
+  if (options.min_score && !(*options.min_score > 0 && *options.min_score <= 1)) {
+    throw Error("a minimum score must be above 0, and 1 at most");
+  }
   for (const auto& model : options.models) {
     if (!hears_audio(model)) {
       throw Error(fmt::format("the model \"{}\" is for MIDI files, which have no tags", model.name()));

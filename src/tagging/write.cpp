@@ -9,6 +9,7 @@
 #include "tagging/draft.hpp"
 #include "tagging/measures.hpp"
 #include "tagging/rewrite.hpp"
+#include "tagging/typed.hpp"
 
 /// Carrying out a plan, and its preview, which makes the same checks.
 namespace earmark {
@@ -126,6 +127,7 @@ Plan preview_tags(Plan plan, const WriteOptions& options, const Settings& settin
 TagResult write_tags(Plan plan, const WriteOptions& options, const Settings& settings) {
   tagging::Journal journal(settings);
   journal.lock(settings.progress);
+  tagging::record_typed(plan, settings);
   const auto paths = prepare(plan, settings);
   std::vector<FileChange*> changes;
   std::vector<tagging::Job> jobs;

@@ -22,7 +22,7 @@ List::List(GenreList rows) {
   for (auto& row : rows) {
     row.from = trimmed(row.from);
     const auto names = names_in(row.to);
-    std::ranges::for_each(names, check_label);
+    std::ranges::for_each(names, as_label);
     if (!row.from.empty()) {
       rows_.push_back({.from = row.from, .to = tagfile::joined(names)});
       index(rows_.size() - 1);
@@ -71,7 +71,7 @@ const Labels& List::resolve(std::size_t row, int depth) {
 
 /// In the spelling that the list first had for it.
 std::string List::as_genre(const std::string& name) {
-  const auto [found, is_new] = genre_by_key_.emplace(label_key(name), composed(name));
+  const auto [found, is_new] = genre_by_key_.emplace(label_key(name), as_label(name));
   if (is_new) genres_.push_back(found->second);
   return found->second;
 }

@@ -55,9 +55,7 @@ std::string value_in(Part part, std::string_view text) {
     if (const auto key = Key::parse(text)) return key->name();
     throw Error(fmt::format("\"{}\" is not a key, such as F#m, Eb or 8A", text));
   }
-  const std::string label(trimmed(is_quoted(text) ? text.substr(1, text.size() - 2) : text));
-  check_label(label);
-  return composed(label);
+  return as_label(is_quoted(text) ? text.substr(1, text.size() - 2) : text);
 }
 
 void add_once(Labels& labels, std::string label) {
@@ -142,11 +140,17 @@ std::optional<double> tempo_in(std::string_view text) {
   return {};
 }
 
-void check_label(const std::string& label) {
+std::string as_label(std::string_view text) {
+  auto label = composed(trimmed(text));
   if (label.empty()) throw Error("a label is blank");
   if (label.size() > longest_label)
     throw Error(fmt::format("a label is over the limit of {} bytes", longest_label));
   if (printable(label) != label) throw Error(fmt::format("\"{}\" is not one line of UTF-8 text", label));
+  constexpr std::string_view no_break_space = "\u00a0";
+  for (auto at = label.find(no_break_space); at != std::string::npos; at = label.find(no_break_space, at)) {
+    label.replace(at, no_break_space.size(), " ");
+  }
+  return label;
 }
 
 }  // namespace earmark::word

@@ -55,7 +55,8 @@ bool rules_out(const Saying& saying, Part part, std::string_view value);
 /// From 20 to 999 beats a minute, with a point or a comma.
 std::optional<double> tempo_in(std::string_view text);
 
-/// Throws unless it is one line of UTF-8 text, of 1,000 bytes at most.
-void check_label(const std::string& label);
+/// The text as a label: in Unicode's form NFC, and with plain spaces for no-break ones. Throws unless it is
+/// one line of UTF-8 text, of 1,000 bytes at most.
+std::string as_label(std::string_view text);
 
 }  // namespace earmark::word
