@@ -19,8 +19,9 @@ function(sources_in variable)
 endfunction()
 
 # The shared library exports only the public API. The worker, the tools and the unit tests link what they need of `core`.
-sources_in(sources src/base src/collection src/correcting src/dsp src/evaluate src/features src/learn src/library src/midi src/model
-           src/neighbours src/net src/os src/playlist src/report src/tagfile src/tagging src/training src/word)
+sources_in(sources src/base src/collection src/correcting src/dsp src/evaluate src/features src/index src/learn
+           src/library src/midi src/model src/neighbours src/net src/os src/player src/playlist
+           src/report src/tagfile src/tagging src/training src/word)
 add_library(objects OBJECT ${sources} src/audio/converter.cpp src/audio/samples.cpp)
 target_link_libraries(objects PRIVATE internals)
 precompile(objects <Eigen/Core>)
@@ -38,7 +39,7 @@ list(FILTER sources EXCLUDE REGEX "/(converter|samples)\\.cpp$")
 add_library(audio OBJECT ${sources})
 target_link_libraries(audio PUBLIC core PkgConfig::decoders)
 
-add_library(earmark-decoder MODULE src/worker/decoder.cpp)
+add_library(earmark-decoder MODULE src/worker/decoder.cpp src/worker/playback.cpp)
 target_link_libraries(earmark-decoder PRIVATE audio)
 set_target_properties(earmark-decoder PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${RESOURCE_DIR})
 
@@ -54,6 +55,15 @@ target_link_libraries(command PRIVATE earmark core CLI11::CLI11)
 precompile(command <CLI/CLI.hpp>)
 target_compile_definitions(command PRIVATE EARMARK_VERSION="${PROJECT_VERSION}")
 set_target_properties(command PROPERTIES OUTPUT_NAME earmark)
+
+# Only `earmark app` loads the HTTP library, and with it OpenSSL.
+sources_in(sources src/app)
+add_library(earmark-app MODULE ${sources})
+target_link_libraries(earmark-app PRIVATE earmark core PkgConfig::http)
+target_compile_options(earmark-app PRIVATE -Og)  # its work is the library's, and -O2 would take a minute to compile
+precompile(earmark-app <nlohmann/json.hpp>)
+add_dependencies(command earmark-app)
+set_target_properties(earmark-app PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${RESOURCE_DIR})
 
 include(cmake/Resources.cmake)
 include(cmake/Install.cmake)

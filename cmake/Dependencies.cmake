@@ -1,6 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(decoders REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libavutil libswresample libhwy libutf8proc libxxhash sqlite3 taglib)
+pkg_check_modules(http REQUIRED IMPORTED_TARGET cpp-httplib>=0.11.4)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)

@@ -54,6 +54,33 @@ void to_floats(const AVFrame& frame, Matrix& channels) {
   }
 }
 
+/// Each channel's share in one side of FFmpeg's usual downmix to stereo, which cannot clip. Channels with no
+/// known places take turns.
+Vector shares_in(Side side, const AVChannelLayout& given) {
+  constexpr double half_power = 0.7071;  // for the centre and the surround channels
+  constexpr int most_placed = 8;
+  const int row = side == Side::left ? 0 : 1;
+  const int count = given.nb_channels;
+  if (count == 1) return Vector::Ones(1);
+
+  Vector shares = Vector::Zero(count);
+  if (count > 2 && count <= most_placed) {
+    AVChannelLayout stereo;
+    av_channel_layout_default(&stereo, 2);
+    AVChannelLayout layout = given;
+    if (layout.order != AV_CHANNEL_ORDER_NATIVE) av_channel_layout_default(&layout, count);
+    constexpr Index stride = 64;  // FFmpeg goes through a square of this size, whatever the layouts
+    std::vector<double> matrix(stride * stride);
+    if (swr_build_matrix2(&layout, &stereo, half_power, half_power, 0, 1, 1, matrix.data(), stride,
+                          AV_MATRIX_ENCODING_NONE, nullptr) == 0) {
+      for (Index i = 0; i < count; ++i) shares[i] = static_cast<float>(matrix[row * stride + i]);
+      return shares;
+    }
+  }
+  for (Index i = row; i < count; i += 2) shares[i] = 1;
+  return shares / shares.sum();
+}
+
 }  // namespace
 
 /// Mixes the frame down into mono_. False if its samples are not finite.
@@ -63,6 +90,14 @@ bool Converter::mix(const AVFrame& frame) {
   if (std::isnan(energy) || energy >= largest_energy) {
     mono_.setZero(channels_.cols());
     return false;
+  }
+  if (side_ != Side::both) {
+    const Vector shares = shares_in(side_, frame.ch_layout);
+    mono_.setZero(channels_.cols());
+    for (Index channel = 0; channel < channels_.rows(); ++channel) {
+      mono_ += shares[channel] * channels_.row(channel);
+    }
+    return true;
   }
   if (channels_.rows() == 2) {
     stereo_agreement_ += channels_.row(0).dot(channels_.row(1));

@@ -7,9 +7,14 @@
 
 namespace earmark::audio {
 
+/// What a listener with two loudspeakers hears from one of them, or the mix of all channels.
+enum class Side : std::uint8_t { both, left, right };
+
 /// Turns decoded frames of any format into mono at one rate. It mixes down first, so resamples one channel.
 class Converter {
  public:
+  explicit Converter(Side side = Side::both) : side_(side) {}
+
   /// Appends the frame to `out`. Samples that are not finite make it silence instead, and the result false.
   bool append(const AVFrame& frame, int rate, std::vector<float>& out);
 
@@ -27,6 +32,7 @@ class Converter {
   bool mix(const AVFrame& frame);
   void resample(const float* samples, int count, std::vector<float>& out);
 
+  Side side_;
   Owned<SwrContext> resampler_{swr_alloc()};
   int in_rate_ = 0;  ///< in Hz; 0 until the resampler is set up
   int out_rate_ = 0;

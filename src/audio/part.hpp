@@ -27,7 +27,7 @@ struct Damage {
 /// trusted, and else decodes through.
 class Part final : public Sound {
  public:
-  explicit Part(const Extent& bytes) : container_(bytes) {}
+  explicit Part(const Extent& bytes, Side side = Side::both) : container_(bytes), converter_(side) {}
 
   double seconds() override;
   std::size_t read(int rate, std::int64_t start, std::span<float> out) override;

@@ -16,7 +16,8 @@ std::string counted(std::int64_t count, std::string_view noun) {
 
 }  // namespace
 
-Recording::Recording(const std::filesystem::path& path, const std::function<void()>& alive) {
+Recording::Recording(const std::filesystem::path& path, const std::function<void()>& alive, Side side)
+    : side_(side) {
   const Extent file(path, alive);
   parts_.push_back({.bytes = without_tags(file)});
   const Container& container = open(0).container();
@@ -46,7 +47,7 @@ std::string Recording::tag(const char* name) const {
 
 Part& Recording::open(std::size_t index) {
   if (open_ == nullptr || open_index_ != index) {
-    open_ = std::make_unique<Part>(parts_[index].bytes);
+    open_ = std::make_unique<Part>(parts_[index].bytes, side_);
     open_index_ = index;
   }
   return *open_;

@@ -15,7 +15,7 @@ class Recording final : public Sound {
  public:
   /// `alive` is called whenever reading or decoding gets further.
   explicit Recording(
-      const std::filesystem::path& path, const std::function<void()>& alive = [] {});
+      const std::filesystem::path& path, const std::function<void()>& alive = [] {}, Side side = Side::both);
 
   double seconds() override;
   std::size_t read(int rate, std::int64_t start, std::span<float> out) override;
@@ -42,6 +42,7 @@ class Recording final : public Sound {
   std::size_t read_part(std::size_t index, int rate, std::int64_t start, std::span<float> out);
   bool is_last(std::size_t index) const { return index + 1 == parts_.size(); }
 
+  Side side_;
   std::vector<Entry> parts_;    ///< as far as they have been found
   std::unique_ptr<Part> open_;  ///< one at a time, since a recording of the radio may have thousands
   std::size_t open_index_ = 0;

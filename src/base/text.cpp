@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <memory>
@@ -46,6 +47,28 @@ std::string mapped(std::string_view text, int options) {
                                  &bytes, static_cast<utf8proc_option_t>(options));
   const std::unique_ptr<void, decltype(&std::free)> owner(bytes, &std::free);
   return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
+}
+
+std::string folded_unicode(std::string_view name) {
+  std::string key;
+  for_each_character(
+      mapped(name, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK),
+      [&](int code, std::string_view bytes) {
+        const bool letter_or_digit = utf8proc_category(code) <= UTF8PROC_CATEGORY_NO;
+        if (letter_or_digit || is_stray(code)) key += bytes;
+      });
+  return key;
+}
+
+/// The same, many times as fast.
+std::string folded_ascii(std::string_view name) {
+  std::string key;
+  key.reserve(name.size());
+  for (const char c : name) {
+    if (c >= 'A' && c <= 'Z') key += static_cast<char>(c - 'A' + 'a');
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) key += c;
+  }
+  return key;
 }
 
 /// Whether a spreadsheet would run the cell. A negative number is no formula.
@@ -136,13 +159,8 @@ std::string composed(std::string_view text) { return mapped(text, UTF8PROC_COMPO
 std::string decomposed(std::string_view text) { return mapped(text, UTF8PROC_DECOMPOSE); }
 
 std::string folded(std::string_view name) {
-  std::string key;
-  for_each_character(
-      mapped(name, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK),
-      [&](int code, std::string_view bytes) {
-        const bool letter_or_digit = utf8proc_category(code) <= UTF8PROC_CATEGORY_NO;
-        if (letter_or_digit || is_stray(code)) key += bytes;
-      });
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  auto key = std::ranges::all_of(name, is_ascii) ? folded_ascii(name) : folded_unicode(name);
   return key.empty() ? std::string(name) : key;  // a name such as "!!!" has no letters
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "earmark/text.hpp"
 #include "os/files.hpp"
 #include "tagfile/source.hpp"
 
@@ -81,5 +82,11 @@ std::optional<Medium> medium_of(const std::string& path) {
 }
 
 bool is_cue_sheet(std::string_view name) { return extension_of(name) == " cue "; }
+
+bool is_disc_folder(std::string_view folder) {
+  auto name = folded(name_in(folder));
+  name.erase(std::min(name.find_first_of("0123456789"), name.size()));
+  return name == "cd" || name == "disc" || name == "disk";
+}
 
 }  // namespace earmark::library

@@ -22,4 +22,7 @@ std::optional<features::Medium> medium_of(const std::string& path);
 
 bool is_cue_sheet(std::string_view name);
 
+/// Whether a folder is one disc of an album, such as "CD1" or "Disc 2".
+bool is_disc_folder(std::string_view folder);
+
 }  // namespace earmark::library

@@ -1,5 +1,7 @@
 #include "library/library.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
 
 #include "library/released.hpp"
@@ -196,6 +198,27 @@ void Library::for_each_values(const features::FeatureSet& set,
     if (!analysis) analysis = analyses_.find(row.integer(1), set, other_key);
     if (analysis && analysis->status == Status::ok) visit(row.integer(0), analysis->dense);
   }
+}
+
+std::vector<std::pair<TrackId, std::uint64_t>> Library::revisions() {
+  std::vector<std::pair<TrackId, std::uint64_t>> found;
+  auto row = database_->query(
+      "SELECT id, path, changed, modified, size, sheet_digest, "
+      "(SELECT max(rowid) FROM analyses WHERE analyses.recording = tracks.recording) "
+      "FROM tracks WHERE unlisted_at IS NULL ORDER BY id");
+  while (row.next()) {
+    const auto path = row.bytes(1);
+    const std::int64_t numbers[] = {row.integer(2), row.integer(3), row.integer(4), row.integer(5),
+                                    row.integer(6)};
+    found.emplace_back(row.integer(0), XXH64(path.data(), path.size(), XXH64(numbers, sizeof numbers, 0)));
+  }
+  return found;
+}
+
+std::int64_t Library::outside_revision() {
+  auto row = database_->query("PRAGMA data_version");
+  row.next();
+  return row.integer(0);
 }
 
 Arrival Library::file_of(TrackId id) {

@@ -56,6 +56,12 @@ class Library {
   void for_each_values(const features::FeatureSet& set,
                        const std::function<void(TrackId, std::span<const float>)>& visit);
 
+  /// For each listed track by id, a number that changes with its file or its analyses.
+  std::vector<std::pair<TrackId, std::uint64_t>> revisions();
+
+  /// Changes whenever another Library, in any process, has stored something. It takes microseconds.
+  std::int64_t outside_revision();
+
   /// One listed track.
   std::optional<Analysed> track(TrackId id, Sets sets);
 

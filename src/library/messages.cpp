@@ -35,9 +35,9 @@ struct Fields {
   void field(Contents& c) { all(c.recording, c.artist, c.title, c.album, c.genre, c.bpm, c.key, c.division); }
   void field(Request& r) {
     all(r.path, r.stamp, r.medium, r.describe, r.feature_sets, r.division, r.recording, r.start, r.end,
-        r.whole);
+        r.whole, r.purpose, r.first_frame, r.frames);
   }
-  void field(Reply& r) { all(r.kind, r.failure, r.contents, r.analyses); }
+  void field(Reply& r) { all(r.kind, r.failure, r.contents, r.analyses, r.bytes); }
   void all(auto&... values) { (field(values), ...); }
 };
 

@@ -12,7 +12,13 @@
 /// what it holds. It then asks for the analyses that the library lacks, a track at a time.
 namespace earmark::library {
 
+inline constexpr int playing_rate = 44100;              ///< Hz
+inline constexpr std::size_t largest_cover = 16 << 20;  ///< bytes
+
 struct Request {
+  enum class Purpose : std::uint8_t { scan, play, cover };
+
+  Purpose purpose = Purpose::scan;
   std::string path;
   os::Stamp stamp;  ///< as the scan found it
   features::Medium medium = features::Medium::audio;
@@ -26,6 +32,9 @@ struct Request {
   double start = 0;            ///< of the track, in seconds
   double end = 0;              ///< 0 for all of the file
   bool whole = false;
+
+  std::int64_t first_frame = 0;  ///< to play, from the start of the file
+  std::uint64_t frames = 0;
 };
 
 /// What a file holds.
@@ -47,6 +56,7 @@ struct Reply {
   std::string failure;  ///< if there is no result
   Contents contents;
   std::vector<features::Analysis> analyses;  ///< one for each feature set
+  std::string bytes;                         ///< of the frames to play, or of the cover
 };
 
 /// False if the other side has gone.

@@ -4,18 +4,12 @@
 #include <vector>
 
 #include "earmark/text.hpp"
+#include "library/kinds.hpp"
 
 namespace earmark::tagging {
 namespace {
 
 using Album = std::vector<AlbumTrack*>;
-
-/// Such as "CD1" or "Disc 2".
-bool is_disc(const std::filesystem::path& folder) {
-  auto name = folded(folder.filename().native());
-  name.erase(std::min(name.find_first_of("0123456789"), name.size()));
-  return name == "cd" || name == "disc" || name == "disk";
-}
 
 bool is_compilation(const Album& album) {
   std::vector<std::string> artists;
@@ -58,7 +52,8 @@ void agree_by_album(std::span<AlbumTrack> tracks, const std::map<std::string, st
   std::map<std::pair<std::string, std::string>, Album> albums;
   for (auto& track : tracks) {
     if (track.album.empty()) continue;
-    const auto folder = is_disc(track.folder) ? track.folder.parent_path() : track.folder;
+    const auto folder =
+        library::is_disc_folder(track.folder.native()) ? track.folder.parent_path() : track.folder;
     const auto owner = track.album_artist.empty() ? folder.native() : folded(track.album_artist);
     albums[{folded(track.album), owner}].push_back(&track);
   }

@@ -6,6 +6,7 @@
 
 #include "audio/recording.hpp"
 #include "audio/stretch.hpp"
+#include "worker/playback.hpp"
 
 namespace earmark {
 namespace {
@@ -62,6 +63,12 @@ void earmark_hear(const earmark::library::Request& request, earmark::library::Re
   using namespace earmark;
   av_log_set_level(AV_LOG_QUIET);
   av_max_alloc(largest_allocation);
+
+  if (request.purpose != Request::Purpose::scan) {
+    const auto bytes_of = request.purpose == Request::Purpose::play ? worker::frames_of : worker::cover_of;
+    reply.bytes = bytes_of(request, alive);
+    return;
+  }
 
   static OpenFile kept;
   auto file = std::exchange(kept, {});

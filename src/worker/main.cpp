@@ -83,7 +83,9 @@ void analyse_if_one_track(Request request, Reply& reply) {
 Reply answer(const Request& request) {
   Reply reply{.kind = Reply::Kind::done};
   try {
-    if (request.describe) {
+    if (request.purpose != Request::Purpose::scan) {
+      hear(request, reply);
+    } else if (request.describe) {
       describe(request, reply);
       analyse_if_one_track(request, reply);
     } else {

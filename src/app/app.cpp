@@ -1,0 +1,83 @@
+#include "app/app.hpp"
+
+#include <algorithm>
+
+#include "earmark/error.hpp"
+#include "earmark/watcher.hpp"
+#include "os/serving.hpp"
+
+namespace earmark::app {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t most_notices = 20;
+constexpr auto index_wait = 300ms;  // once it has caught up
+constexpr auto wait_after_error = 5s;
+constexpr auto tidying_wait = 3s;  // between the times that freed memory is given back
+
+}  // namespace
+
+App::App(const Options& options)
+    : paths(options.paths),
+      models(options.models),
+      settings(with_notices(options.settings)),
+      index(settings, models),
+      word(Word(settings)) {
+  if (!paths.empty()) scan.begin("Looking for music");
+}
+
+/// A notice goes both to the page and to the terminal, once.
+Settings App::with_notices(Settings given) {
+  given.progress = [](const Progress&) {};
+  given.notice = [this, say = given.notice](const std::string& notice) {
+    const auto all = notices.lock();
+    if (std::ranges::count(*all, notice) > 0) return;
+    if (all->size() == most_notices) all->erase(all->begin());
+    all->push_back(notice);
+    say(notice);
+  };
+  return given;
+}
+
+void App::keep_index_current() {
+  auto next_tidying = std::chrono::steady_clock::now();
+  while (true) {
+    try {
+      if (!index.update()) std::this_thread::sleep_for(index_wait);
+    } catch (const std::exception& error) {
+      settings.notice(error.what());
+      std::this_thread::sleep_for(wait_after_error);
+    }
+    if (const auto now = std::chrono::steady_clock::now(); now > next_tidying) {
+      os::release_freed_memory();
+      next_tidying = now + tidying_wait;
+    }
+  }
+}
+
+void App::watch_paths() {
+  // What the library holds comes first, since a person is waiting for it.
+  while (index.state().version == 0 && index.state().is_loading) std::this_thread::sleep_for(10ms);
+
+  std::optional<Watcher> watcher;
+  for (bool was_asked = false; true;) {
+    std::chrono::milliseconds wait = wait_after_error;
+    scan.run([&] {
+      if (!watcher) watcher.emplace(paths, scan.reporting(settings), models);
+      if (was_asked) watcher->retry();
+      wait = watcher->look();
+      *scan_failures.lock() = watcher->failures();
+      index.update();
+    });
+    was_asked = scan_requests.try_acquire_for(wait);
+  }
+}
+
+Shared<std::optional<Review>>::Turn App::review() {
+  auto turn = review_.lock();
+  if (!*turn) throw Error("the review is not built yet");
+  return turn;
+}
+
+}  // namespace earmark::app

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <semaphore>
+
+#include "app/job.hpp"
+#include "app/serve.hpp"
+#include "earmark/player.hpp"
+#include "earmark/review.hpp"
+#include "earmark/tag.hpp"
+#include "earmark/track_index.hpp"
+#include "earmark/word.hpp"
+
+namespace earmark::app {
+
+/// A correction that can be taken back.
+struct Said {
+  std::int64_t step = 0;
+  std::vector<TrackId> ids;
+};
+
+/// The tags that the person has been shown. Only these can be written.
+struct Preview {
+  struct File {
+    std::size_t place = 0;  ///< in the plan
+    TrackId track = 0;
+  };
+
+  struct Album {
+    TrackId id = 0;
+    std::vector<File> files;  ///< that would change
+  };
+
+  std::int64_t number = 0;  ///< 0 if there is none
+  Plan plan;
+  std::vector<Album> albums;
+};
+
+/// What came of the last write or undo.
+struct Outcome {
+  std::string kind;
+  std::int64_t run = 0;
+  std::size_t files = 0;
+  Plan failures;
+};
+
+/// What the routes share. Each member may be used from any thread.
+struct App {
+  explicit App(const Options& options);
+
+  /// These two never return.
+  void keep_index_current();
+  void watch_paths();
+
+  /// It is made at its first use, since that may take seconds.
+  Shared<std::optional<Review>>::Turn review();
+
+  const std::vector<std::filesystem::path> paths;
+  const std::vector<Model> models;
+  Shared<std::vector<std::string>> notices;
+  const Settings settings;  ///< with no progress
+
+  TrackIndex index;
+  Player player;
+
+  Job scan;
+  std::counting_semaphore<> scan_requests{0};
+  Shared<std::vector<Track>> scan_failures;
+
+  Shared<Word> word;
+  Shared<std::vector<Said>> said;
+
+  Job tags;
+  std::atomic<std::int64_t> previews_made = 0;
+  Shared<Preview> preview;
+  Shared<std::optional<Outcome>> outcome;
+
+ private:
+  Settings with_notices(Settings given);
+
+  Shared<std::optional<Review>> review_;
+};
+
+}  // namespace earmark::app

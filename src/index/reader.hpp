@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+
+#include "collection/answerer.hpp"
+#include "collection/paths.hpp"
+#include "index/row.hpp"
+#include "library/library.hpp"
+
+namespace earmark::index {
+
+struct Changes {
+  std::vector<Row> rows;
+  std::vector<TrackId> gone;
+};
+
+/// Finds what has changed in a library and in the person's word, a little at a time. Use it from one thread
+/// at a time.
+class Reader {
+ public:
+  /// The settings must outlive it.
+  Reader(const Settings& settings, std::vector<Model> own_models);
+
+  /// Nothing if all has been given. The first are all the tracks, without their answers.
+  std::optional<Changes> next();
+
+  /// Some tracks as they are now.
+  Changes read(std::span<const TrackId> ids);
+
+  /// Whether each track that was there at first has been given with its answers.
+  bool has_loaded() const { return has_loaded_; }
+
+  /// With all of their answers, which go by `models`.
+  std::vector<library::Analysed> answered(std::span<const TrackId> ids);
+  const std::vector<Model>& models() const { return answerer_.value().models(); }
+
+ private:
+  using Revisions = std::vector<std::pair<TrackId, std::uint64_t>>;
+
+  const collection::Answerer& answerer();
+  std::vector<TrackId> look_for_changes();
+  Changes read_names();
+  void add_row(library::Analysed& analysed, Changes& changes) const;
+
+  const Settings& settings_;
+  std::vector<Model> own_models_;
+  collection::Excludes excludes_;
+  library::Library library_;
+  std::optional<collection::Answerer>
+      answerer_;  ///< made late, since learning the person's genres takes time
+
+  std::optional<std::int64_t> library_revision_;
+  Revisions revisions_;
+  std::deque<TrackId> changed_;  ///< tracks to read again
+
+  /// After a change to the word, all the tracks are answered again, in a circle that goes on from where it
+  /// was. So a person who keeps answering never holds the last tracks back.
+  std::size_t next_in_circle_ = 0;
+  std::size_t left_in_circle_ = 0;
+  bool has_loaded_ = false;
+};
+
+}  // namespace earmark::index
