@@ -83,6 +83,10 @@ if(EARMARK_TESTS)
   target_link_libraries(example PRIVATE earmark)
 endif()
 
+add_executable(levels EXCLUDE_FROM_ALL tools/levels.cpp)
+target_link_libraries(levels PRIVATE audio)
+set_target_properties(levels PROPERTIES RUNTIME_OUTPUT_DIRECTORY lib)
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 foreach(source ${benchmarks})
   cmake_path(GET source STEM name)

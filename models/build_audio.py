@@ -1,32 +1,47 @@
-"""Rebuilds the genre and mood models, and prints the figures of their cards."""
+"""Rebuilds the genre, style, energy, valence and mood models, and prints the figures of their cards."""
 
 import argparse
 from pathlib import Path
 
-import gate
+import energy
 import genre
 import mood
+import numpy as np
 import pandas as pd
 import sources
+import style
+from common import with_features
+from musav import Basis, MusAV, profiles_of
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of gtzan and midi-asap-scores")
-    parser.add_argument("four_q", type=Path, help="4Q's MER_audio_taffc_dataset")
-    parser.add_argument("snippets", type=Path, help="the folder of speech_music and musical_genres_8k")
-    data, four_q_folder, snippets = (path.resolve() for path in vars(parser.parse_args()).values())
+    parser.add_argument("data", type=Path, help="the folder of gtzan, musav, midi-asap-scores and listed")
+    parser.add_argument("clips", type=Path, help="the folder of the other audio: see docs/models/README.md")
+    data, clips = (path.resolve() for path in vars(parser.parse_args()).values())
 
-    gtzan, four_q = sources.gtzan(data), sources.four_q(four_q_folder)
-    sung = four_q[~four_q.GenresStr.str.contains("Spoken")].assign(genre=four_q.GenresStr)
-    extra = pd.concat([sources.game_music(), sources.rendered_scores(data)])
-    dull = [
-        sources.dulled(clips, f"dull-{name}")[::2]
-        for name, clips in {"gtzan": gtzan, "4q": sung, "extra": extra}.items()
-    ]
-    music_gate = gate.build(pd.concat([gtzan, sung, extra, *dull]), snippets)
-    genre.build(gtzan, sung, extra, sources.homburg(snippets), music_gate)
-    mood.build(four_q, music_gate)
+    tables = {
+        "4Q": sources.four_q(clips),
+        "GTZAN": sources.gtzan(data),
+        "MIREX": sources.mirex(data, clips),
+        "techno": sources.hard_techno(data, clips),
+        "extra": pd.concat([sources.game_music(), sources.rendered_scores(data)]),
+        "Homburg": sources.homburg(clips),
+    }
+    heard = {}
+    for name, table in tables.items():
+        table, features = with_features(table)
+        heard[name] = sources.Heard(table, profiles_of(features))
+
+    examples = np.vstack([source.profiles for name, source in heard.items() if name != "Homburg"])
+    musav = MusAV.load(data / "musav", list(tables["4Q"].path), examples)
+    usual_music = np.vstack([musav.profiles, heard["4Q"].profiles, heard["GTZAN"].profiles])
+    basis = Basis.of(usual_music, list(features.columns))
+
+    genres = genre.build(basis, musav, heard)
+    style.build(basis, musav, heard, genres)
+    scales = energy.build(basis, musav, heard, usual_music)
+    mood.build(basis, musav, heard, scales)
 
 
 if __name__ == "__main__":

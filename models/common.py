@@ -13,6 +13,8 @@ import pandas as pd
 import xxhash
 from numpy.typing import NDArray
 from scipy.io import wavfile
+from scipy.optimize import minimize
+from scipy.special import expit
 
 Array = NDArray[Any]
 Stage = dict[str, dict[str, Any]]
@@ -20,6 +22,8 @@ Stage = dict[str, dict[str, Any]]
 MODELS = Path(__file__).resolve().parent
 BUILD = MODELS.parent / "build"
 WORK = BUILD / "model-data"
+
+SURE = 0.6  # the calibrated probability from which every built-in model is sure
 
 
 def earmark(verb: str, paths: Sequence[str], *options: str) -> bytes:
@@ -101,3 +105,21 @@ def write_model(name: str, **fields: Any) -> None:
     (MODELS / f"{name}.model").write_bytes(
         f"earmark model 1 {xxhash.xxh64_hexdigest(body)}\n".encode() + body
     )
+
+
+def logistic_regression(x: Array, y: Array, penalty: float, weights: Array | float = 1) -> Array:
+    """With no intercept. `y` may lie between 0 and 1, which scikit-learn does not allow."""
+    units = 1 / np.sqrt((x**2).mean(axis=0))  # in these, the parameters are alike to the optimiser
+
+    def loss(p: Array) -> tuple[float, Array]:
+        found = p * units
+        odds = x @ found
+        value = (weights * (np.logaddexp(0, odds) - y * odds)).sum() + penalty * found @ found / 2
+        return value, units * ((weights * (expit(odds) - y)) @ x + penalty * found)
+
+    return np.asarray(minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B", tol=1e-6).x * units)
+
+
+def platt_scaling(odds: Array, y: Array, weights: Array | float = 1) -> Array:
+    """The slope and the shift that turn held-out odds into calibrated ones."""
+    return logistic_regression(np.c_[odds, np.ones(len(odds))], y, 1e-3, weights)

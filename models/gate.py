@@ -1,4 +1,4 @@
-"""The gate of the genre and mood models: a small network that tells music from speech, noise and tones."""
+"""The gate of the audio models: a small network that tells music from speech, noise and tones."""
 
 import subprocess
 from collections.abc import Callable, Iterator
@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import WORK, Array, Scaling, Stage, decode, linear, save, with_features
+from common import MODELS, WORK, Array, Scaling, Stage, decode, linear, save, with_features
 from scipy import signal
 from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.neural_network import MLPClassifier
 
+FILE = MODELS / "gate.npz"
 RATE = 16000
 PROMPTS = Path("/usr/share/asterisk/sounds")
 ESPEAK_VOICES = ["en", "en-us", "de", "fr", "es", "en+f3", "en-us+f2", "it+m3"]
@@ -109,7 +110,7 @@ def fit(x: Array, is_music: Array) -> tuple[Scaling, MLPClassifier]:
     return scaling, network.fit(scaling(x), is_music)
 
 
-def build(music: pd.DataFrame, snippets: Path) -> list[Stage]:
+def build(music: pd.DataFrame, snippets: Path) -> None:
     """`music` includes clips as short and dull as the speech, so that neither gives the answer away."""
     folder = WORK / "gate"
     folder.mkdir(parents=True, exist_ok=True)
@@ -131,5 +132,11 @@ def build(music: pd.DataFrame, snippets: Path) -> list[Stage]:
     print(clips.groupby("kind").passed.agg(["mean", "size"]).round(3).to_string(header=False))
 
     scaling, network = fit(x, is_music)
-    hidden = linear(*scaling.unscaled(network.coefs_[0], network.intercepts_[0]))
-    return [hidden, {"rectify": {}}, linear(network.coefs_[1], network.intercepts_[1])]
+    hidden = scaling.unscaled(network.coefs_[0], network.intercepts_[0])
+    np.savez(FILE, *hidden, network.coefs_[1], network.intercepts_[1])
+
+
+def scorer() -> dict[str, list[Stage]]:
+    """The gate as `build` last left it, for a model file."""
+    arrays = list(np.load(FILE).values())
+    return {"stages": [linear(*arrays[:2]), {"rectify": {}}, linear(*arrays[2:])]}

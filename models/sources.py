@@ -1,12 +1,14 @@
 """The recordings that the audio models learn from or are judged on. Each table has `path` and `group`."""
 
+import re
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
 
 import mido
 import numpy as np
 import pandas as pd
-from common import WORK, decode, save
+from common import MODELS, WORK, Array, decode, save
 
 GAMES = Path("/usr/share/games")
 SOUND_FONT = "/usr/share/sounds/sf2/FluidR3_GM.sf2"
@@ -15,21 +17,67 @@ SOUND_FONT = "/usr/share/sounds/sf2/FluidR3_GM.sf2"
 OLD_INSTRUMENTS = [6, 19, 24, 40, 42, 46, 48, 52, 68, 74, 0]
 
 
+@dataclass
+class Heard:
+    """Clips, and a profile of each."""
+
+    clips: pd.DataFrame
+    profiles: Array
+
+    def where(self, wanted: Array | pd.Series) -> "Heard":
+        return Heard(self.clips[np.asarray(wanted)], self.profiles[np.asarray(wanted)])
+
+
+def artist_key(name: str) -> str:
+    """The same for "Brown, Ruth" and "Ruth Brown", with or without "The", and however accents are spelt."""
+    plain = name.encode("ascii", "ignore").decode().lower()
+    return " ".join(sorted(set(re.findall(r"\w+", plain)) - {"the"}))
+
+
+def artists_by_label() -> dict[str, set[str]]:
+    """Those of 4Q, GTZAN and the MIREX-like set who are known for a style, or for Folk or Funk. The table is
+    model-labelled, from their names alone."""
+    table = pd.read_csv(MODELS / "artists.csv", index_col="label").artists
+    return {label: set(map(artist_key, names.split("|"))) for label, names in table.items()}
+
+
 def gtzan(data: Path) -> pd.DataFrame:
     clips = pd.read_csv(data / "gtzan/labels.csv")
     clips["path"] = [str(data / "gtzan" / path) for path in clips.path]
-    return clips.assign(group=clips.artist.fillna(clips.path))
+    return clips.assign(group=clips.artist.fillna(clips.path).map(artist_key))
 
 
-def four_q(folder: Path) -> pd.DataFrame:
+def four_q(root: Path) -> pd.DataFrame:
+    folder = root / "MER_audio_taffc_dataset"
     clips = pd.read_csv(folder / "panda_dataset_taffc_metadata.csv", encoding="cp1252")
     clips["path"] = str(folder) + "/" + clips.Quadrant + "/" + clips.Song + ".mp3"
-    return clips.assign(group=clips.Artist.fillna(clips.path))
+    return clips.assign(
+        group=clips.Artist.fillna(clips.path).map(artist_key),
+        genre=clips.GenresStr,
+        spoken=clips.GenresStr.str.contains("Spoken"),
+    )
 
 
-def homburg(folder: Path) -> pd.DataFrame:
-    paths = sorted((folder / "musical_genres_8k").glob("*/*.wav"))
-    return pd.DataFrame({"path": map(str, paths), "genre": [path.parent.name for path in paths]})
+def mirex(data: Path, root: Path) -> pd.DataFrame:
+    clips = pd.read_csv(data / "listed/mirex-mood.csv")
+    clips["path"] = f"{root}/mirex-mood/" + clips.file
+    clips["group"] = clips.artist.fillna(clips.path).map(artist_key)
+    artists = artists_by_label()
+    genres = {artist: label for label in ("Folk", "Funk") for artist in artists[label]}
+    return clips.assign(genre=clips.group.map(genres).fillna(""))
+
+
+def hard_techno(data: Path, root: Path) -> pd.DataFrame:
+    """The middle clip of each track."""
+    clips = pd.read_csv(data / "listed/hard-techno.csv").query("subgenre != 'non-techno-drop'")
+    tracks = clips.groupby("track").file
+    clips = clips[tracks.cumcount() == tracks.transform("size") // 2]
+    return clips.assign(path=f"{root}/hard-techno/" + clips.file, group=clips.track, genre="electronic")
+
+
+def homburg(root: Path) -> pd.DataFrame:
+    paths = sorted((root / "snippets/musical_genres_8k").glob("*/*.wav"))
+    return pd.DataFrame({"path": str(path), "genre": path.parent.name, "group": path.name} for path in paths)
 
 
 def game_music() -> pd.DataFrame:
@@ -40,7 +88,7 @@ def game_music() -> pd.DataFrame:
         "warzone2100/music": "",
     }
     return pd.DataFrame(
-        {"path": str(path), "genre": genre, "group": folder}
+        {"path": str(path), "genre": genre, "group": artist_key(folder)}
         for folder, genre in games.items()
         for path in sorted((GAMES / folder).rglob("*.o[gp][gu]*"))
         if path.stem != "silence"

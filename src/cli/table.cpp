@@ -1,6 +1,7 @@
 #include "cli/table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "cli/columns.hpp"
@@ -11,16 +12,45 @@ namespace {
 
 constexpr std::string_view gap = "  ";
 constexpr std::size_t number_width = 7;
+constexpr std::size_t brief_number_width = 5;
 constexpr std::size_t widest_label = 16;
 constexpr std::size_t words_around_label = std::string_view("unsure ( 41%)").size();
+constexpr std::size_t words_around_number = std::string_view("unsure ()").size();
+constexpr std::size_t room_for_second_label = 5;
 constexpr std::size_t narrowest_terminal = 40;
 constexpr std::size_t narrowest_name = 18;
+constexpr std::size_t roomy_name = 26;  // a name gets this much before any column gets its full words
 constexpr std::size_t widest_name = 60;
+constexpr float faintest_guess = 0.2f;  // a brief cell leaves out a guess below this
 
-/// Enough for the longest label as an unsure guess.
-std::size_t least_width(const Model& model) {
-  if (model.gives_number()) return std::clamp(width_of(printable(model.name())), number_width, widest_label);
-  return std::min(longest_label(model), widest_label) + words_around_label;
+std::size_t header_width(const Model& model) {
+  return std::min(width_of(printable(model.name())), widest_label);
+}
+
+/// Enough for the longest answer as an unsure guess.
+std::size_t full_width(const Model& model) {
+  if (!model.gives_number()) return std::min(longest_label(model), widest_label) + words_around_label;
+  const bool has_confidence = csv_header(model).size() > 1;
+  return std::max(header_width(model), number_width + (has_confidence ? words_around_number : 0));
+}
+
+std::size_t brief_width(const Model& model) {
+  if (model.gives_number()) return std::max(header_width(model), brief_number_width);
+  constexpr std::size_t widest_brief_label = 13;
+  return std::max(header_width(model), std::min(longest_label(model) + 1, widest_brief_label));
+}
+
+/// The best label or a round number, with a question mark if it is unsure.
+std::string in_brief(const Prediction& prediction, const Model& model) {
+  constexpr double least_without_digits = 10;
+  if (!prediction.familiar) return "-";
+  if (model.gives_number()) {
+    if (!prediction.number) return "-";
+    const int digits = std::abs(*prediction.number) < least_without_digits ? 2 : 0;
+    return decimal(*prediction.number, digits) + (prediction.sure ? "" : "?");
+  }
+  if (!prediction.labels.empty()) return prediction.labels[0].label;
+  return prediction.said || prediction.best.confidence < faintest_guess ? "-" : prediction.best.label + '?';
 }
 
 std::string with_message(std::string text, const Track& track) {
@@ -38,30 +68,51 @@ std::string short_name(const Track& track) {
 Table::Table(const std::vector<Model>& models, std::size_t width)
     : models_(models), width_(width == 0 ? 0 : std::max(width, narrowest_terminal)) {}
 
-/// Each column gets the least that it needs. Of what is left, names get half and the columns of labels the
-/// rest.
+std::size_t Table::spare_width(std::size_t name_width) const {
+  std::size_t needed = name_width;
+  for (const auto& place : places_) needed += gap.size() + place.width;
+  return width_ - std::min(width_, needed);
+}
+
+/// Every column starts brief. From the left, they get their full words while there is room.
+void Table::choose_columns() {
+  places_.clear();
+  for (const auto model : shown_) {
+    places_.push_back({.model = model, .width = brief_width(models_[model]), .is_brief = true});
+  }
+  if (width_ > 0 && spare_width(roomy_name) == 0) {
+    // The moods tell much the same.
+    const auto is_valence = [&](const Place& place) {
+      return models_[place.model].name() == "valence" && models_[place.model].gives_number();
+    };
+    std::erase_if(places_, is_valence);
+  }
+  for (auto& place : places_) {
+    const auto width = std::max(place.width, full_width(models_[place.model]));
+    if (width_ > 0 && width - place.width > spare_width(roomy_name)) break;
+    place.width = width;
+    place.is_brief = false;
+  }
+}
+
+/// Of the width that is left, the columns of labels get up to a third, and names the rest.
 void Table::lay_out(const std::vector<std::size_t>& models) {
   shown_ = models;
-  places_.clear();
-  std::size_t needed = 0;
-  for (const auto model : models) {
-    places_.push_back({.model = model, .width = least_width(models_[model])});
-    needed += places_.back().width + gap.size();
-  }
-  const auto has_labels = [&](const Place& place) { return !models_[place.model].gives_number(); };
-  const std::size_t columns_of_labels = std::ranges::count_if(places_, has_labels);
-  constexpr std::size_t room_for_second_label = 5;
+  choose_columns();
+  const auto has_labels = [&](const Place& place) {
+    return !place.is_brief && !models_[place.model].gives_number();
+  };
+  const std::size_t columns_of_labels = std::max<std::size_t>(std::ranges::count_if(places_, has_labels), 1);
   std::size_t extra = room_for_second_label;
-  if (width_ > 0) {
-    const auto spare = width_ - std::min(width_, narrowest_name + needed);
-    extra = std::min(extra, spare / 3 / std::max<std::size_t>(columns_of_labels, 1));
-    name_width_ = std::min(narrowest_name + spare - extra * columns_of_labels, widest_name);
-  }
-
-  std::size_t used = name_width_;
+  if (width_ > 0) extra = std::min(extra, spare_width(roomy_name) / 3 / columns_of_labels);
   for (auto& place : places_) {
     if (has_labels(place)) place.width += extra;
-    if (width_ == 0) continue;
+  }
+  if (width_ == 0) return;
+
+  name_width_ = std::min(narrowest_name + spare_width(narrowest_name), widest_name);
+  std::size_t used = name_width_;
+  for (auto& place : places_) {
     place.width = std::min(place.width, width_ - name_width_ - gap.size());
     place.starts_line = used + gap.size() + place.width > width_;
     used = (place.starts_line ? name_width_ : used) + gap.size() + place.width;
@@ -69,11 +120,14 @@ void Table::lay_out(const std::vector<std::size_t>& models) {
 }
 
 std::string Table::cell(const Track& track, const Place& place) const {
-  if (track.status != Status::ok) return std::string(name_of(track.status));
-  if (!track.music) return "not music";
+  if (track.status != Status::ok || !track.music) {
+    if (place.is_brief && &place != &places_.front()) return "";
+    return track.status == Status::ok ? "not music" : std::string(name_of(track.status));
+  }
   const auto& prediction = track.predictions[place.model];
   if (!prediction) return "";
   const auto& model = models_[place.model];
+  if (place.is_brief) return in_brief(*prediction, model);
   const auto words = in_words(*prediction, model);
   return width_ == 0 || width_of(words) <= place.width ? words : in_words(*prediction, model, 1);
 }
@@ -124,7 +178,7 @@ std::string Table::lines(const Track& track) {
   if (!answered.empty() && answered != shown_) {
     lay_out(answered);
     std::vector<std::string> names;
-    for (const auto model : shown_) names.push_back(models_[model].name());
+    for (const auto& place : places_) names.push_back(models_[place.model].name());
     text = row(width_ == 0 ? "path" : "  track", names);
   }
   std::vector<std::string> cells;

@@ -12,7 +12,8 @@ namespace earmark::cli {
 /// MIDI take turns.
 class Table {
  public:
-  /// With the `width` of a terminal, tracks are grouped by folder and no line is wider. With 0, each track is
+  /// With the `width` of a terminal, tracks are grouped by folder and no line is wider: a narrow one
+  /// gets brief columns. With 0, each track is
   /// one line that ends in its whole path, as other programs want it.
   Table(const std::vector<Model>& models, std::size_t width);
 
@@ -22,9 +23,12 @@ class Table {
   struct Place {
     std::size_t model;
     std::size_t width;
+    bool is_brief = false;     ///< its cells have one word, and no confidence
     bool starts_line = false;  ///< the columns before it have filled the terminal
   };
 
+  std::size_t spare_width(std::size_t name_width) const;
+  void choose_columns();
   void lay_out(const std::vector<std::size_t>& models);
   std::string cell(const Track& track, const Place& place) const;
   std::string row(const std::string& name, const std::vector<std::string>& cells) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collection/agreement.hpp"
 #include "model/definition.hpp"
 #include "word/list_guesser.hpp"
 
@@ -47,6 +48,7 @@ void Answerer::answer(std::span<Analysed> tracks) const {
   for (auto& analysed : tracks) analysed.track.predictions = Answers(models_);
   for (std::size_t set = 0; set < sets_.size(); ++set) answer_by(set, tracks);
   if (overlay_) overlay_->apply(tracks);
+  make_answers_agree(models(), tracks);
 }
 
 void Answerer::answer_by(std::size_t set, std::span<Analysed> tracks) const {

@@ -18,12 +18,17 @@ struct BuiltIn {
 };
 
 /// Every verb, Python and the cluster give the answers of these.
+// clang-format off
 constexpr BuiltIn built_ins[] = {
     {"genre", Medium::audio},
     {"mood", Medium::audio},
+    {"style", Medium::audio},
+    {"energy", Medium::audio},
+    {"valence", Medium::audio},
     {"composer", Medium::midi},
     {"era", Medium::midi},
 };
+// clang-format on
 
 /// Keys that every track has in the output.
 constexpr std::string_view reserved_names[] = {"path", "status", "message", "seconds"};

@@ -5,11 +5,6 @@
 #include "net/network.hpp"
 
 namespace earmark::features {
-namespace {
-
-constexpr float standard_level = 0.14f;  // RMS, typical of what the network was trained on
-
-}  // namespace
 
 bool Listener::hear(std::int64_t start) {
   if (sound_.read(net::sample_rate, start, patch_) < patch_.size()) return false;

@@ -8,15 +8,34 @@
 
 namespace earmark::model {
 
+/// What holds one label back, whatever the model hears. collection/agreement.hpp applies it. Each range is
+/// its least and its most, or empty.
+struct Limit {
+  bool named = true;                ///< false for a score alone, which ranks tracks and is never sure
+  std::vector<std::string> genres;  ///< those that it goes with; empty for any
+  std::vector<float> tempo;         ///< its usual range, in BPM
+  std::vector<float> energy;        ///< where it may be named
+  std::vector<float> valence;
+
+  void fields(auto&& field) {
+    field("named", named);
+    field("genres", genres);
+    field("tempo", tempo);
+    field("energy", energy);
+    field("valence", valence);
+  }
+};
+
 /// All that a model file holds. docs/formats.md describes the file.
 struct Definition {
   std::string about;  ///< how it was made, and its terms
   std::string features;
   Index features_version = 0;
   std::vector<std::string> labels;
-  Indices families;       ///< for each label, the label that heads its family; empty if there are none
-  bool exclusive = true;  ///< whether a track has one label, so that the scores sum to 1
-  float threshold = 0.5;  ///< the probability from which it is sure
+  Indices families;           ///< for each label, the label that heads its family; empty if there are none
+  bool exclusive = true;      ///< whether a track has one label, so that the scores sum to 1
+  float threshold = 0.5;      ///< the probability from which it is sure
+  std::vector<Limit> limits;  ///< for each label, or empty; only for a model that is not exclusive
 
   std::string number;  ///< for a model that gives a number and no labels: its key in JSON, such as "value"
   Index digits = 0;    ///< of that number, worth showing after the point
@@ -38,6 +57,7 @@ struct Definition {
     field("families", families);
     field("exclusive", exclusive);
     field("threshold", threshold);
+    field("limits", limits);
     field("number", number);
     field("digits", digits);
     field("candidates", candidates);
@@ -55,6 +75,9 @@ std::vector<bool> pass_gates(const Definition& model, const learn::Table& table)
 
 /// From a track's probabilities to its labels. Scans and evaluations share this one decision.
 Prediction decide(const Definition& model, const Vector& scores, bool familiar);
+
+/// False for a label that is a score alone.
+bool can_name(const Definition& model, std::string_view label);
 
 /// The label that heads this one's family, which may be itself.
 Index family_of(const Definition& model, Index label);

@@ -27,7 +27,8 @@ concept Record = requires(T record) {
 template <class T>
 concept Array = std::same_as<T, Matrix> || std::same_as<T, Vector>;
 template <class T>
-concept Listed = std::same_as<T, learn::Bayes> || std::same_as<T, learn::Stage> || std::same_as<T, SparseRow>;
+concept Listed = std::same_as<T, learn::Bayes> || std::same_as<T, learn::Stage> ||
+    std::same_as<T, SparseRow> || std::same_as<T, Limit>;
 
 std::string first_line(std::string_view body) {
   return fmt::format("{}{} {:016x}\n", magic, format_version, XXH64(body.data(), body.size(), 0));
@@ -127,6 +128,18 @@ struct Reader {
   }
 };
 
+bool limits_fit(const Definition& model) {
+  if (model.limits.empty()) return true;
+  const auto is_range = [](const std::vector<float>& range) {
+    return range.empty() || (range.size() == 2 && range[0] <= range[1]);
+  };
+  const auto has_ranges = [&](const Limit& limit) {
+    return is_range(limit.tempo) && is_range(limit.energy) && is_range(limit.valence);
+  };
+  return !model.exclusive && model.limits.size() == model.labels.size() &&
+         std::ranges::all_of(model.limits, has_ranges);
+}
+
 void check(const Definition& model) {
   const auto& set = features::feature_set(model.features);
   if (model.features_version != set.version) {
@@ -146,7 +159,7 @@ void check(const Definition& model) {
       model.number.empty() == (labels > 0) && model.digits >= 0 && model.digits <= most_digits;
   const Index parts = std::max<Index>(model.candidates, 1);
   const bool scorer_fits = set.columns % parts == 0 && model.scorer.outputs(set.columns / parts) == outputs;
-  if (!kind_fits || !scorer_fits || !families_fit || !gates_fit) {
+  if (!kind_fits || !scorer_fits || !families_fit || !gates_fit || !limits_fit(model)) {
     throw Error("damaged: its parts do not fit together");
   }
 }

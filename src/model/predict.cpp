@@ -36,6 +36,11 @@ Prediction decide(const Definition& model, const Vector& scores, bool familiar) 
   return prediction;
 }
 
+bool can_name(const Definition& model, std::string_view label) {
+  const auto place = std::ranges::find(model.labels, label) - model.labels.begin();
+  return place >= std::ssize(model.limits) || model.limits[place].named;
+}
+
 Index family_of(const Definition& model, Index label) {
   return model.families.empty() ? label : model.families[label];
 }

@@ -24,12 +24,15 @@ using collection::sound_of;
 /// What a random draw weighs in a set, beside the steps.
 constexpr float weight_of_chance = 0.2f;
 
-/// The models that the request's labels may come from and, with `and_others`, the rest after them.
+/// The models that the request's labels may come from or must agree with and, with `and_others`, the rest
+/// after them.
 std::vector<Model> models_for(const PlaylistRequest& request, bool and_others) {
   const auto gives_labels = [&](const Model& model) {
     const auto& name = model.name();
     const bool is_own = std::ranges::count(request.models, name, &Model::name) > 0;
-    return is_own || name == "genre" || name == "mood" || (name == "style" && !request.styles.empty());
+    const bool is_for_moods = name == "mood" || name == "energy" || name == "valence";
+    const bool is_for_styles = name == "style" || name == "tempo";
+    return is_own || name == "genre" || is_for_moods || (is_for_styles && !request.styles.empty());
   };
   auto models = audio_models(request.models);
   const auto others = std::ranges::stable_partition(models, gives_labels);

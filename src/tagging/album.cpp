@@ -1,10 +1,13 @@
 #include "tagging/album.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <vector>
 
 #include "earmark/text.hpp"
 #include "library/kinds.hpp"
+#include "model/definition.hpp"
 
 namespace earmark::tagging {
 namespace {
@@ -30,25 +33,43 @@ bool is_compilation(const Album& album) {
   return true;
 }
 
-/// The genre of more than half of the sure tracks, if they are at least two, and a third of the album.
-template <class Genre>
-std::string agreed(const Album& album, Genre genre_of) {
-  std::map<std::string, std::size_t> votes;
-  std::size_t sure = 0;
+/// How many independent tracks an album's are worth. They share an artist and a sound, so their errors go
+/// together. docs/models/genre.md measures the result.
+float effective_count(std::size_t tracks) {
+  constexpr float correlation = 0.55f;
+  const auto count = static_cast<float>(tracks);
+  return count / (1 + correlation * (count - 1));
+}
+
+/// Raises each family's probability to a power, and with it the probability that none of them fits.
+Vector sharpened(Vector scores, const model::Definition& model, float power) {
+  Vector families = Vector::Zero(scores.size());
+  for (Index i = 0; i < scores.size(); ++i) families[model::family_of(model, i)] += scores[i];
+  const float none = std::max(1 - families.sum(), 0.0f);
+  const float total = families.array().pow(power).sum() + std::pow(none, power);
+  for (Index i = 0; i < scores.size(); ++i) {
+    scores[i] *= std::pow(families[model::family_of(model, i)], power - 1) / total;
+  }
+  return scores;
+}
+
+/// A track that the model does not know speaks for none of its labels.
+Prediction pooled(const Album& album, const model::Definition& model) {
+  Vector scores = Vector::Zero(std::ssize(model.labels));
   for (const auto* track : album) {
-    if (track->genre.empty()) continue;
-    ++votes[genre_of(track->genre)];
-    ++sure;
+    const auto& own = track->genre;
+    if (own.familiar && own.scores.size() == model.labels.size()) scores += as_vector(own.scores);
   }
-  for (const auto& [genre, count] : votes) {
-    if (2 * count > sure && count >= 2 && 3 * count >= album.size()) return genre;
-  }
-  return "";
+  scores /= static_cast<float>(album.size());
+  if (model.exclusive) scores = sharpened(scores, model, effective_count(album.size()));
+  auto answer = model::decide(model, scores, true);
+  if (answer.labels.size() > 1) answer.labels.resize(1);
+  return answer;
 }
 
 }  // namespace
 
-void agree_by_album(std::span<AlbumTrack> tracks, const std::map<std::string, std::string>& families) {
+void agree_by_album(std::span<AlbumTrack> tracks, const model::Definition& model) {
   std::map<std::pair<std::string, std::string>, Album> albums;
   for (auto& track : tracks) {
     if (track.album.empty()) continue;
@@ -58,11 +79,11 @@ void agree_by_album(std::span<AlbumTrack> tracks, const std::map<std::string, st
     albums[{folded(track.album), owner}].push_back(&track);
   }
   for (const auto& [name, album] : albums) {
-    if (is_compilation(album)) continue;
-    auto genre = agreed(album, std::identity());
-    if (genre.empty()) genre = agreed(album, [&](const std::string& member) { return families.at(member); });
-    if (genre.empty()) continue;
-    for (auto* track : album) track->genre = genre;
+    if (album.size() == 1 || is_compilation(album)) continue;
+    const auto genre = pooled(album, model);
+    for (auto* track : album) {
+      if (!track->genre.said) track->genre = genre;
+    }
   }
 }
 

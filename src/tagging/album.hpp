@@ -1,9 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <span>
 #include <string>
+
+#include "earmark/model.hpp"
 
 namespace earmark::tagging {
 
@@ -11,12 +12,11 @@ struct AlbumTrack {
   std::filesystem::path folder;
   std::string artist, album_artist, album;
   bool compilation = false;
-  std::string genre;  ///< empty if unsure
+  Prediction genre;
 };
 
-/// Gives each album's tracks the genre, or else the family of genres, that most of them have. Compilations,
-/// albums that do not agree and tracks with no album keep what they have. `families` has the head of each
-/// genre's family.
-void agree_by_album(std::span<AlbumTrack> tracks, const std::map<std::string, std::string>& families);
+/// Pools the scores of each album's tracks, and gives all of them one answer: a genre, or none. Compilations,
+/// tracks with no album, and tracks whose genre the person has said keep their own.
+void agree_by_album(std::span<AlbumTrack> tracks, const model::Definition& model);
 
 }  // namespace earmark::tagging

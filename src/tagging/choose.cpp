@@ -32,6 +32,7 @@ struct Present {
   FieldValues said;    ///< likewise, where the person has settled it
   FieldValues fields;  ///< of its tags: those that may change, and Earmark's notes on them
   tagging::AlbumTrack names;
+  std::map<std::string, Prediction> genres;  ///< by field, the whole answer where it goes by album
 };
 
 /// The built-in models are for music. Whoever puts models of their own in the place of both may be sorting
@@ -41,29 +42,6 @@ bool uses_built_in_model(const TagOptions& options) {
     return std::ranges::count(options.models, name, &Model::name) > 0;
   };
   return !is_replaced("genre") || !is_replaced("mood");
-}
-
-void agree_by_album(std::span<Present> files, const std::string& field, const model::Definition& model) {
-  std::map<std::string, std::string> families;
-  for (Index i = 0; i < std::ssize(model.labels); ++i) {
-    families[model.labels[i]] = model.labels[model::family_of(model, i)];
-  }
-  std::vector<Present*> members;
-  std::vector<tagging::AlbumTrack> tracks;
-  for (auto& file : files) {
-    // A correction has a vote, and is not outvoted.
-    const auto& answers = file.said.contains(field) ? file.said : file.heard;
-    if (!answers.contains(field)) continue;
-    members.push_back(&file);
-    tracks.push_back(file.names);
-    if (!answers.at(field).empty()) tracks.back().genre = answers.at(field).front();
-  }
-  tagging::agree_by_album(tracks, families);
-  for (std::size_t i = 0; i < tracks.size(); ++i) {
-    const auto& genre = tracks[i].genre;
-    auto& labels = members[i]->heard[field];
-    if (!genre.empty() && (labels.empty() || labels.front() != genre)) labels = {genre};
-  }
 }
 
 tagfile::Tags tags_of(const FieldValues& fields) { return {.fields = {fields.begin(), fields.end()}}; }
@@ -94,7 +72,7 @@ class Planner {
     });
     tagging::for_each_file(plan_, "Reading tags", settings, [&](std::size_t i) { read_tags(i); });
     for (const auto& target : targets_) {
-      if (target.by_album) agree_by_album(present_, target.field, models()[target.model].definition());
+      if (target.by_album) agree_by_album(target);
     }
   }
 
@@ -137,11 +115,29 @@ class Planner {
     return found != word::parts.end() ? *found : tagging::part_in(target.field);
   }
 
-  Values sure_values(const Track& track, std::size_t model, const std::string& field) const {
-    auto prediction = track.predictions[model].value_or(Prediction());
+  Values sure_values(Prediction prediction, std::size_t model, const std::string& field) const {
     if (options_.min_score)
       prediction = tagging::with_least_score(prediction, models()[model], *options_.min_score);
     return tagging::sure_values(prediction, models()[model], field, options_);
+  }
+
+  Values sure_values(const Track& track, std::size_t model, const std::string& field) const {
+    return sure_values(track.predictions[model].value_or(Prediction()), model, field);
+  }
+
+  void agree_by_album(const Target& target) {
+    std::vector<Present*> members;
+    std::vector<tagging::AlbumTrack> tracks;
+    for (auto& file : present_) {
+      if (!file.genres.contains(target.field)) continue;
+      members.push_back(&file);
+      tracks.push_back(file.names);
+      tracks.back().genre = std::move(file.genres.at(target.field));
+    }
+    tagging::agree_by_album(tracks, models()[target.model].definition());
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+      members[i]->heard[target.field] = sure_values(tracks[i].genre, target.model, target.field);
+    }
   }
 
   void add(const Track& track) {
@@ -157,6 +153,7 @@ class Planner {
       if (!track.predictions[target.model]) continue;
       present.is_heard = true;
       if (may_label) present.heard[target.field] = sure_values(track, target.model, target.field);
+      if (may_label && target.by_album) present.genres[target.field] = *track.predictions[target.model];
       const auto part = part_of(target);
       if (!part || !word_->said(track.recording, *part).settles()) continue;
       const auto holder = std::ranges::find(models(), answer_of(*part), &Model::name);

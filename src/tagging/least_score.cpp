@@ -23,7 +23,7 @@ std::vector<Guess> one_label(const Prediction& prediction, const Model& model, f
 std::vector<Guess> all_labels(const Prediction& prediction, const Model& model, float least) {
   std::vector<Guess> guesses;
   for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
-    if (prediction.scores[i] >= least)
+    if (prediction.scores[i] >= least && model::can_name(model.definition(), model.labels()[i]))
       guesses.push_back({.label = model.labels()[i], .confidence = prediction.scores[i]});
   }
   std::ranges::stable_sort(guesses, std::greater(), &Guess::confidence);

@@ -63,13 +63,14 @@ def music(earmark):
 
 
 def check_answers(earmark, *options):
-    """They are the release's, and need no decoding."""
+    """They are the release's, but for the built-in models that were rebuilt, and need no decoding."""
     assert earmark.analysed("music", *options) == 0
     found = earmark.scan("music", "--model", FIXTURES / "crates.model", *options)
     for line in (FIXTURES / "scan.jsonl").read_text().splitlines():
         released = json.loads(line)
         track = found.pop(released["path"])
-        for model in {"genre", "mood", "composer", "era", "crates"} & set(released):
+        assert set(released) <= set(track)
+        for model in {"composer", "era", "crates"} & set(released):
             assert track[model]["labels"] == released[model]["labels"]
             assert track[model]["scores"] == pytest.approx(released[model]["scores"], abs=1e-3)
     assert not found

@@ -33,7 +33,7 @@ def best(track):
 
 def test_a_line_has_the_promised_shape(earmark, song):
     [track] = earmark.lines("scan", song / "a.flac")
-    assert list(track) == ["path", "status", "seconds", "genre", "mood"]
+    assert list(track) == ["path", "status", "seconds", "genre", "mood", "style", "energy", "valence"]
     assert (track["path"], track["status"], track["seconds"]) == (str(song / "a.flac"), "ok", 20)
     assert list(track["genre"]["scores"]) == GENRES.split()
     assert list(track["mood"]["scores"]) == MOODS.split()

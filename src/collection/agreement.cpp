@@ -1,0 +1,146 @@
+#include "collection/agreement.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "earmark/word.hpp"
+#include "model/definition.hpp"
+
+namespace earmark::collection {
+namespace {
+
+using model::Limit;
+
+constexpr double tempo_tolerance = 0.05;  // octaves, or 3.5%: the deviation of the fall beside a usual range
+constexpr double least_tempo_factor = 0.15;  // of the odds, since a tempo may be wrong or a track unusual
+constexpr float held_range = 0.1f;           // just below the threshold: where higher scores are squeezed
+
+/// What a track's other answers say. Each may be unknown.
+struct Context {
+  std::string_view genre;
+  std::optional<double> tempo;
+  std::optional<double> energy;
+  std::optional<double> valence;
+};
+
+/// Finds the answers that limits speak of.
+class ContextReader {
+ public:
+  explicit ContextReader(const std::vector<Model>& models)
+      : tempo_(place_of_built_in(models, "tempo")),
+        energy_(place_of_built_in(models, "energy")),
+        valence_(place_of_built_in(models, "valence")) {}
+
+  Context read(const Track& track) const {
+    return {.genre = known_genre(track),
+            .tempo = number_at(track, tempo_),
+            .energy = number_at(track, energy_),
+            .valence = number_at(track, valence_)};
+  }
+
+ private:
+  using Place = std::optional<std::size_t>;
+
+  /// A user's model of this name may mean anything by its numbers.
+  static Place place_of_built_in(const std::vector<Model>& models, std::string_view name) {
+    const auto found = std::ranges::find(models, name, &Model::name);
+    if (found == models.end() || &found->definition() != &Model::built_in(name).definition()) return {};
+    return found - models.begin();
+  }
+
+  static std::optional<double> number_at(const Track& track, Place place) {
+    if (!place || !track.predictions[*place]) return {};
+    return track.predictions[*place]->number;
+  }
+
+  /// The person's genre or else the model's, sure or not, if it is one of the built-in labels.
+  std::string_view known_genre(const Track& track) const {
+    for (const auto* answer : {genre_of(track), track.predictions.find("genre")}) {
+      if (answer == nullptr || !answer->familiar) continue;
+      if (std::ranges::count(genres_.labels(), answer->best.label) > 0) return answer->best.label;
+    }
+    return {};
+  }
+
+  Model genres_ = Model::built_in("genre");
+  Place tempo_;
+  Place energy_;
+  Place valence_;
+};
+
+bool is_outside(std::optional<double> value, std::span<const float> range) {
+  return value && !range.empty() && (*value < range.front() || *value > range.back());
+}
+
+bool may_be_named(const Limit& limit, const Context& context) {
+  if (!limit.named || is_outside(context.energy, limit.energy) ||
+      is_outside(context.valence, limit.valence)) {
+    return false;
+  }
+  return context.genre.empty() || limit.genres.empty() || std::ranges::count(limit.genres, context.genre) > 0;
+}
+
+/// 1 within the usual range, or at half or twice that, and less beside it.
+float tempo_factor(double tempo, std::span<const float> range) {
+  double octaves = 1;
+  for (const double heard : {tempo / 2, tempo, tempo * 2}) {
+    const double nearest = std::clamp<double>(heard, range.front(), range.back());
+    octaves = std::min(octaves, std::abs(std::log2(heard / nearest)));
+  }
+  const double deviations = octaves / tempo_tolerance;
+  return static_cast<float>(std::max(std::exp(-deviations * deviations / 2), least_tempo_factor));
+}
+
+float with_odds_times(float probability, float factor) {
+  return probability * factor / (probability * factor + 1 - probability);
+}
+
+/// Below the threshold, and in the same order as before, so that scores still rank tracks.
+float held_below(float threshold, float score) {
+  const float knee = threshold - held_range;
+  constexpr float margin = 0.99f;
+  return score <= knee ? score : knee + margin * held_range * (score - knee) / (1 - knee);
+}
+
+void lower_scores(Prediction& answer, const model::Definition& model, const Context& context) {
+  for (std::size_t i = 0; i < model.limits.size(); ++i) {
+    const auto& limit = model.limits[i];
+    float& score = answer.scores[i];
+    if (context.tempo && !limit.tempo.empty()) {
+      score = with_odds_times(score, tempo_factor(*context.tempo, limit.tempo));
+    }
+    if (score > model.threshold - held_range && !may_be_named(limit, context)) {
+      score = held_below(model.threshold, score);
+    }
+  }
+}
+
+/// No label is added, since the person may have ruled one out.
+void follow_scores(Prediction& answer, const model::Definition& model) {
+  for (auto& guess : answer.labels) {
+    guess.confidence = answer.scores[std::ranges::find(model.labels, guess.label) - model.labels.begin()];
+  }
+  std::erase_if(answer.labels, [&](const Guess& guess) { return guess.confidence < model.threshold; });
+  std::ranges::sort(answer.labels, std::greater(), &Guess::confidence);
+  const auto best = std::ranges::max_element(answer.scores);
+  answer.best = {.label = model.labels[best - answer.scores.begin()], .confidence = *best};
+}
+
+}  // namespace
+
+void make_answers_agree(const std::vector<Model>& models, std::span<library::Analysed> tracks) {
+  const auto has_limits = [](const Model& model) { return !model.definition().limits.empty(); };
+  if (std::ranges::none_of(models, has_limits)) return;
+  const ContextReader reader(models);
+  for (auto& analysed : tracks) {
+    const auto context = reader.read(analysed.track);
+    for (std::size_t place = 0; place < models.size(); ++place) {
+      auto& answer = analysed.track.predictions[place];
+      if (!has_limits(models[place]) || !answer || answer->said) continue;
+      lower_scores(*answer, models[place].definition(), context);
+      follow_scores(*answer, models[place].definition());
+    }
+  }
+}
+
+}  // namespace earmark::collection
