@@ -21,7 +21,7 @@ endfunction()
 # The shared library exports only the public API. The worker, the tools and the unit tests link what they need of `core`.
 sources_in(sources src/base src/collection src/correcting src/dsp src/evaluate src/features src/index src/learn
            src/library src/midi src/model src/neighbours src/net src/os src/player src/playlist
-           src/report src/tagfile src/tagging src/training src/word)
+           src/report src/tagfile src/tagging src/training src/word src/yours)
 add_library(objects OBJECT ${sources} src/audio/converter.cpp src/audio/samples.cpp)
 target_link_libraries(objects PRIVATE internals)
 precompile(objects <Eigen/Core>)

@@ -31,11 +31,13 @@ struct Overview {
 
   std::vector<std::string> genres, moods;
   std::vector<Item> items;
-  std::vector<std::size_t> disagreements;  ///< items that sound unlike their genre tag, surest first
+  std::vector<std::size_t> disagreements;  ///< items whose genre tag is probably wrong, surest first
   std::vector<std::vector<std::size_t>> duplicates;  ///< sets of items that are one recording
   std::vector<Failure> failures;                     ///< files that are broken, silent or too short
   std::size_t missing = 0;                           ///< tracks left out because their file is not there
   std::vector<Model> numbers;                        ///< the models that give a number
+  std::vector<std::string>
+      suggestions;  ///< for each of `disagreements`, the genre that its album sounds like
 };
 
 /// Decodes nothing. Throws if the library has no files. Of `own_models`, it shows those that give a number,

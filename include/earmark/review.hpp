@@ -44,6 +44,9 @@ struct Doubt {
   float probability = 0;      ///< that the tag is wrong
 };
 
+/// One line of JSON, without the newline.
+std::string to_json(const Doubt& doubt);
+
 /// A track that the person has given a genre, near another.
 struct Precedent {
   Track track;  ///< without its answers
@@ -57,6 +60,8 @@ struct Precedent {
 /// again if need be. Use it from one thread at a time.
 class Review {
  public:
+  static constexpr std::size_t most_questions = 1000;  ///< at once
+
   /// `own_models` come after the built-in ones, and replace those of the same name.
   explicit Review(Settings settings = {}, const std::vector<Model>& own_models = {});
   Review(Review&&) noexcept;

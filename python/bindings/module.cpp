@@ -77,6 +77,7 @@ NB_MODULE(_core, module) {
   bind_collection(module);
   bind_learning(module);
   bind_catalogue(module);
+  bind_review(module);
   bind_tagging(module);
   bind_word(module);
 }

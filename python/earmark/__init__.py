@@ -22,7 +22,9 @@ __all__ = [
     "Model",
     "Page",
     "Recipe",
+    "Review",
     "Settings",
+    "Standing",
     "Training",
     "Word",
     "compare",
@@ -70,6 +72,14 @@ class Training(NamedTuple):
 class Page(NamedTuple):
     tracks: list[Row]
     total: int  # the matches on all pages
+
+
+class Standing(NamedTuple):
+    tracks: int
+    answered: int
+    tagged: int  # of the rest, those whose tags were taken as a start
+    sure: float  # the share of the tracks for which `yours` has a label
+    accuracy: float | None  # for artists that it was not told about; None while too few have answers
 
 
 def _paths(paths: Path | Iterable[Path]) -> list[Path]:
@@ -205,6 +215,28 @@ class Collection:
     def forget(self, path: Path) -> int:
         """Takes the tracks at or below a path out of the library, and returns their number."""
         return self._core.forget(path)
+
+
+class Review:
+    """Chooses the questions that teach `yours` most. Each call sees the corrections made until then."""
+
+    def __init__(self, *, models: Iterable[Model | Path] = (), **settings: Unpack[Settings]) -> None:
+        self._core = _core.Review(_core.Settings(**settings), [_model(model) for model in models])
+
+    def questions(self, count: int = 5, *, skipped: Iterable[int] = ()) -> list[Row]:
+        """A Collection's rows, the most useful first, with `guesses` and the `album_ids` to answer for."""
+        return self._core.questions(count, list(skipped))
+
+    def standing(self) -> Standing:
+        return Standing(*self._core.standing())
+
+    def doubts(self) -> list[Row]:
+        """The albums whose genre tag is probably wrong, the surest first."""
+        return self._core.doubts()
+
+    def precedents(self, track_id: int, count: int = 5) -> list[Row]:
+        """The tracks with a genre from the person that sound most like this one, nearest first."""
+        return self._core.precedents(track_id, count)
 
 
 def train(

@@ -43,8 +43,8 @@ int main(int argc, char** argv) {
     app.require_subcommand(0, 1);
     app.formatter(help_formatter());
     for (const auto add :
-         {add_app, add_scan, add_train, add_evaluate, add_features, add_genres, add_correct, add_tag,
-          add_undo, add_similar, add_playlist, add_explain, add_report, add_forget, add_manual}) {
+         {add_app, add_scan, add_train, add_evaluate, add_features, add_genres, add_review, add_correct,
+          add_tag, add_undo, add_similar, add_playlist, add_explain, add_report, add_forget, add_manual}) {
       add(context);
     }
     if (argc < 2) {

@@ -4,7 +4,7 @@
 
 #include "collection/agreement.hpp"
 #include "model/definition.hpp"
-#include "word/list_guesser.hpp"
+#include "yours/learner.hpp"
 
 namespace earmark::collection {
 namespace {
@@ -39,7 +39,7 @@ Answerer::Answerer(std::vector<Model> models)
 Answerer::Answerer(std::vector<Model> models, const Settings& settings, Genre genre)
     : Answerer(std::move(models)) {
   if (models_->empty()) return;
-  auto guesser = std::make_unique<word::ListGuesser>(*models_);
+  auto guesser = std::make_unique<yours::Learner>(settings);
   overlay_ = std::make_shared<word::Overlay>(models_, settings, genre, std::move(guesser));
 }
 

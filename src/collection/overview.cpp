@@ -8,82 +8,33 @@
 
 #include "base/parallel.hpp"
 #include "collection/jobs.hpp"
-#include "collection/label.hpp"
 #include "collection/models.hpp"
 #include "collection/paths.hpp"
 #include "earmark/error.hpp"
-#include "earmark/examples.hpp"
+#include "earmark/review.hpp"
 #include "earmark/scan.hpp"
 #include "features/signature.hpp"
-#include "model/definition.hpp"
 #include "neighbours/duplicates.hpp"
 #include "neighbours/map.hpp"
 
 namespace earmark {
 namespace {
 
-using collection::Label;
-
-constexpr float unlikely = 0.1f;  // a tag disagrees if its family has less than this probability
-
-/// Usual tags that name a genre in other words.
-constexpr std::pair<std::string_view, std::string_view> other_names[] = {{"Rap", "Hip-Hop"},
-                                                                         {"R&B", "Soul"},
-                                                                         {"Motown", "Soul"},
-                                                                         {"House", "Dance"},
-                                                                         {"Techno", "Dance"},
-                                                                         {"Trance", "Dance"},
-                                                                         {"Electronica", "Electronic"},
-                                                                         {"Alternative", "Rock"},
-                                                                         {"Grunge", "Rock"},
-                                                                         {"Baroque", "Classical"},
-                                                                         {"Opera", "Classical"},
-                                                                         {"Ska", "Reggae"},
-                                                                         {"Salsa", "Latin"},
-                                                                         {"Bluegrass", "Country"}};
-
-/// Holds genre tags against the sound.
-class TagJudge {
- public:
-  explicit TagJudge(const std::vector<Model>& models) {
-    const auto model = collection::place_of_model(models, "genre");
-    const auto& genres = models[model].definition();
-    for (Index i = 0; i < std::ssize(genres.labels); ++i) {
-      by_key_.emplace(label_key(genres.labels[i]), Label(models, model, family_of(genres, i)));
-    }
-    for (const auto& [name, genre] : other_names) {
-      const auto known = by_key_.find(label_key(genre));
-      if (known != by_key_.end()) by_key_.emplace(label_key(name), known->second);
+/// Lists the items whose tags a review doubts.
+void add_disagreements(Overview& overview, const Settings& settings) {
+  const auto has_tag = [](const Overview::Item& item) { return !item.song.genre_tag.empty(); };
+  if (std::ranges::none_of(overview.items, has_tag)) return;
+  const auto doubts = Review(settings).doubts();
+  std::unordered_map<TrackId, std::size_t> places;
+  for (std::size_t i = 0; i < overview.items.size(); ++i) places.emplace(overview.items[i].song.id, i);
+  for (const auto& doubt : doubts) {
+    for (const auto& track : doubt.tracks) {
+      if (!places.contains(track.id)) continue;
+      overview.disagreements.push_back(places.at(track.id));
+      overview.suggestions.push_back(doubt.guess.label);
     }
   }
-
-  /// True if the tag names genres that the model knows, and the track sounds like none of them.
-  bool disagrees(const Track& track) {
-    const auto& named = families_in(track.genre_tag);
-    return !named.empty() && std::ranges::all_of(named, [&](const Label* family) {
-      return family->score(track.predictions) < unlikely;
-    });
-  }
-
- private:
-  /// By single words and pairs of them, so that "Jazz-Funk" names two and "East Coast Hip Hop" one.
-  const std::vector<const Label*>& families_in(const std::string& tag) {
-    const auto [found, is_new] = by_tag_.try_emplace(tag);
-    std::string last;
-    for (std::size_t at = 0, end = 0; is_new && at < tag.size(); at = end + 1) {
-      end = std::min(tag.find_first_of(" -/,;", at), tag.size());
-      const auto word = label_key(tag.substr(at, end - at));
-      for (const auto& key : {word, last + word}) {
-        if (by_key_.contains(key)) found->second.push_back(&by_key_.at(key));
-      }
-      last = word;
-    }
-    return found->second;
-  }
-
-  std::map<std::string, Label> by_key_;
-  std::unordered_map<std::string, std::vector<const Label*>> by_tag_;
-};
+}
 
 int place_of(const Guess& guess, const std::vector<std::string>& labels) {
   return static_cast<int>(std::ranges::find(labels, guess.label) - labels.begin());
@@ -146,7 +97,6 @@ Overview overview(const Settings& settings, const std::vector<Model>& own_models
                .moods = models[collection::place_of_model(models, "mood")].labels()};
   std::ranges::copy_if(models, std::back_inserter(out.numbers), &Model::gives_number);
   const collection::Excludes excludes(settings);
-  TagJudge judge(models);
   std::vector<float> signatures;
   std::vector<Overview::Failure> midi_failures;
   library::Library library(settings);
@@ -165,14 +115,11 @@ Overview overview(const Settings& settings, const std::vector<Model>& own_models
 
     const Vector signature = features::signature(sound);
     signatures.insert(signatures.end(), signature.begin(), signature.end());
-    const bool disagrees = judge.disagrees(track);
-    const auto& item = out.items.emplace_back(item_of(std::move(track), out));
-    if (item.genre >= 0 && disagrees) out.disagreements.push_back(out.items.size() - 1);
+    out.items.emplace_back(item_of(std::move(track), out));
   });
   std::ranges::move(midi_failures, std::back_inserter(out.failures));
   if (out.items.empty() && out.failures.empty() && out.missing == 0) collection::throw_empty(settings);
-  std::ranges::stable_sort(out.disagreements, std::greater(),
-                           [&](std::size_t i) { return out.items[i].confidence; });
+  add_disagreements(out, settings);
   if (out.items.empty()) return out;
 
   const Eigen::Map<const Matrix> rows(signatures.data(), std::ssize(out.items), features::signature_size);

@@ -1,4 +1,3 @@
-#include "base/parallel.hpp"
 #include "learn/learners.hpp"
 #include "learn/solve.hpp"
 
@@ -9,20 +8,6 @@ constexpr float rbf_gamma = 0.3f;
 
 Vector weighted_mean(const Problem& problem, const Matrix& values) {
   return problem.weights * values / problem.weights.sum();
-}
-
-/// The transpose of x times x. It is symmetric, so only strips of its upper half are worked out.
-Matrix normal_matrix(const Matrix& x) {
-  constexpr Index strip_rows = 96;
-  Matrix normal(x.cols(), x.cols());
-  parallel_for((x.cols() + strip_rows - 1) / strip_rows, [&](std::size_t strip) {
-    const Index first = static_cast<Index>(strip) * strip_rows;
-    const Index rest = x.cols() - first;
-    const Index rows = std::min(strip_rows, rest);
-    normal.block(first, first, rows, rest) = column_products(x.middleCols(first, rows), x.rightCols(rest));
-  });
-  normal.triangularView<Eigen::StrictlyLower>() = normal.transpose();
-  return normal;
 }
 
 }  // namespace

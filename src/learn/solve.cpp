@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include "base/parallel.hpp"
 #include "earmark/error.hpp"
 
 namespace earmark::learn {
@@ -34,6 +35,19 @@ std::optional<Matrix> inverse_factor(const MatrixView& a) {
 }
 
 }  // namespace
+
+Matrix normal_matrix(const Matrix& x) {
+  constexpr Index strip_rows = 96;
+  Matrix normal(x.cols(), x.cols());
+  parallel_for((x.cols() + strip_rows - 1) / strip_rows, [&](std::size_t strip) {
+    const Index first = static_cast<Index>(strip) * strip_rows;
+    const Index rest = x.cols() - first;
+    const Index rows = std::min(strip_rows, rest);
+    normal.block(first, first, rows, rest) = column_products(x.middleCols(first, rows), x.rightCols(rest));
+  });
+  normal.triangularView<Eigen::StrictlyLower>() = normal.transpose();
+  return normal;
+}
 
 Matrix inverse_root(Matrix a) {
   for (const float share : {1e-5f, 1e-4f, 1e-3f, 1e-2f, 1e-1f}) {

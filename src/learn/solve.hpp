@@ -6,6 +6,9 @@
 
 namespace earmark::learn {
 
+/// The transpose of x times x. It is symmetric, so only strips of its upper half are worked out.
+Matrix normal_matrix(const Matrix& x);
+
 /// W such that Wᵀ a W = I, for a symmetric positive definite matrix, so that a⁻¹ = W Wᵀ.
 /// If rounding leaves it short of definite, its diagonal is raised a little.
 Matrix inverse_root(Matrix a);

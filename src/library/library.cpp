@@ -221,6 +221,20 @@ std::int64_t Library::outside_revision() {
   return row.integer(0);
 }
 
+void Library::for_each_audio_track(const std::function<void(const Listed&)>& visit) {
+  auto row = database_->query(
+      "SELECT tracks.id, fingerprint, path, artist, album, genre FROM tracks CROSS JOIN recordings "
+      "ON recordings.id = recording WHERE unlisted_at IS NULL AND NOT midi ORDER BY tracks.id");
+  while (row.next()) {
+    visit({.id = row.integer(0),
+           .fingerprint = row.integer(1),
+           .path = row.bytes(2),
+           .artist = row.bytes(3),
+           .album = row.bytes(4),
+           .genre_tag = row.bytes(5)});
+  }
+}
+
 Arrival Library::file_of(TrackId id) {
   auto row = database_->query(
       "SELECT path, size, modified, changed, inode, device, sheet_digest, bytes, bpm_tag NOTNULL "

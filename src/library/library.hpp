@@ -62,6 +62,16 @@ class Library {
   /// Changes whenever another Library, in any process, has stored something. It takes microseconds.
   std::int64_t outside_revision();
 
+  /// What the library knows of a track beside its analyses. The texts last for one visit.
+  struct Listed {
+    TrackId id = 0;
+    std::int64_t fingerprint = 0;  ///< of its recording; 0 if that is not known yet
+    std::string_view path, artist, album, genre_tag;
+  };
+
+  /// Every listed track that is not MIDI, whatever its status. It reads no analysis, and so is quick.
+  void for_each_audio_track(const std::function<void(const Listed&)>& visit);
+
   /// One listed track.
   std::optional<Analysed> track(TrackId id, Sets sets);
 

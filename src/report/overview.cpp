@@ -76,10 +76,15 @@ std::string to_html(const Overview& overview, const std::filesystem::path& file)
   Json numbers = Json::array();
   for (std::size_t i = 0; i < overview.numbers.size(); ++i) numbers.push_back(numbers_json(overview, i));
 
+  Json suggestions = Json::array();
+  for (const auto& genre : overview.suggestions) suggestions.push_back(printable(genre));
+  suggestions.get_ref<Json::array_t&>().resize(overview.disagreements.size(), "");
+
   // The large parts come last, since an ordered object copies its members whenever it grows.
   Json data = {{"genres", overview.genres},
                {"moods", overview.moods},
                {"disagreements", overview.disagreements},
+               {"suggestions", std::move(suggestions)},
                {"duplicates", overview.duplicates},
                {"missing", overview.missing},
                {"failures", {}},

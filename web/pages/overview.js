@@ -167,9 +167,10 @@ const duplicateSet = (set) =>
     paged(set, (i) => trackRow(tracks[i], h("span.faint", clock(tracks[i].seconds))), 6),
   );
 
-/** @param {Item} track */
-const disagreement = (track) =>
-  trackRow(track, h("span.faint", "tagged "), h("bdi", track.tag), h("span.faint", ", sounds like "), genreOf(track));
+/** @param {{track: Item, guess: string}} doubt */
+const disagreement = ({ track, guess }) =>
+  trackRow(track, h("span.faint", "tagged "), h("bdi", track.tag), h("span.faint", ", sounds like "), h("bdi", guess));
+const doubts = data.disagreements.map((i, place) => ({ track: tracks[i], guess: data.suggestions[place] }));
 
 /** @param {Saved.Overview["failures"][0]} file */
 const failure = (file) => trackLine({ name: nameOf(file), detail: shownPath(file) }, h("span.faint", file.message));
@@ -195,8 +196,8 @@ showPage(
   tracks.length > 0 && browser(),
   card(
     "Tags to check",
-    "Earmark is sure of one genre, and gives the tagged genre's family under 10%. Either may be wrong, so listen.",
-    paged(data.disagreements, (i) => disagreement(tracks[i])),
+    "Their albums sound unlike the rest of your music with that tag. The tag may still be right, so listen.",
+    paged(doubts, disagreement),
   ),
   pair(
     card(

@@ -38,6 +38,7 @@ declare namespace Saved {
     genres: string[];
     moods: string[];
     disagreements: number[];
+    suggestions: string[];
     duplicates: number[][];
     missing: number;
     failures: (Track & { message: string })[];

@@ -1,0 +1,184 @@
+#include "earmark/review.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "collection/answerer.hpp"
+#include "collection/paths.hpp"
+#include "earmark/error.hpp"
+#include "earmark/scan.hpp"
+#include "earmark/text.hpp"
+#include "features/musicnn.hpp"
+#include "features/signature.hpp"
+#include "yours/doubts.hpp"
+#include "yours/questions.hpp"
+#include "yours/standing.hpp"
+
+namespace earmark {
+namespace {
+
+using yours::Key;
+using yours::Roster;
+
+void sort_by_place(std::vector<Track>& tracks) {
+  std::ranges::sort(tracks, {}, [](const Track& track) { return std::tie(track.path, track.start); });
+}
+
+}  // namespace
+
+std::string to_json(const Doubt& doubt) {
+  constexpr int digits = 3;
+  std::vector<std::string> paths;
+  for (const auto& track : doubt.tracks) paths.push_back(json_string(name_of(track)));
+  const auto first = doubt.tracks.empty() ? Track() : doubt.tracks.front();
+  return fmt::format(
+      R"({{"artist": {}, "album": {}, "tag": {}, "guess": {}, "confidence": {}, "probability": {}, "paths": [{}]}})",
+      json_string(first.artist), json_string(first.album), json_string(doubt.tag),
+      json_string(doubt.guess.label), decimal(doubt.guess.confidence, digits),
+      decimal(doubt.probability, digits), fmt::join(paths, ", "));
+}
+
+struct Review::Parts {
+  Parts(Settings given, const std::vector<Model>& own_models)
+      : settings(std::move(given)), answerer(audio_models(own_models), settings) {}
+
+  /// Up to date with the word and the library.
+  yours::Learner& learner() {
+    answerer.catch_up();
+    auto& learner = dynamic_cast<yours::Learner&>(*answerer.guesser());
+    learner.learn(*answerer.word());
+    return learner;
+  }
+
+  bool is_wanted(const std::string& path) const {
+    return !excludes.match(path) && collection::is_there(path);
+  }
+
+  /// Those that are ok and wanted, in order, without their answers.
+  std::vector<Track> tracks(library::Library& library, std::span<const TrackId> ids) const {
+    std::vector<Track> found;
+    for (const auto id : ids) {
+      auto analysed = library.track(id, {});
+      if (!analysed || analysed->track.status != Status::ok || !is_wanted(analysed->track.path)) continue;
+      found.push_back(std::move(analysed->track));
+    }
+    sort_by_place(found);
+    return found;
+  }
+
+  /// What an answer for the whole album covers.
+  std::vector<TrackId> album_of(const Roster::Entry& asked, yours::Learner& learner) const {
+    if (asked.names.album == 0) return {asked.id};
+    std::vector<TrackId> ids;
+    for (const auto& track : learner.roster().entries()) {
+      if (track.names.album == asked.names.album && !is_answered(track, learner.store()))
+        ids.push_back(track.id);
+    }
+    std::vector<TrackId> ordered;
+    for (const auto& track : tracks(learner.library(), ids)) ordered.push_back(track.id);
+    return ordered;
+  }
+
+  Settings settings;
+  collection::Excludes excludes{settings};
+  collection::Answerer answerer;
+
+  std::vector<yours::Suspect> suspects;
+  std::size_t generation_of_suspects = 0;
+};
+
+Review::Review(Settings settings, const std::vector<Model>& own_models)
+    : parts_(std::make_unique<Parts>(std::move(settings), own_models)) {}
+
+Review::Review(Review&&) noexcept = default;
+Review& Review::operator=(Review&&) noexcept = default;
+Review::~Review() = default;
+
+const std::vector<Model>& Review::models() const { return parts_->answerer.models(); }
+
+std::vector<Question> Review::questions(std::size_t count, std::span<const TrackId> skipped) {
+  if (count > most_questions)
+    throw Error(fmt::format("at most {} questions are chosen at once", most_questions));
+  auto& learner = parts_->learner();
+  const std::unordered_set<TrackId> skipped_ids(skipped.begin(), skipped.end());
+  std::unordered_set<Key> left_out;  // albums, and recordings for their copies
+  for (const auto& track : learner.roster().entries()) {
+    if (skipped_ids.empty() || !skipped_ids.contains(track.id)) continue;
+    left_out.insert({track.album_or_self(), static_cast<Key>(track.recording)});
+  }
+  const auto may_ask = [&](const Roster::Entry& track) {
+    if (left_out.contains(track.album_or_self()) || left_out.contains(track.recording)) return false;
+    return parts_->is_wanted(learner.library().file_of(track.id).real_path);
+  };
+  const auto survey = survey_of(learner, candidates(learner, may_ask));
+
+  std::vector<Question> questions;
+  std::vector<collection::Analysed> asked;
+  for (const Index row : most_useful(survey, learner, count)) {
+    auto analysed = learner.library().track(survey.tracks[row]->id, parts_->answerer.sets());
+    if (!analysed) continue;  // another program has just taken it out
+    asked.push_back(std::move(*analysed));
+    questions.push_back({.guesses = guesses_for(survey, row, learner.store()),
+                         .album = parts_->album_of(*survey.tracks[row], learner)});
+  }
+  parts_->answerer.answer(asked);
+  for (std::size_t i = 0; i < asked.size(); ++i) questions[i].track = std::move(asked[i].track);
+  return questions;
+}
+
+Standing Review::standing() { return standing_of(parts_->learner()); }
+
+std::vector<Doubt> Review::doubts() {
+  auto& learner = parts_->learner();
+  if (parts_->generation_of_suspects != learner.generation()) {
+    parts_->suspects = yours::suspects(learner);
+    parts_->generation_of_suspects = learner.generation();
+  }
+  std::vector<Doubt> doubts;
+  for (const auto& suspect : parts_->suspects) {
+    auto tracks = parts_->tracks(learner.library(), suspect.ids);
+    if (tracks.empty()) continue;
+    doubts.push_back({.tracks = std::move(tracks),
+                      .tag = suspect.tag,
+                      .guess = suspect.guess,
+                      .probability = suspect.probability});
+  }
+  return doubts;
+}
+
+std::vector<Precedent> Review::precedents(TrackId track, std::size_t count) {
+  auto& learner = parts_->learner();
+  auto& library = learner.library();
+  const auto own = library.track(track, parts_->answerer.sets());
+  if (!own || collection::sound_of(*own).empty() || learner.examples().empty()) return {};
+  const Vector signature = features::signature(collection::sound_of(*own));
+
+  std::unordered_map<TrackId, const yours::Example*> examples;
+  for (const auto& example : learner.examples()) {
+    const bool is_itself = example.track->recording == library::fingerprint_of(*own);
+    if (!is_itself && !example.evidence->is.empty()) examples.emplace(example.track->id, &example);
+  }
+  std::vector<std::pair<float, TrackId>> distances;
+  library.for_each_values(features::musicnn, [&](TrackId id, std::span<const float> values) {
+    if (examples.contains(id)) distances.emplace_back(1 - signature.dot(features::signature(values)), id);
+  });
+  std::ranges::sort(distances);
+
+  std::vector<Precedent> precedents;
+  for (const auto& [distance, id] : distances) {
+    if (precedents.size() == count) break;
+    auto analysed = library.track(id, {});
+    if (!analysed) continue;
+    const auto& example = *examples.at(id);
+    precedents.push_back({.track = std::move(analysed->track),
+                          .label = learner.store().genres()[example.evidence->is.front()],
+                          .from_tag = example.is_tag(),
+                          .distance = std::max(distance, 0.f)});
+  }
+  return precedents;
+}
+
+}  // namespace earmark

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <memory>
+
+#include "word/guesser.hpp"
+#include "yours/lessons.hpp"
+#include "yours/start.hpp"
+#include "yours/votes.hpp"
+
+namespace earmark::yours {
+
+/// What was learnt from more examples than can be fitted again at each answer. It is kept in a cache, and its
+/// answer is the starting guess for the examples that have come since.
+struct Bulk {
+  word::Labels labels;
+  Embedding embedding;
+  Start start;
+  Regression regression;
+  Record record;
+  std::vector<Key> tags;         ///< a hash of each such example, in order
+  std::vector<Key> corrections;  ///< likewise
+
+  void fields(auto&& field) {
+    field(labels);
+    field(embedding);
+    field(start);
+    field(regression);
+    field(record);
+    field(tags);
+    field(corrections);
+  }
+};
+
+/// Works out `yours` from the built-in genre, the examples' sound, and their albums and artists.
+class Learner : public word::Guesser {
+ public:
+  /// It does nothing until it is asked to learn.
+  explicit Learner(Settings settings) : settings_(std::move(settings)) {}
+
+  /// It is quick if neither the store nor the library has changed.
+  void learn(const word::Store& store) override;
+
+  std::vector<Prediction> guess(std::span<const library::Analysed* const> tracks) const override;
+
+  // The rest is for a review, after `learn`.
+
+  /// What the sound alone says of some tracks, a row for each.
+  struct Opinion {
+    Matrix points;
+    Matrix similarities;   ///< to the examples of `fit`
+    Matrix probabilities;  ///< of each of the store's genres
+  };
+
+  Opinion opinion_of(const Matrix& sounds) const;
+
+  const Settings& settings() const { return settings_; }
+  const word::Store& store() const { return *store_; }
+  library::Library& library() { return source_->library; }
+  SoundReader& reader() { return source_->reader; }
+  const Roster& roster() const { return roster_; }
+  const std::vector<Example>& examples() const { return examples_; }
+  const Votes& votes() const { return votes_; }
+  const Fit& fit() const { return fit_; }
+  float noise() const;  ///< the variance of a correction
+  Record record() const;
+
+  /// Of a sample of the library.
+  const Embedding& own_embedding();
+
+  /// It grows whenever something is learnt.
+  std::size_t generation() const { return generation_; }
+
+ private:
+  struct Source {
+    explicit Source(const Settings& settings) : library(settings) {}
+
+    library::Library library;
+    SoundReader reader{library};
+  };
+
+  std::vector<Example> update_bulk();
+  Bulk fit_bulk(const std::vector<Example>& examples);
+  void fit_recent(const std::vector<Example>& examples);
+  Matrix starts_of(const Matrix& sounds, const Matrix& points) const;
+
+  Settings settings_;
+  std::unique_ptr<Source> source_;
+  const word::Store* store_ = nullptr;
+  std::optional<std::int64_t> store_revision_;
+  std::optional<std::int64_t> library_revision_;
+  std::size_t generation_ = 0;
+
+  Roster roster_;
+  std::optional<Embedding> own_embedding_;
+  std::vector<Example> examples_;
+  word::Labels labels_;
+  Start start_;
+  std::optional<Bulk> bulk_;
+  Key bulk_key_ = 0;     ///< of its cache
+  Indices bulk_places_;  ///< of its labels among `labels_`; -1 for one that has gone
+  Embedding embedding_;
+  Fit fit_;
+  Record record_;
+  Votes votes_;
+};
+
+}  // namespace earmark::yours

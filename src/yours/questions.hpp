@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+
+#include "yours/learner.hpp"
+
+namespace earmark::yours {
+
+/// What the learner makes of some tracks, a row for each.
+struct Survey {
+  std::vector<const Roster::Entry*> tracks;
+  Sounds sounds;
+  Learner::Opinion opinion;
+  Matrix probabilities;  ///< with the votes of albums and artists
+};
+
+Survey survey_of(Learner& learner, std::vector<const Roster::Entry*> tracks);
+
+/// Whether the person has settled the track's genre.
+bool is_answered(const Roster::Entry& track, const word::Store& store);
+
+/// A sample of the tracks that are not answered, with one for each album, and mostly from those with no tag.
+std::vector<const Roster::Entry*> candidates(const Learner& learner,
+                                             const std::function<bool(const Roster::Entry&)>& may_ask);
+
+/// Rows of the survey. Each in turn is the one whose answer would most lower the variance over the tracks
+/// that the learner is unsure of, once those before it are answered.
+Indices most_useful(const Survey& survey, const Learner& learner, std::size_t count);
+
+/// The best labels for a row. Without a list, the built-in genres share what the person's own leave over.
+std::vector<Guess> guesses_for(const Survey& survey, Index row, const word::Store& store);
+
+}  // namespace earmark::yours

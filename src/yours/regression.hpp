@@ -1,0 +1,62 @@
+#pragma once
+
+#include "learn/stages.hpp"
+#include "yours/roster.hpp"
+
+/// A Gaussian process for the difference between a person's labels and a starting guess.
+namespace earmark::yours {
+
+/// What it learns from, a row for each example.
+struct Lessons {
+  Matrix points;            ///< from an Embedding
+  Matrix starts;            ///< the starting guess for each label
+  Matrix targets;           ///< 1 for the right label. What is left of 1 is for none of them
+  Vector noise;             ///< the variance of each row's targets
+  std::vector<Key> groups;  ///< rows of one group are held out together
+};
+
+struct Regression {
+  Matrix support;         ///< points of examples
+  Matrix kernel_weights;  ///< a row for each of those
+  Matrix linear_weights;  ///< a row for each coordinate, or none
+  Vector radii;           ///< the cosine distance from each point of `support` to the next, within limits
+  float sharpness = 1;    ///< for `sharpened`
+
+  /// A probability for each label. Far from every example, it fades to `trust` times the start.
+  Matrix probabilities(const Matrix& points, const Matrix& starts, float trust) const;
+
+  /// The same, from the points' `kernel` with the support.
+  Matrix probabilities(const Matrix& points, const Matrix& similarities, const Matrix& starts,
+                       float trust) const;
+
+  void fields(auto&& field) {
+    field(support);
+    field(kernel_weights);
+    field(linear_weights);
+    field(radii);
+    field(sharpness);
+  }
+};
+
+/// A regression that is not calibrated yet, and the scores that its examples got without their group.
+struct Fit {
+  Regression regression;
+  Matrix held_out;  ///< from all the other groups
+
+  /// From just the groups that came before. Questions are chosen for being hard given the earlier answers, so
+  /// only these scores are as good as those of other tracks. An approximate fit repeats `held_out` here.
+  Matrix prequential;
+
+  Matrix root;  ///< of an exact fit: W, such that W Wᵀ is the inverse of the covariance of the targets
+};
+
+/// The prior covariance of each point of `a` with each of `b`.
+Matrix kernel(const MatrixView& a, const MatrixView& b);
+
+/// Its time grows with the cube of the rows. The rows of a group must be next to each other.
+Fit fit_exactly(const Lessons& lessons);
+
+/// Its time grows in step with the rows: ridge regression on the points and a Nyström map of them.
+Fit fit_approximately(const Lessons& lessons);
+
+}  // namespace earmark::yours

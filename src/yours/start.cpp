@@ -1,0 +1,68 @@
+#include "yours/start.hpp"
+
+#include "earmark/examples.hpp"
+#include "model/definition.hpp"
+#include "yours/sounds.hpp"
+
+namespace earmark::yours {
+namespace {
+
+constexpr float weight_of_unlisted = 0.4f;
+constexpr float trust_without_list = 0.55f;
+
+/// Built-in genres, and other names for the very same.
+constexpr std::pair<std::string_view, std::string_view> synonyms[] = {
+    {"Hip-Hop", "Rap"},   {"Hip-Hop", "Hip-Hop/Rap"},    {"Soul", "R&B"},
+    {"Soul", "R&B/Soul"}, {"Electronic", "Electronica"}, {"Metal", "Heavy Metal"},
+    {"Punk", "Punk Rock"}};
+
+/// The labels that a built-in genre stands for. Null if nothing is known of it.
+std::optional<Indices> places_of(const std::string& genre,
+                                 const std::unordered_map<std::string, Index>& by_key,
+                                 const word::List& list) {
+  const auto* meaning = list.meaning_of(genre);
+  auto names = meaning != nullptr ? *meaning : word::Labels{genre};
+  for (const auto& [built_in, synonym] : synonyms) {
+    if (meaning == nullptr && built_in == genre) names.emplace_back(synonym);
+  }
+  Indices places;
+  for (const auto& name : names) {
+    if (const auto found = by_key.find(label_key(name)); found != by_key.end())
+      places.push_back(found->second);
+  }
+  if (meaning == nullptr && places.empty()) return {};
+  return places;
+}
+
+}  // namespace
+
+Start Start::of(const word::Labels& labels, const word::List& list) {
+  std::unordered_map<std::string, Index> by_key;
+  for (Index i = 0; i < std::ssize(labels); ++i) by_key.emplace(label_key(labels[i]), i);
+  const auto model = Model::built_in("genre");
+  const auto& genres = model.labels();
+  Start start{.shares = Matrix::Zero(std::ssize(genres), std::ssize(labels))};
+  for (Index i = 0; i < std::ssize(genres); ++i) {
+    auto places = places_of(genres[i], by_key, list);
+    // A list with Rock and no Metal calls metal Rock.
+    if (!places && !list.empty()) places = places_of(genres[family_of(model.definition(), i)], by_key, list);
+    if (!places) continue;
+    for (const Index place : *places) start.shares(i, place) += 1.f / static_cast<float>(places->size());
+  }
+  // Otherwise the rest may well belong to the labels that the model has never heard of.
+  const bool knows_all = (start.shares.colwise().sum().array() > 0).all();
+  if (!list.empty() && knows_all) start.weight_of_others = weight_of_unlisted;
+  if (list.empty()) start.trust = trust_without_list;
+  return start;
+}
+
+Matrix Start::apply(const MatrixView& sounds) const {
+  Matrix guesses = product(genre_scores(sounds), shares);
+  for (auto row : guesses.rowwise()) {
+    const float named = row.sum();
+    row /= named + weight_of_others * (1 - named);
+  }
+  return guesses;
+}
+
+}  // namespace earmark::yours

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "base/matrix.hpp"
+#include "word/list.hpp"
+
+namespace earmark::yours {
+
+/// The starting guess: the built-in model's answer, in a person's labels.
+struct Start {
+  Matrix shares;  ///< of each built-in genre (a row) that go to each label
+
+  /// How much the genres that go to no label count, from 0 to 1. A list says that they are rare.
+  float weight_of_others = 1;
+
+  /// How much of the guess stands for music unlike every example. Without a list it is too little to be sure.
+  float trust = 1;
+
+  static Start of(const word::Labels& labels, const word::List& list);
+
+  /// A probability for each label. What is left of 1 is for none of them.
+  Matrix apply(const MatrixView& sounds) const;
+
+  void fields(auto&& field) {
+    field(shares);
+    field(weight_of_others);
+    field(trust);
+  }
+};
+
+}  // namespace earmark::yours
