@@ -85,7 +85,7 @@ class Judge {
  public:
   Judge(Lots all, Learner& learner)
       : all_(std::move(all)),
-        start_(Start::of(all_.labels, learner.store().list())),
+        start_(Start::by_last_word(all_.labels, learner.store().list())),
         has_list_(!learner.store().list().empty()) {
     Matrix sounds = hear(all_.lots, learner.reader());
     genres_ = genre_scores(sounds);

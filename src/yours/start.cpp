@@ -1,5 +1,7 @@
 #include "yours/start.hpp"
 
+#include <algorithm>
+
 #include "earmark/examples.hpp"
 #include "model/definition.hpp"
 #include "yours/sounds.hpp"
@@ -8,6 +10,7 @@ namespace earmark::yours {
 namespace {
 
 constexpr float weight_of_unlisted = 0.4f;
+constexpr float share_by_last_word = 0.5f;
 constexpr float trust_without_list = 0.55f;
 
 /// Built-in genres, and other names for the very same.
@@ -53,6 +56,19 @@ Start Start::of(const word::Labels& labels, const word::List& list) {
   const bool knows_all = (start.shares.colwise().sum().array() > 0).all();
   if (!list.empty() && knows_all) start.weight_of_others = weight_of_unlisted;
   if (list.empty()) start.trust = trust_without_list;
+  return start;
+}
+
+Start Start::by_last_word(const word::Labels& labels, const word::List& list) {
+  auto start = of(labels, list);
+  const auto model = Model::built_in("genre");
+  for (Index i = 0; i < std::ssize(labels); ++i) {
+    if (start.shares.col(i).sum() > 0) continue;
+    const auto last_word = labels[i].substr(labels[i].rfind(' ') + 1);
+    const auto genre = std::ranges::find(model.labels(), label_key(last_word), label_key);
+    if (genre != model.labels().end()) start.shares(genre - model.labels().begin(), i) = share_by_last_word;
+  }
+  for (auto row : start.shares.rowwise()) row /= std::max(row.sum(), 1.f);
   return start;
 }
 

@@ -17,6 +17,9 @@ struct Start {
 
   static Start of(const word::Labels& labels, const word::List& list);
 
+  /// A looser one, in which a label such as "Smooth Jazz" also gets a share of the genre that it ends with.
+  static Start by_last_word(const word::Labels& labels, const word::List& list);
+
   /// A probability for each label. What is left of 1 is for none of them.
   Matrix apply(const MatrixView& sounds) const;
 
