@@ -75,6 +75,9 @@ class Review {
   /// music, the settings' excludes and files that are not there.
   std::vector<Question> questions(std::size_t count = 5, std::span<const TrackId> skipped = {});
 
+  /// The question about one track, with today's guesses. Empty if it is answered, or is no usable audio.
+  std::optional<Question> question(TrackId track);
+
   Standing standing();
 
   /// The surest first. It leaves out what the person has corrected, and needs no answers.

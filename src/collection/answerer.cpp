@@ -39,7 +39,7 @@ Answerer::Answerer(std::vector<Model> models)
 Answerer::Answerer(std::vector<Model> models, const Settings& settings, Genre genre)
     : Answerer(std::move(models)) {
   if (models_->empty()) return;
-  auto guesser = std::make_unique<yours::Learner>(settings);
+  auto guesser = std::make_unique<yours::Learner>(settings, *models_);
   overlay_ = std::make_shared<word::Overlay>(models_, settings, genre, std::move(guesser));
 }
 

@@ -21,10 +21,10 @@ namespace earmark {
 namespace {
 
 /// Lists the items whose tags a review doubts.
-void add_disagreements(Overview& overview, const Settings& settings) {
+void add_disagreements(Overview& overview, const Settings& settings, const std::vector<Model>& own_models) {
   const auto has_tag = [](const Overview::Item& item) { return !item.song.genre_tag.empty(); };
   if (std::ranges::none_of(overview.items, has_tag)) return;
-  const auto doubts = Review(settings).doubts();
+  const auto doubts = Review(settings, own_models).doubts();
   std::unordered_map<TrackId, std::size_t> places;
   for (std::size_t i = 0; i < overview.items.size(); ++i) places.emplace(overview.items[i].song.id, i);
   for (const auto& doubt : doubts) {
@@ -119,7 +119,7 @@ Overview overview(const Settings& settings, const std::vector<Model>& own_models
   });
   std::ranges::move(midi_failures, std::back_inserter(out.failures));
   if (out.items.empty() && out.failures.empty() && out.missing == 0) collection::throw_empty(settings);
-  add_disagreements(out, settings);
+  add_disagreements(out, settings, own_models);
   if (out.items.empty()) return out;
 
   const Eigen::Map<const Matrix> rows(signatures.data(), std::ssize(out.items), features::signature_size);

@@ -82,6 +82,22 @@ struct Review::Parts {
     return ordered;
   }
 
+  std::vector<Question> questions_at(const Indices& rows, const yours::Survey& survey,
+                                     yours::Learner& learner) const {
+    std::vector<Question> questions;
+    std::vector<collection::Analysed> asked;
+    for (const Index row : rows) {
+      auto analysed = learner.library().track(survey.tracks[row]->id, answerer.sets());
+      if (!analysed) continue;  // another program has just taken it out
+      asked.push_back(std::move(*analysed));
+      questions.push_back(
+          {.guesses = guesses_for(survey, row, learner), .album = album_of(*survey.tracks[row], learner)});
+    }
+    answerer.answer(asked);
+    for (std::size_t i = 0; i < asked.size(); ++i) questions[i].track = std::move(asked[i].track);
+    return questions;
+  }
+
   Settings settings;
   collection::Excludes excludes{settings};
   collection::Answerer answerer;
@@ -115,18 +131,19 @@ std::vector<Question> Review::questions(std::size_t count, std::span<const Track
   };
   const auto survey = survey_of(learner, candidates(learner, may_ask));
 
-  std::vector<Question> questions;
-  std::vector<collection::Analysed> asked;
-  for (const Index row : most_useful(survey, learner, count)) {
-    auto analysed = learner.library().track(survey.tracks[row]->id, parts_->answerer.sets());
-    if (!analysed) continue;  // another program has just taken it out
-    asked.push_back(std::move(*analysed));
-    questions.push_back({.guesses = guesses_for(survey, row, learner.store()),
-                         .album = parts_->album_of(*survey.tracks[row], learner)});
-  }
-  parts_->answerer.answer(asked);
-  for (std::size_t i = 0; i < asked.size(); ++i) questions[i].track = std::move(asked[i].track);
-  return questions;
+  return parts_->questions_at(most_useful(survey, learner, count), survey, learner);
+}
+
+std::optional<Question> Review::question(TrackId track) {
+  auto& learner = parts_->learner();
+  const auto& entries = learner.roster().entries();
+  const auto entry = std::ranges::find(entries, track, &Roster::Entry::id);
+  if (entry == entries.end() || is_answered(*entry, learner.store())) return {};
+  const auto survey = survey_of(learner, {&*entry});
+  if (!survey.sounds.is_heard[0]) return {};
+  auto questions = parts_->questions_at({0}, survey, learner);
+  if (questions.empty()) return {};
+  return std::move(questions.front());
 }
 
 Standing Review::standing() { return standing_of(parts_->learner()); }

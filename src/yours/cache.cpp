@@ -15,14 +15,14 @@ namespace {
 constexpr int version = 1;  // raise it when the method or a record changes
 constexpr std::size_t largest_file = 1 << 30;
 
-/// The built-in model is known by what it makes of one made-up track.
-Key key_of_model() {
-  const auto model = Model::built_in("genre");
+/// A model is known by its labels, and by what it makes of one made-up track.
+Key key_of(const Model& model) {
   learn::Table table(features::musicnn_columns);
   table.add(std::vector<float>(features::musicnn_columns, 0.5f));
   const Matrix odds = model.definition().scorer.score(table);
   auto text = fmt::format("{} {} {}", version, features::musicnn.version, model.definition().about);
   for (const float value : odds.row(0)) text += fmt::format(" {:.4g}", value);
+  for (const auto& label : model.labels()) text += ' ' + label;
   return hashed(text);
 }
 
@@ -44,10 +44,10 @@ void Packer::copy(void* value, std::size_t size) {
   unpacked_ += size;
 }
 
-Cache::Cache(const Settings& settings, std::string_view name, const word::List& list, Key inputs)
+Cache::Cache(const Settings& settings, std::string_view name, const Model& genre, const word::List& list,
+             Key inputs)
     : path_(fmt::format("{}.{}-cache", library::library_path(settings).native(), name)) {
-  static const Key model = key_of_model();
-  key_ = hashed({}, model ^ inputs);
+  key_ = hashed({}, key_of(genre) ^ inputs);
   for (const auto& row : list.rows()) key_ = hashed(row.to, hashed(row.from, key_));
 }
 

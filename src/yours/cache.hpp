@@ -48,8 +48,9 @@ class Packer {
 /// file that cannot be written, or is damaged or out of date, is no error.
 class Cache {
  public:
-  /// `inputs` is a hash of what the work depended on, beside the built-in model and the list.
-  Cache(const Settings& settings, std::string_view name, const word::List& list, Key inputs = 0);
+  /// `inputs` is a hash of what the work depended on, beside the genre model and the list.
+  Cache(const Settings& settings, std::string_view name, const Model& genre, const word::List& list,
+        Key inputs = 0);
 
   template <class Value>
   std::optional<Value> load() const {

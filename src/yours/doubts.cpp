@@ -5,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "model/definition.hpp"
 #include "tagfile/fields.hpp"
+#include "yours/approximation.hpp"
 #include "yours/cache.hpp"
 #include "yours/lots.hpp"
 
@@ -12,6 +13,7 @@ namespace earmark::yours {
 namespace {
 
 constexpr std::size_t most_heard = 8;        // tracks of a lot
+constexpr std::size_t batch_size = 500;      // lots that are heard at once
 constexpr std::size_t most_uncached = 2000;  // tagged tracks
 constexpr Index most_exact = 1200;           // lots
 constexpr float noise_of_tag = 0.25f;        // a variance; that of a single track's sound adds as much again
@@ -44,27 +46,30 @@ struct Verdict {
 
 /// The mean sound of each lot. It takes out those with no music.
 Matrix hear(std::vector<Lot>& lots, SoundReader& reader) {
-  std::vector<TrackId> ids;
-  for (const auto& lot : lots)
-    std::copy_n(lot.ids.begin(), std::min(lot.ids.size(), most_heard), std::back_inserter(ids));
-  auto sounds = reader.read(ids);
+  const auto heard_of = [](const Lot& lot) {
+    return std::span(lot.ids).first(std::min(lot.ids.size(), most_heard));
+  };
+  Matrix means(std::ssize(lots), reader.read({}).rows.cols());
   std::vector<Lot> kept;
-  Index row = 0;
-  for (auto& lot : lots) {
-    Vector sum = Vector::Zero(sounds.rows.cols());
-    float count = 0;
-    for (std::size_t i = 0; i < std::min(lot.ids.size(), most_heard); ++i, ++row) {
-      if (!sounds.is_music[row]) continue;
-      sum += sounds.rows.row(row);
-      ++count;
+  for (std::size_t first = 0; first < lots.size(); first += batch_size) {
+    const auto batch = std::span(lots).subspan(first, std::min(batch_size, lots.size() - first));
+    std::vector<TrackId> ids;
+    for (const auto& lot : batch) std::ranges::copy(heard_of(lot), std::back_inserter(ids));
+    const auto sounds = reader.read(ids);
+    Index row = 0;
+    for (auto& lot : batch) {
+      Indices music;
+      for (const Index end = row + std::ssize(heard_of(lot)); row < end; ++row) {
+        if (sounds.is_music[row]) music.push_back(row);
+      }
+      if (music.empty()) continue;
+      means.row(std::ssize(kept)) = sounds.rows(music, Eigen::all).colwise().mean();
+      kept.push_back(std::move(lot));
     }
-    if (count == 0) continue;
-    sounds.rows.row(std::ssize(kept)) = sum / count;  // that row has been used
-    kept.push_back(std::move(lot));
   }
   lots = std::move(kept);
-  sounds.rows.conservativeResize(std::ssize(lots), Eigen::NoChange);
-  return std::move(sounds.rows);
+  means.conservativeResize(std::ssize(lots), Eigen::NoChange);
+  return means;
 }
 
 Lessons lessons_of(const std::vector<Lot>& lots, Matrix points, Matrix starts) {
@@ -85,7 +90,8 @@ class Judge {
  public:
   Judge(Lots all, Learner& learner)
       : all_(std::move(all)),
-        start_(Start::by_last_word(all_.labels, learner.store().list())),
+        model_(learner.genre()),
+        start_(Start::by_last_word(all_.labels, learner.store().list(), model_)),
         has_list_(!learner.store().list().empty()) {
     Matrix sounds = hear(all_.lots, learner.reader());
     genres_ = genre_scores(sounds);
@@ -142,12 +148,11 @@ class Judge {
 
   /// Whether a label with few examples names a built-in family that the lot may well be of.
   bool is_near_enough(Index row) const {
-    const auto model = Model::built_in("genre");
     for (const int label : all_.lots[row].labels) {
       for (Index genre = 0; genre < genres_.cols() && teachers_[label] < enough_teachers; ++genre) {
         if (start_.shares(genre, label) == 0) continue;
         float score = 0;
-        for (const auto member : model.family(family_of(model.definition(), genre)))
+        for (const auto member : model_.family(family_of(model_.definition(), genre)))
           score += genres_(row, static_cast<Index>(member));
         if (score >= fair_family_score) return true;
       }
@@ -183,12 +188,13 @@ class Judge {
     verdict.label = all_.labels[best];
     if (verdict.confidence == 0 || (of_none > verdict.confidence && !has_list_)) {
       verdict.confidence = genres_.row(row).maxCoeff(&best);
-      verdict.label = Model::built_in("genre").labels()[best];
+      verdict.label = model_.labels()[best];
     }
     return verdict;
   }
 
   Lots all_;
+  Model model_;
   Start start_;
   bool has_list_;
   Matrix genres_;         ///< the built-in model's scores of each lot
@@ -205,7 +211,7 @@ std::vector<Suspect> suspects(Learner& learner) {
   if (all.tagged == 0) return {};
   // Among so many tags a few more corrections teach little, and are not worth the wait.
   const bool is_cached = all.tagged > most_uncached;
-  const Cache cache(learner.settings(), "doubts", learner.store().list(), all.tags);
+  const Cache cache(learner.settings(), "doubts", learner.genre(), learner.store().list(), all.tags);
   auto verdicts = is_cached ? cache.load<std::vector<Verdict>>() : std::nullopt;
   if (!verdicts) {
     std::vector<Verdict> found;

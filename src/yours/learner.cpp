@@ -2,19 +2,22 @@
 
 #include <algorithm>
 
+#include "base/indices.hpp"
 #include "base/parallel.hpp"
+#include "base/random.hpp"
 #include "learn/learners.hpp"
 #include "model/definition.hpp"
+#include "yours/approximation.hpp"
 #include "yours/cache.hpp"
 
 namespace earmark::yours {
 namespace {
 
-constexpr std::size_t sample_size = 500;    // tracks, for the embedding
-constexpr std::size_t most_alone = 1000;    // examples that are fitted at each answer, with no bulk
-constexpr std::size_t most_recent = 400;    // and beside a bulk
-constexpr std::size_t most_waiting = 2000;  // examples that the bulk may lack, if they are on few albums
-constexpr std::size_t most_in_bulk = 100'000;
+constexpr std::size_t sample_size = 500;         // tracks, for the embedding
+constexpr std::size_t most_alone = 1000;         // examples that are fitted at each answer, with no bulk
+constexpr std::size_t most_recent = 400;         // and beside a bulk
+constexpr std::size_t most_waiting = 2000;       // examples that the bulk may lack, if they are on few albums
+constexpr std::size_t batch_size = 4000;         // examples of a bulk that are in memory at once
 constexpr std::size_t tags_for_each_stale = 50;  // so 2% of the bulk's tags may have changed
 
 constexpr float noise_alone = 0.15f;
@@ -72,7 +75,7 @@ std::optional<std::vector<Example>> missing_from(const Bulk& bulk, const std::ve
 }  // namespace
 
 void Learner::learn(const word::Store& store) {
-  if (!source_) source_ = std::make_unique<Source>(settings_);
+  if (!source_) source_ = std::make_unique<Source>(settings_, genre_);
   store_ = &store;
   const auto library_revision = library().outside_revision();
   if (store_revision_ == store.revision() && library_revision_ == library_revision) return;
@@ -87,7 +90,7 @@ void Learner::learn(const word::Store& store) {
   ++generation_;
   examples_ = examples_in(roster_, store);
   labels_ = store.genres();
-  start_ = Start::of(labels_, store.list());
+  start_ = Start::of(labels_, store.list(), genre_);
   votes_ = Votes(examples_);
   if (examples_.size() > most_alone && !labels_.empty()) {
     fit_recent(thinned(update_bulk(), most_recent));
@@ -110,7 +113,7 @@ const Embedding& Learner::own_embedding() {
 
 /// Gives the examples that it lacks.
 std::vector<Example> Learner::update_bulk() {
-  const Cache cache(settings_, "yours", store_->list());
+  const Cache cache(settings_, "yours", genre_, store_->list());
   const auto keys = keys_of(examples_, labels_);
   std::optional<std::vector<Example>> missing;
   if (bulk_ && bulk_key_ == cache.key()) missing = missing_from(*bulk_, examples_, keys);
@@ -153,17 +156,44 @@ Bulk Learner::fit_bulk(const std::vector<Example>& examples) {
   std::ranges::sort(bulk.tags);
   std::ranges::sort(bulk.corrections);
 
-  auto used = by_artist(thinned(examples, most_in_bulk));
-  auto sounds = reader().read(ids_of(used));
-  drop_unheard(used, sounds);
-  Matrix starts = start_.apply(sounds.rows);
-  const auto lessons =
-      lessons_of(used, bulk.embedding.apply(std::move(sounds.rows)), std::move(starts), noise_alone);
-  auto fit = std::ssize(used) <= learn::most_kernel_rows ? fit_exactly(lessons) : fit_approximately(lessons);
-  calibrate(fit, used, lessons, usual_sharpness(lessons));
-  bulk.record = record_of(fit, used);
+  // Beyond the rows that can be fitted exactly, only a sample of that many is held out.
+  std::vector<Example> tested;
+  for (const Index i : Random(0).sample(first_indices(std::ssize(examples)), learn::most_kernel_rows)) {
+    tested.push_back(examples[i]);
+  }
+  const bool is_exact = tested.size() == examples.size();
+  tested = by_artist(tested);
+  const auto lessons = read_lessons(tested, bulk.embedding);
+  Fit fit;
+  if (is_exact || tested.empty()) {
+    fit = fit_exactly(lessons);
+  } else {
+    Approximation approximation(lessons);
+    auto in_order = examples;  // as the library holds them, which is quicker to read
+    std::ranges::sort(in_order, {}, [](const Example& example) { return example.track->id; });
+    for (std::size_t first = 0; first < in_order.size(); first += batch_size) {
+      const auto part = std::span(in_order).subspan(first, std::min(batch_size, in_order.size() - first));
+      std::vector<Example> batch(part.begin(), part.end());
+      approximation.add(read_lessons(batch, bulk.embedding));
+    }
+    fit = approximation.fit(lessons);
+  }
+  calibrate(fit, tested, lessons, usual_sharpness(lessons));
+  bulk.record = record_of(fit, tested);
+  if (!is_exact && bulk.record.examples > 0) {
+    bulk.record.right = bulk.record.right * examples.size() / bulk.record.examples;
+    bulk.record.examples = examples.size();
+  }
   bulk.regression = std::move(fit.regression);
   return bulk;
+}
+
+/// For a bulk. It takes out the examples that were not heard.
+Lessons Learner::read_lessons(std::vector<Example>& examples, const Embedding& embedding) {
+  auto sounds = reader().read(ids_of(examples));
+  drop_unheard(examples, sounds);
+  Matrix starts = start_.apply(sounds.rows);
+  return lessons_of(examples, embedding.apply(std::move(sounds.rows)), std::move(starts), noise_alone);
 }
 
 void Learner::fit_recent(const std::vector<Example>& examples) {
@@ -214,7 +244,7 @@ std::vector<Prediction> Learner::guess(std::span<const library::Analysed* const>
     const auto& analysis = analysed->analyses[0];
     features.push_back(analysis ? std::span(analysis->dense) : std::span<const float>());
   }
-  const auto sounds = sounds_of(features);
+  const auto sounds = sounds_of(features, genre_);
   auto probabilities = opinion_of(sounds.rows).probabilities;
   const model::Definition rule{.labels = labels_,
                                .threshold = Model::built_in("genre").definition().threshold};

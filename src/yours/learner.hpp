@@ -35,7 +35,8 @@ struct Bulk {
 class Learner : public word::Guesser {
  public:
   /// It does nothing until it is asked to learn.
-  explicit Learner(Settings settings) : settings_(std::move(settings)) {}
+  Learner(Settings settings, const std::vector<Model>& models)
+      : settings_(std::move(settings)), genre_(genre_among(models)) {}
 
   /// It is quick if neither the store nor the library has changed.
   void learn(const word::Store& store) override;
@@ -54,6 +55,7 @@ class Learner : public word::Guesser {
   Opinion opinion_of(const Matrix& sounds) const;
 
   const Settings& settings() const { return settings_; }
+  const Model& genre() const { return genre_; }
   const word::Store& store() const { return *store_; }
   library::Library& library() { return source_->library; }
   SoundReader& reader() { return source_->reader; }
@@ -72,18 +74,20 @@ class Learner : public word::Guesser {
 
  private:
   struct Source {
-    explicit Source(const Settings& settings) : library(settings) {}
+    Source(const Settings& settings, const Model& genre) : library(settings), reader(library, genre) {}
 
     library::Library library;
-    SoundReader reader{library};
+    SoundReader reader;
   };
 
   std::vector<Example> update_bulk();
   Bulk fit_bulk(const std::vector<Example>& examples);
+  Lessons read_lessons(std::vector<Example>& examples, const Embedding& embedding);
   void fit_recent(const std::vector<Example>& examples);
   Matrix starts_of(const Matrix& sounds, const Matrix& points) const;
 
   Settings settings_;
+  Model genre_;
   std::unique_ptr<Source> source_;
   const word::Store* store_ = nullptr;
   std::optional<std::int64_t> store_revision_;

@@ -15,6 +15,7 @@ constexpr float asked_before = 0.01f;  // and once something was said of its alb
 
 constexpr std::size_t most_guesses = 9;
 constexpr float least_built_in_guess = 0.02f;
+constexpr float fair_guess = 0.1f;  // from which the person's own label comes before any built-in one
 
 /// How much there is to learn of each track; 0 if it is no question.
 Vector doubts_of(const Survey& survey, const Learner& learner) {
@@ -118,13 +119,14 @@ Indices most_useful(const Survey& survey, const Learner& learner, std::size_t co
   return chosen;
 }
 
-std::vector<Guess> guesses_for(const Survey& survey, Index row, const word::Store& store) {
+std::vector<Guess> guesses_for(const Survey& survey, Index row, const Learner& learner) {
+  const auto& store = learner.store();
   std::vector<Guess> guesses;
   const auto own = survey.probabilities.row(row);
   for (Index i = 0; i < own.size(); ++i)
     guesses.push_back({.label = store.genres()[i], .confidence = own[i]});
   if (store.list().empty()) {
-    const auto model = Model::built_in("genre");
+    const auto& model = learner.genre();
     const auto scores = genre_scores(survey.sounds.rows);
     for (Index i = 0; i < scores.cols(); ++i) {
       const Guess guess{.label = model.labels()[i], .confidence = (1 - own.sum()) * scores(row, i)};
@@ -133,6 +135,10 @@ std::vector<Guess> guesses_for(const Survey& survey, Index row, const word::Stor
     }
   }
   std::ranges::stable_sort(guesses, std::greater(), &Guess::confidence);
+  const auto is_own_and_fair = [&](const Guess& guess) {
+    return guess.confidence >= fair_guess && std::ranges::count(store.genres(), guess.label) > 0;
+  };
+  std::ranges::stable_partition(guesses, is_own_and_fair);
   guesses.resize(std::min(guesses.size(), most_guesses));
   return guesses;
 }

@@ -28,6 +28,6 @@ std::vector<const Roster::Entry*> candidates(const Learner& learner,
 Indices most_useful(const Survey& survey, const Learner& learner, std::size_t count);
 
 /// The best labels for a row. Without a list, the built-in genres share what the person's own leave over.
-std::vector<Guess> guesses_for(const Survey& survey, Index row, const word::Store& store);
+std::vector<Guess> guesses_for(const Survey& survey, Index row, const Learner& learner);
 
 }  // namespace earmark::yours

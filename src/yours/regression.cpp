@@ -1,8 +1,5 @@
 #include "yours/regression.hpp"
 
-#include "base/indices.hpp"
-#include "base/parallel.hpp"
-#include "base/random.hpp"
 #include "learn/solve.hpp"
 #include "yours/calibration.hpp"
 
@@ -12,14 +9,8 @@ namespace {
 constexpr float decay = 1.2f;  // of the kernel's logarithm, for each unit of cosine distance
 
 constexpr float least_radius = 0.12f;
-constexpr float greatest_radius = 0.3f;
 constexpr float near = 1.3f;  // radii from an example, within which what was learnt counts in full
 constexpr float far = 2.6f;   // and beyond which it does not count
-
-constexpr Index landmarks = 256;
-constexpr Index folds = 6;
-constexpr Index chunk_rows = 2048;
-constexpr float linear_scale = 0.5f;  // of the points beside the Nyström map, which has about unit length
 
 /// Where the examples are dense, music must be nearer to be like them.
 Vector radii_of(Matrix similarities) {
@@ -34,23 +25,6 @@ void for_each_group(const std::vector<Key>& groups, auto visit) {
     while (end < std::ssize(groups) && groups[end] == groups[first]) ++end;
     visit(first, end - first);
   }
-}
-
-/// One fold of an approximate fit.
-struct Fold {
-  std::vector<Indices> chunks;  ///< of its rows
-  Matrix normal;
-  Matrix moments;
-};
-
-std::vector<Fold> folds_of(const std::vector<Key>& groups) {
-  std::vector<Fold> all(folds);
-  for (Index row = 0; row < std::ssize(groups); ++row) {
-    auto& chunks = all[groups[row] % folds].chunks;
-    if (chunks.empty() || std::ssize(chunks.back()) == chunk_rows) chunks.emplace_back();
-    chunks.back().push_back(row);
-  }
-  return all;
 }
 
 }  // namespace
@@ -109,63 +83,6 @@ Fit fit_exactly(const Lessons& lessons) {
     }
     fit.prequential.middleRows(first, count) -= errors;
   });
-  return fit;
-}
-
-Fit fit_approximately(const Lessons& lessons) {
-  const Matrix& points = lessons.points;
-  Fit fit{.held_out = lessons.starts};
-  auto& regression = fit.regression;
-  regression.support = points(Random(0).sample(first_indices(points.rows()), landmarks), Eigen::all);
-  const Index count = regression.support.rows();
-  regression.radii = Vector::Constant(count, greatest_radius);  // each stands for many examples
-  Matrix covariance = kernel(regression.support, regression.support);
-  covariance.diagonal().array() += 1e-3f;  // as some points repeat others
-  const Matrix whitening = learn::inverse_root(std::move(covariance));
-
-  const Index width = points.cols() + count;
-  Matrix mapped(points.rows(), count);
-  const auto inputs_of = [&](const Indices& rows) {
-    Matrix inputs(std::ssize(rows), width);
-    for (Index i = 0; i < inputs.rows(); ++i)
-      inputs.row(i) << linear_scale * points.row(rows[i]), mapped.row(rows[i]);
-    return inputs;
-  };
-  auto all = folds_of(lessons.groups);
-  parallel_for(all.size(), [&](std::size_t i) {
-    auto& fold = all[i];
-    fold.normal = Matrix::Zero(width, width);
-    fold.moments = Matrix::Zero(width, lessons.targets.cols());
-    for (const auto& rows : fold.chunks) {
-      mapped(rows, Eigen::all) =
-          product(kernel(Matrix(points(rows, Eigen::all)), regression.support), whitening);
-      const Vector roots = lessons.noise(rows).cwiseInverse().cwiseSqrt();
-      const Matrix inputs = roots.asDiagonal() * inputs_of(rows);
-      const Matrix residuals = lessons.targets(rows, Eigen::all) - lessons.starts(rows, Eigen::all);
-      fold.normal += learn::normal_matrix(inputs);
-      fold.moments += column_products(inputs, Matrix(roots.asDiagonal() * residuals));
-    }
-  });
-
-  // The last step leaves no fold out.
-  parallel_for(all.size() + 1, [&](std::size_t left_out) {
-    Matrix normal = Matrix::Identity(width, width);
-    Matrix moments = Matrix::Zero(width, lessons.targets.cols());
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      if (i == left_out) continue;
-      normal += all[i].normal;
-      moments += all[i].moments;
-    }
-    const Matrix weights = learn::solve(std::move(normal), moments);
-    if (left_out == all.size()) {
-      regression.linear_weights = linear_scale * weights.topRows(points.cols());
-      regression.kernel_weights = product(whitening, weights.bottomRows(count));
-      return;
-    }
-    for (const auto& rows : all[left_out].chunks)
-      fit.held_out(rows, Eigen::all) += product(inputs_of(rows), weights);
-  });
-  fit.prequential = fit.held_out;
   return fit;
 }
 

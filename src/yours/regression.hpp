@@ -6,6 +6,8 @@
 /// A Gaussian process for the difference between a person's labels and a starting guess.
 namespace earmark::yours {
 
+inline constexpr float greatest_radius = 0.3f;  ///< a cosine distance; see Regression::radii
+
 /// What it learns from, a row for each example.
 struct Lessons {
   Matrix points;            ///< from an Embedding
@@ -55,8 +57,5 @@ Matrix kernel(const MatrixView& a, const MatrixView& b);
 
 /// Its time grows with the cube of the rows. The rows of a group must be next to each other.
 Fit fit_exactly(const Lessons& lessons);
-
-/// Its time grows in step with the rows: ridge regression on the points and a Nyström map of them.
-Fit fit_approximately(const Lessons& lessons);
 
 }  // namespace earmark::yours

@@ -11,12 +11,12 @@ using features::musicnn_columns;
 
 constexpr std::size_t part_size = 240;              // tracks for one thread
 constexpr std::size_t batch_size = 16 * part_size;  // and for all
-constexpr std::size_t most_kept = 8000;             // tracks, at 3 kB each
+constexpr std::size_t most_kept = 5000;             // tracks, at 3 kB each
 constexpr float network_weight = 1.5f;  // of its units and tags, since few answers cannot tell what matters
 constexpr float farthest = 6;           // deviations, so that no one column decides
 
-Sounds blank_sounds(std::size_t count) {
-  const auto genres = std::ssize(Model::built_in("genre").labels());
+Sounds blank_sounds(std::size_t count, const Model& genre) {
+  const auto genres = std::ssize(genre.labels());
   return {.rows = Matrix::Zero(static_cast<Index>(count), musicnn_columns + genres),
           .is_music = std::vector<bool>(count),
           .is_heard = std::vector<bool>(count)};
@@ -30,8 +30,15 @@ void take_roots_of_scores(Matrix& sounds) {
 
 }  // namespace
 
-Sounds sounds_of(std::span<const std::span<const float>> features) {
-  auto sounds = blank_sounds(features.size());
+Model genre_among(const std::vector<Model>& models) {
+  const auto found = std::ranges::find(models, "genre", &Model::name);
+  const bool fits =
+      found != models.end() && found->features() == features::musicnn.name && !found->gives_number();
+  return fits ? *found : Model::built_in("genre");
+}
+
+Sounds sounds_of(std::span<const std::span<const float>> features, const Model& genre) {
+  auto sounds = blank_sounds(features.size(), genre);
   learn::Table table(musicnn_columns);
   table.reserve(std::ssize(features));
   Indices heard;
@@ -40,10 +47,17 @@ Sounds sounds_of(std::span<const std::span<const float>> features) {
     table.add(features[i]);
     heard.push_back(i);
   }
-  const auto predictions = model::predict(Model::built_in("genre").definition(), table);
+  const auto predictions = model::predict(genre.definition(), table);
+  // Only the built-in model can tell music from speech.
+  const auto judge = Model::built_in("genre");
+  const bool is_judge = &judge.definition() == &genre.definition();
+  const auto passed =
+      is_judge || heard.empty() ? std::vector<bool>() : model::pass_gates(judge.definition(), table);
   for (std::size_t i = 0; i < heard.size(); ++i) {
-    sounds.rows.row(heard[i]) << as_vector(features[heard[i]]), as_vector(predictions[i].scores);
-    sounds.is_music[heard[i]] = predictions[i].familiar;
+    const auto scores = as_vector(predictions[i].scores);
+    const float scale = predictions[i].familiar ? 1 / std::max(scores.sum(), 1.f) : 0;
+    sounds.rows.row(heard[i]) << as_vector(features[heard[i]]), scale * scores;
+    sounds.is_music[heard[i]] = is_judge ? predictions[i].familiar : passed[i];
     sounds.is_heard[heard[i]] = true;
   }
   return sounds;
@@ -55,7 +69,7 @@ MatrixView genre_scores(const MatrixView& sounds) {
 
 Sounds SoundReader::read(std::span<const TrackId> ids) {
   const features::FeatureSet* const sets[] = {&features::musicnn};
-  auto sounds = blank_sounds(ids.size());
+  auto sounds = blank_sounds(ids.size(), genre_);
   for (std::size_t first = 0; first < ids.size(); first += batch_size) {
     std::vector<std::vector<float>> values;
     for (const auto id : ids.subspan(first, std::min(batch_size, ids.size() - first))) {
@@ -68,7 +82,7 @@ Sounds SoundReader::read(std::span<const TrackId> ids) {
     std::vector<Sounds> parts((features.size() + part_size - 1) / part_size);
     parallel_for(parts.size(), [&](std::size_t part) {
       const auto rest = std::span(features).subspan(part * part_size);
-      parts[part] = sounds_of(rest.first(std::min(part_size, rest.size())));
+      parts[part] = sounds_of(rest.first(std::min(part_size, rest.size())), genre_);
     });
     for (std::size_t i = 0; i < features.size(); ++i) {
       const auto& part = parts[i / part_size];
@@ -88,7 +102,7 @@ Sounds SoundReader::read_and_keep(std::span<const TrackId> ids) {
   for (Index i = 0; i < fresh.rows.rows(); ++i) {
     kept_.emplace(missing[i], Kept{fresh.rows.row(i), fresh.is_music[i], fresh.is_heard[i]});
   }
-  auto sounds = blank_sounds(ids.size());
+  auto sounds = blank_sounds(ids.size(), genre_);
   for (Index i = 0; i < sounds.rows.rows(); ++i) {
     const auto& kept = kept_.at(ids[i]);
     sounds.rows.row(i) = kept.row;

@@ -9,21 +9,25 @@ namespace earmark::yours {
 
 /// What is known of some tracks by ear.
 struct Sounds {
-  Matrix rows;  ///< a track's musicnn features, and then the built-in genre model's scores
+  Matrix rows;  ///< a track's musicnn features, and then the genre model's scores
   std::vector<bool> is_music;
   std::vector<bool> is_heard;  ///< false if it is broken or has no features; its row is then 0
 };
 
-/// From each track's musicnn features, which may be empty.
-Sounds sounds_of(std::span<const std::span<const float>> features);
+/// The model that gives the starting guess: the one named genre if it hears musicnn features, else the
+/// built-in one.
+Model genre_among(const std::vector<Model>& models);
 
-/// The built-in model's part of some rows of sounds.
+/// From each track's musicnn features, which may be empty.
+Sounds sounds_of(std::span<const std::span<const float>> features, const Model& genre);
+
+/// The genre model's part of some rows of sounds.
 MatrixView genre_scores(const MatrixView& sounds);
 
 /// Reads sounds from a library.
 class SoundReader {
  public:
-  explicit SoundReader(library::Library& library) : library_(library) {}
+  SoundReader(library::Library& library, Model genre) : library_(library), genre_(std::move(genre)) {}
 
   Sounds read(std::span<const TrackId> ids);
 
@@ -39,6 +43,7 @@ class SoundReader {
   };
 
   library::Library& library_;
+  Model genre_;
   std::unordered_map<TrackId, Kept> kept_;
 };
 

@@ -39,10 +39,10 @@ std::optional<Indices> places_of(const std::string& genre,
 
 }  // namespace
 
-Start Start::of(const word::Labels& labels, const word::List& list) {
+Start Start::of(const word::Labels& labels, const word::List& list, const Model& model) {
   std::unordered_map<std::string, Index> by_key;
   for (Index i = 0; i < std::ssize(labels); ++i) by_key.emplace(label_key(labels[i]), i);
-  const auto model = Model::built_in("genre");
+
   const auto& genres = model.labels();
   Start start{.shares = Matrix::Zero(std::ssize(genres), std::ssize(labels))};
   for (Index i = 0; i < std::ssize(genres); ++i) {
@@ -59,9 +59,9 @@ Start Start::of(const word::Labels& labels, const word::List& list) {
   return start;
 }
 
-Start Start::by_last_word(const word::Labels& labels, const word::List& list) {
-  auto start = of(labels, list);
-  const auto model = Model::built_in("genre");
+Start Start::by_last_word(const word::Labels& labels, const word::List& list, const Model& model) {
+  auto start = of(labels, list, model);
+
   for (Index i = 0; i < std::ssize(labels); ++i) {
     if (start.shares.col(i).sum() > 0) continue;
     const auto last_word = labels[i].substr(labels[i].rfind(' ') + 1);

@@ -68,6 +68,8 @@ def test_a_few_answers_sort_the_rest(earmark, crates, music):
     line = earmark.lines("review", "--count", 1)[0]
     assert line == earmark.lines("scan", line["path"])[0]
     assert "6 of 30 tracks answered" in earmark("review").stderr
+    earmark.library.unlink()
+    assert yours(earmark, crates) == found
 
 
 def test_one_answer_does_not_spread_to_other_music(earmark, crates, music):

@@ -2,6 +2,7 @@
 
 #include "base/indices.hpp"
 #include "base/random.hpp"
+#include "yours/approximation.hpp"
 #include "yours/calibration.hpp"
 #include "yours/regression.hpp"
 
