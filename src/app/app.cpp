@@ -76,7 +76,7 @@ void App::watch_paths() {
 
 Shared<std::optional<Review>>::Turn App::review() {
   auto turn = review_.lock();
-  if (!*turn) throw Error("the review is not built yet");
+  if (!*turn) turn->emplace(settings);
   return turn;
 }
 
