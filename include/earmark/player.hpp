@@ -28,6 +28,9 @@ class Player {
   /// Starts a worker, which spares the first track a tenth of a second.
   void warm_up();
 
+  /// Lets go of the files, once nothing has been read for some seconds, so that their drive can be ejected.
+  void close_unused_files();
+
   /// Of the track's WAV file, in bytes. Throws if the track is not audio that can be read, or has gone.
   static std::uint64_t size(const Track& track);
 

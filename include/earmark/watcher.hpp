@@ -30,8 +30,8 @@ class Watcher {
   /// not in the library. A look tries these again once a minute.
   const std::vector<Track>& failures() const;
 
-  /// Makes the next look try them at once.
-  void retry();
+  /// Makes the next look try those again, and wait for no file.
+  void hurry();
 
  private:
   struct Parts;

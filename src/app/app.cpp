@@ -4,6 +4,7 @@
 
 #include "earmark/error.hpp"
 #include "earmark/watcher.hpp"
+#include "os/files.hpp"
 #include "os/serving.hpp"
 
 namespace earmark::app {
@@ -11,10 +12,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr const char* looking = "Looking for music";
 constexpr std::size_t most_notices = 20;
 constexpr auto index_wait = 300ms;  // once it has caught up
 constexpr auto wait_after_error = 5s;
-constexpr auto tidying_wait = 3s;  // between the times that freed memory is given back
+constexpr auto tidying_wait = 3s;
 
 }  // namespace
 
@@ -24,7 +26,7 @@ App::App(const Options& options)
       settings(with_notices(options.settings)),
       index(settings, models),
       word(Word(settings)) {
-  if (!paths.empty()) scan.begin("Looking for music");
+  if (!paths.empty()) scan.begin(looking);
 }
 
 /// A notice goes both to the page and to the terminal, once.
@@ -41,7 +43,6 @@ Settings App::with_notices(Settings given) {
 }
 
 void App::keep_index_current() {
-  auto next_tidying = std::chrono::steady_clock::now();
   while (true) {
     try {
       if (!index.update()) std::this_thread::sleep_for(index_wait);
@@ -49,10 +50,15 @@ void App::keep_index_current() {
       settings.notice(error.what());
       std::this_thread::sleep_for(wait_after_error);
     }
-    if (const auto now = std::chrono::steady_clock::now(); now > next_tidying) {
-      os::release_freed_memory();
-      next_tidying = now + tidying_wait;
-    }
+  }
+}
+
+void App::keep_tidy() {
+  if (const auto failure = failure_of([&] { player.warm_up(); })) settings.notice(*failure);
+  while (true) {
+    std::this_thread::sleep_for(tidying_wait);
+    os::release_freed_memory();
+    failure_of([&] { player.close_unused_files(); });  // a worker that has failed holds none
   }
 }
 
@@ -63,15 +69,23 @@ void App::watch_paths() {
   std::optional<Watcher> watcher;
   for (bool was_asked = false; true;) {
     std::chrono::milliseconds wait = wait_after_error;
+    if (was_asked) scan.begin(looking);
     scan.run([&] {
       if (!watcher) watcher.emplace(paths, scan.reporting(settings), models);
-      if (was_asked) watcher->retry();
+      if (was_asked) watcher->hurry();
       wait = watcher->look();
       *scan_failures.lock() = watcher->failures();
       index.update();
     });
-    was_asked = scan_requests.try_acquire_for(wait);
+    was_asked = scan_requests_.try_acquire_for(wait);
   }
+}
+
+void App::scan_now() {
+  if (paths.empty()) throw Error("the app was started without a folder, so it has none to look in");
+  scan.begin(looking);
+  scan_requests_.try_acquire();  // so that asking twice brings one look
+  scan_requests_.release();
 }
 
 Shared<std::optional<Review>>::Turn App::review() {

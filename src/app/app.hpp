@@ -49,9 +49,13 @@ struct Outcome {
 struct App {
   explicit App(const Options& options);
 
-  /// These two never return.
+  /// These three never return.
   void keep_index_current();
+  void keep_tidy();
   void watch_paths();
+
+  /// Has the paths looked at without the usual wait.
+  void scan_now();
 
   /// It is made at its first use, since that may take seconds.
   Shared<std::optional<Review>>::Turn review();
@@ -65,7 +69,6 @@ struct App {
   Player player;
 
   Job scan;
-  std::counting_semaphore<> scan_requests{0};
   Shared<std::vector<Track>> scan_failures;
 
   Shared<Word> word;
@@ -79,6 +82,7 @@ struct App {
  private:
   Settings with_notices(Settings given);
 
+  std::counting_semaphore<> scan_requests_{0};
   Shared<std::optional<Review>> review_;
 };
 

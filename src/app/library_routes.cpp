@@ -36,8 +36,7 @@ Json state(App& app, const Input&) {
 }
 
 Json scan(App& app, const Input&) {
-  if (app.paths.empty()) throw Error("the app was started without a folder, so it has none to look in");
-  if (app.scan.begin("Looking for music")) app.scan_requests.release();
+  app.scan_now();
   return Json::object();
 }
 

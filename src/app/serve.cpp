@@ -4,7 +4,6 @@
 
 #include "app/app.hpp"
 #include "app/server.hpp"
-#include "os/files.hpp"
 #include "os/interrupt.hpp"
 #include "os/serving.hpp"
 
@@ -26,6 +25,7 @@ void earmark_serve(const earmark::app::Options& options) {
     has_failed = true;
   }).detach();
   std::thread(&app::App::keep_index_current, &app).detach();
+  std::thread(&app::App::keep_tidy, &app).detach();
   if (!options.paths.empty()) std::thread(&app::App::watch_paths, &app).detach();
   if (options.opens_browser) {
     std::thread([&] {
@@ -34,7 +34,6 @@ void earmark_serve(const earmark::app::Options& options) {
       }
     }).detach();
   }
-  if (const auto failure = failure_of([&] { app.player.warm_up(); })) app.settings.notice(*failure);
 
   while (interrupted == 0 && !has_failed) std::this_thread::sleep_for(50ms);
 

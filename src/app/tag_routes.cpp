@@ -25,6 +25,9 @@ TagOptions options_in(const Input& input, App& app) {
   TagOptions options{.mode = mode_in(input), .by_album = input.flag("by_album"), .models = app.models};
   options.also = input.texts("also");
   if (input.has("key_style")) options.key_style = parse_key_style(input.text("key_style"));
+  options.clean = input.flag("clean");
+  options.refresh = input.flag("refresh");
+  if (const auto score = input.number("min_score")) options.min_score = static_cast<float>(*score);
   return options;
 }
 

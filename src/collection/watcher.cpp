@@ -71,6 +71,7 @@ struct Watcher::Parts {
   std::vector<const features::FeatureSet*> sets;
 
   bool has_looked = false;
+  bool is_hurried = true;
   std::vector<Mark> seen;   ///< by the last look, in order
   std::vector<Mark> heard;  ///< of those
   std::map<Mark, Track> failed;
@@ -89,7 +90,7 @@ std::chrono::milliseconds Watcher::look() {
   const auto began = Clock::now();
   const auto walk = parts.walk();
   const auto walk_time = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - began);
-  const bool retries = began >= parts.next_retry;
+  const bool retries = parts.is_hurried || began >= parts.next_retry;
   if (retries) parts.next_retry = began + retry_wait;
 
   std::vector<Mark> seen;
@@ -97,7 +98,7 @@ std::chrono::milliseconds Watcher::look() {
   std::vector<library::File> to_hear;
   for (const auto& file : walk.files) {
     const auto mark = seen.emplace_back(mark_of(file));
-    if (parts.has_looked && !std::ranges::binary_search(parts.seen, mark)) continue;
+    if (!parts.is_hurried && !std::ranges::binary_search(parts.seen, mark)) continue;
     heard.push_back(mark);
     const bool is_due = retries && parts.failed.contains(mark);
     if (parts.has_looked && (is_due || !std::ranges::binary_search(parts.heard, mark)))
@@ -118,6 +119,7 @@ std::chrono::milliseconds Watcher::look() {
   parts.seen = std::move(seen);
   parts.heard = std::move(heard);
   parts.has_looked = true;
+  parts.is_hurried = false;
   parts.settings.rescan = false;
   if (!is_settled) return std::max<std::chrono::milliseconds>(shortest_wait, 2 * walk_time);
   return std::max<std::chrono::milliseconds>(shortest_wait, wait_per_walk * walk_time);
@@ -125,6 +127,6 @@ std::chrono::milliseconds Watcher::look() {
 
 const std::vector<Track>& Watcher::failures() const { return parts_->failures; }
 
-void Watcher::retry() { parts_->next_retry = {}; }
+void Watcher::hurry() { parts_->is_hurried = true; }
 
 }  // namespace earmark

@@ -8,6 +8,7 @@ namespace earmark::index {
 namespace {
 
 constexpr std::size_t step_size = 240;  // tracks: enough to predict as a matrix, and soon done
+constexpr std::chrono::seconds quiet_time{3};
 
 }  // namespace
 
@@ -23,6 +24,7 @@ const collection::Answerer& Reader::answerer() {
 std::optional<Changes> Reader::next() {
   if (!library_revision_) return read_names();
   answerer();
+  learn_once_library_is_quiet();
   const auto gone = changed_.empty() ? look_for_changes() : std::vector<TrackId>();
 
   std::vector<TrackId> ids;
@@ -58,9 +60,21 @@ std::vector<TrackId> Reader::look_for_changes() {
   std::vector<TrackId> gone;
   for (const auto& track : missing) gone.push_back(track.first);
 
+  const bool is_news = answerer_ && (!fresh.empty() || !gone.empty());
+  if (is_news) next_learning_ = std::chrono::steady_clock::now() + quiet_time;
   revisions_ = std::move(now);
   if (left_in_circle_ > 0 && !gone.empty()) left_in_circle_ = revisions_.size();  // their places have moved
   return gone;
+}
+
+/// New tracks may be the very ones that the person's word is about, as when a library is filled anew.
+void Reader::learn_once_library_is_quiet() {
+  if (!next_learning_ || std::chrono::steady_clock::now() < *next_learning_) return;
+  next_learning_.reset();
+  const auto& current = answerer();
+  if (current.word() == nullptr || current.word()->genres().empty()) return;
+  current.guesser()->learn(*current.word());
+  left_in_circle_ = revisions_.size();
 }
 
 Changes Reader::read_names() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 
 #include "collection/answerer.hpp"
@@ -39,6 +40,7 @@ class Reader {
 
   const collection::Answerer& answerer();
   std::vector<TrackId> look_for_changes();
+  void learn_once_library_is_quiet();
   Changes read_names();
   void add_row(library::Analysed& analysed, Changes& changes) const;
 
@@ -50,6 +52,7 @@ class Reader {
       answerer_;  ///< made late, since learning the person's genres takes time
 
   std::optional<std::int64_t> library_revision_;
+  std::optional<std::chrono::steady_clock::time_point> next_learning_;
   Revisions revisions_;
   std::deque<TrackId> changed_;  ///< tracks to read again
 

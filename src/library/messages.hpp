@@ -16,7 +16,12 @@ inline constexpr int playing_rate = 44100;              ///< Hz
 inline constexpr std::size_t largest_cover = 16 << 20;  ///< bytes
 
 struct Request {
-  enum class Purpose : std::uint8_t { scan, play, cover };
+  enum class Purpose : std::uint8_t {
+    scan,
+    play,
+    cover,
+    rest  ///< be ready to play, with no file open
+  };
 
   Purpose purpose = Purpose::scan;
   std::string path;

@@ -16,14 +16,23 @@ class Lanes {
   /// Waits for the reply.
   library::Reply ask(library::Request request);
 
+  /// Has a worker that was not asked anything for that long close its files.
+  void rest_after(std::chrono::seconds time);
+
  private:
+  using Clock = std::chrono::steady_clock;
+
   struct Lane {
     library::Workers worker{1};
     std::string path;  ///< of its last request
+    Clock::time_point last_used;
   };
 
-  std::list<Lane> take(const std::string& path);
-  void give_back(std::list<Lane>& lane);
+  using Taken = std::list<Lane>;  ///< just one
+
+  Taken take(std::list<Lane>::iterator lane);
+  library::Reply ask(Taken taken, library::Request request);
+  void give_back(Taken taken);
 
   std::size_t most_;
   std::mutex mutex_;

@@ -18,7 +18,7 @@ constexpr std::uint64_t sample_size = 2;  // bytes
 constexpr std::uint64_t frame_size = channels * sample_size;
 constexpr std::uint64_t header_size = 44;
 
-constexpr std::size_t sound_workers = 3;  // for a track, the next, and one that a browser is letting go
+constexpr std::size_t sound_workers = 2;  // for a track and the next
 constexpr std::size_t cover_workers = 2;
 
 std::uint64_t frames_in(double seconds) { return std::llround(seconds * rate); }
@@ -75,8 +75,9 @@ Player::Player() : parts_(std::make_unique<Parts>()) {}
 
 Player::~Player() = default;
 
-// The worker loads the decoders before it finds that there is no such file.
-void Player::warm_up() { parts_->sound.ask({.purpose = Request::Purpose::play}); }
+void Player::warm_up() { parts_->sound.ask({.purpose = Request::Purpose::rest}); }
+
+void Player::close_unused_files() { parts_->sound.rest_after(std::chrono::seconds(10)); }
 
 std::uint64_t Player::size(const Track& track) {
   if (is_midi(track)) throw Error(track.path + ": MIDI holds notes, and no sound to play");

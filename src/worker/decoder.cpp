@@ -64,11 +64,7 @@ void earmark_hear(const earmark::library::Request& request, earmark::library::Re
   av_log_set_level(AV_LOG_QUIET);
   av_max_alloc(largest_allocation);
 
-  if (request.purpose != Request::Purpose::scan) {
-    const auto bytes_of = request.purpose == Request::Purpose::play ? worker::frames_of : worker::cover_of;
-    reply.bytes = bytes_of(request, alive);
-    return;
-  }
+  if (request.purpose != Request::Purpose::scan) return worker::serve_player(request, reply, alive);
 
   static OpenFile kept;
   auto file = std::exchange(kept, {});

@@ -37,11 +37,8 @@ bool is_front_cover(const AVStream* stream) {
   return kind != nullptr && std::string_view(kind->value) == "Cover (front)";
 }
 
-}  // namespace
-
-std::string frames_of(const library::Request& request, void (*alive)()) {
-  static std::list<OpenFile> kept;  // the last used first
-
+/// Pairs of 16-bit samples, with the low byte first. There are fewer at the end of the file.
+std::string frames_of(const library::Request& request, std::list<OpenFile>& kept, void (*alive)()) {
   // The file is out of the list while it is read, so that a failure closes it.
   std::list<OpenFile> file;
   const auto is_wanted = [&](const OpenFile& one) {
@@ -67,6 +64,7 @@ std::string frames_of(const library::Request& request, void (*alive)()) {
   return bytes;
 }
 
+/// The front cover, or else the first picture.
 std::string cover_of(const library::Request& request, void (*alive)()) {
   const audio::Demuxer file(audio::Extent(request.path, alive), {});
   std::string_view best;
@@ -78,6 +76,16 @@ std::string cover_of(const library::Request& request, void (*alive)()) {
     if (best.empty()) best = bytes;
   }
   return std::string(best);
+}
+
+}  // namespace
+
+void serve_player(const library::Request& request, library::Reply& reply, void (*alive)()) {
+  using enum library::Request::Purpose;
+  static std::list<OpenFile> kept;  // the last used first
+  if (request.purpose == play) reply.bytes = frames_of(request, kept, alive);
+  if (request.purpose == cover) reply.bytes = cover_of(request, alive);
+  if (request.purpose == rest) kept.clear();
 }
 
 }  // namespace earmark::worker

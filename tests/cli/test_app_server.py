@@ -370,12 +370,9 @@ def test_new_music_is_picked_up_and_the_command_works_meanwhile(earmark, albums,
         until(lambda: app.tracks(q="unplugged"))  # unasked
         (earmark.folder / "unplugged/new.wav").write_bytes(song)
 
-        def has_the_rest():
-            app.post("scan")
-            app.settle()
-            return [track["seconds"] for track in app.tracks(q="unplugged")] == [7]
-
-        until(has_the_rest)
+        app.post("scan")
+        until(lambda: [track["seconds"] for track in app.tracks(q="unplugged")] == [7])
+        app.settle()
         assert app.id_of("moved.wav") == moved and app.get("state")["unreadable"] == 0
         app.get(f"tracks/{removed}", status=404)
 
@@ -397,11 +394,13 @@ def test_an_answer_shows_at_once_can_be_taken_back_and_outlives_a_kill(earmark, 
         ]
         assert app.post("correct/undo")["ids"] == [asked["id"]]
         assert app.get(f"tracks/{asked['id']}")["genre"]["label"] == "<b>Doom</b>"
-        review = app.get("review", keep=asked["id"])
+        review = app.get("review")
         assert review["meter"]["answers"] == 4 and review["labels"] == ["<b>Doom</b>"]
         assert asked["id"] not in [question["track"]["id"] for question in review["questions"]]
         other = review["questions"][-1]["track"]["id"]
-        assert app.get("review", keep=other)["questions"][0]["track"]["id"] == other
+        assert other not in [
+            question["track"]["id"] for question in app.get("review", skip=other)["questions"]
+        ]
         assert {example["label"] for example in app.get(f"tracks/{other}/why")["examples"]} == {"<b>Doom</b>"}
         app.post("correct", ids=[other], genre="Last")
     said = [track["yours"]["labels"] for track in earmark.lines("scan", albums) if track["yours"].get("said")]
@@ -436,6 +435,7 @@ def test_only_what_was_previewed_and_kept_is_written_and_it_can_be_undone(earmar
         assert app.post("tags/count", plan=preview["plan"], without=without)["files"] == 2
         assert genres() == {}
 
+        assert app.audio(dance["id"]).status == 200  # a file that is playing can be written
         app.post("tags/write", plan=preview["plan"], without=without)
         app.settle()
         assert genres() == {"dance/0.wav": b"My dance", "dance/1.wav": b"My dance"}
