@@ -106,7 +106,7 @@ class Source:
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
 
     def labelled(self) -> "Source":
-        return self.rows(self.targets.any(axis=1))
+        return self.rows(self.targets.sum(axis=1) > 0)
 
     def log_shares(self) -> Array:
         """With a tenth of the prior mixed in, so that a label which the source lacks must still be beaten."""

@@ -108,7 +108,6 @@ VAGUE = {
     "Blues": r"blues$",
     "Classical": r"classical$",
     "Electronic": r"(electronica?|electro|edm|dance)$",
-    "Folk": r"folk$",
     "Hip-Hop": r"(hip hop|rap)$|^rap ",
     "Jazz": r"jazz$",
     "Latin": r"^(latin|urbano|tropical)",

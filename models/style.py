@@ -22,6 +22,7 @@ INTERCEPT = 10  # a column so large that the penalty does not hold it back
 MOST_PER_ARTIST = 4  # clips' worth of weight
 TECHNO_WEIGHT = 0.25  # of a hard techno track, lest a twentieth of all music seem to be that
 FOLDS = 5
+LEAST_FILTERED = 0.015
 # What a style needs to be named.
 LEAST_TRACKS, LEAST_NAMED, LEAST_RIGHT = 15, 5, 0.7
 
@@ -77,7 +78,7 @@ def target_of(style: Style, musav: MusAV, truth: Array) -> Array:
     scores = musav.discogs.filter(regex=style.discogs)
     taught = (scores.max(axis=1) + scores.sum(axis=1).clip(upper=1)) / 2
     named, others = np.split(np.nan_to_num(truth), [len(taught)])
-    return np.r_[(1 - NAME_SHARE) * taught + NAME_SHARE * named, others]
+    return np.concatenate([(1 - NAME_SHARE) * taught + NAME_SHARE * named, others])
 
 
 def fit(x: Array, targets: Array, clips: pd.DataFrame) -> Array:
@@ -92,19 +93,27 @@ def fit(x: Array, targets: Array, clips: pd.DataFrame) -> Array:
     return np.asarray((1 - share) * ridge + share * np.transpose(logistic))
 
 
-def judge(label: str, scores: Array, truth: Array, clips: pd.DataFrame) -> bool:
+def judge(label: str, scores: Array, truth: Array, clips: pd.DataFrame, least: float) -> bool:
     """Prints the style's row of the card, and says whether it may be named."""
     weights = clips.weight.to_numpy()
     sure = (scores >= SURE) & clips.genre.isin(STYLES[label].genres).to_numpy()
     right = np.average(truth[sure], weights=weights[sure]) if sure.any() else 0
     is_named = truth.sum() >= LEAST_TRACKS and sure.sum() >= LEAST_NAMED and right >= LEAST_RIGHT
     recent = (clips.source == "MusAV").to_numpy()
+    taken = scores >= least
     print(
         f"| {label} | {truth.sum():.0f} | {roc_auc_score(truth, scores, sample_weight=weights):.2f} "
         f"| {truth[recent].sum():.0f} | {roc_auc_score(truth[recent], scores[recent]):.2f} "
+        f"| {np.average(truth[taken], weights=weights[taken]):.0%} | {taken[truth == 1].mean():.0%} "
         f"| {sure.sum()} | {right:.0%} | {'yes' if is_named else ''} |"
     )
     return bool(is_named)
+
+
+def least_for_filters(scores: Array, truth: Array, clips: pd.DataFrame) -> float:
+    """The score that a few in a hundred of MusAV's clips reach: twice as many as have the style, or more."""
+    recent = (clips.source == "MusAV").to_numpy()
+    return float(np.quantile(scores[recent], 1 - max(2 * truth[recent].mean(), LEAST_FILTERED)))
 
 
 def build(basis: Basis, musav: MusAV, heard: dict[str, Heard], genres: dict[str, Array]) -> None:
@@ -120,15 +129,17 @@ def build(basis: Basis, musav: MusAV, heard: dict[str, Heard], genres: dict[str,
     matrix = fit(x, targets, clips)
 
     limits = []
-    print("| style | tracks | AUC | tracks of MusAV | AUC there | would be named | right | is named |")
+    print("style, tracks, AUC, the same of MusAV, a filter's precision and recall, sure, right, is named")
     for i, (label, style) in enumerate(STYLES.items()):
         known = ~np.isnan(truths[label])
         held_out, truth = odds[known, i], truths[label][known]
         slope, shift = platt_scaling(held_out, truth, clips.weight.to_numpy()[known])
         matrix[:, i] *= slope
         matrix[-1, i] += shift / INTERCEPT
-        is_named = judge(label, expit(slope * held_out + shift), truth, clips[known])
-        limits.append({"named": is_named, "genres": style.genres, "tempo": style.tempo})
+        scores = expit(slope * held_out + shift)
+        least = least_for_filters(scores, truth, clips[known])
+        is_named = judge(label, scores, truth, clips[known], least)
+        limits.append({"named": is_named, "ranked_from": least, "genres": style.genres, "tempo": style.tempo})
 
     write_model(
         "style",

@@ -27,6 +27,7 @@ struct Summary {
   Guess genre_guess;                ///< the best, sure or not; no label if there is none
   bool genre_is_said = false;
   std::vector<std::string> styles, moods;
+  std::vector<std::string> filter_styles;  ///< its styles, and those that are scores alone and high
   Mixing mixing;
 };
 

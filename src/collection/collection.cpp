@@ -45,7 +45,7 @@ class Matcher {
   bool needs_answers() const { return !query_.labels.empty() || !query_.ranges.empty(); }
 
   bool matches(const Track& track) const {
-    const auto is_sure = [&](const collection::Label& label) { return label.is_sure(track.predictions); };
+    const auto is_sure = [&](const collection::Label& label) { return label.fits(track.predictions); };
     const auto is_in_range = [&](const Query::Range& range) {
       const auto* answer = track.predictions.find(range.model);
       return answer != nullptr && answer->number >= range.least && answer->number <= range.most;

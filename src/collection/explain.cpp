@@ -83,7 +83,7 @@ void compare(Explanation& out, const std::string& like, const std::vector<Model>
   if (!label) label = collection::Label::find(models, models, like);
   const auto key = label_key(like);
   const auto has_label = [&](const Track& other) {
-    if (label) return label->is_sure(other.predictions);
+    if (label) return label->fits(other.predictions);
     return std::ranges::count(tagfile::split_values({&other.genre_tag, 1}), key, label_key) > 0;
   };
   const collection::Excludes excludes(settings);

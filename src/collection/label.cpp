@@ -9,7 +9,7 @@
 namespace earmark::collection {
 
 Label::Label(const std::vector<Model>& models, std::size_t model, std::size_t label)
-    : model_(model), exclusive_(models[model].definition().exclusive), members_(models[model].family(label)) {
+    : model_(model), definition_(&models[model].definition()), members_(models[model].family(label)) {
   for (const auto member : members_) names_.push_back(models[model].labels()[member]);
 }
 
@@ -34,16 +34,31 @@ float Label::score(const Answers& answers) const {
   return sum;
 }
 
-bool Label::is_sure(const Answers& answers) const {
+bool Label::fits(const Answers& answers) const {
   const auto& prediction = answers[model_];
-  return prediction &&
-         std::ranges::any_of(prediction->labels, [&](const Guess& guess) { return includes(guess); });
+  if (!prediction) return false;
+  return std::ranges::any_of(prediction->labels, [&](const Guess& guess) { return includes(guess); }) ||
+         model::ranks_high(*definition_, members_[0], score(answers));
 }
 
 bool Label::is_likely(const Answers& answers) const {
   const auto& prediction = answers[model_];
-  const bool is_best = exclusive_ && prediction && prediction->familiar && includes(prediction->best);
-  return is_best || is_sure(answers) || score(answers) > 0.5;
+  const bool is_best =
+      definition_->exclusive && prediction && prediction->familiar && includes(prediction->best);
+  return is_best || fits(answers) || score(answers) > 0.5;
+}
+
+std::vector<std::string> fitting_labels(const std::vector<Model>& models, std::string_view name,
+                                        const Answers& answers) {
+  std::vector<std::string> labels;
+  const auto* answer = answers.find(name);
+  if (answer == nullptr || !answer->familiar) return labels;
+  for (const auto& guess : answer->labels) labels.push_back(guess.label);
+  const auto& model = models[place_of_model(models, name)].definition();
+  for (std::size_t i = 0; i < answer->scores.size(); ++i) {
+    if (model::ranks_high(model, i, answer->scores[i])) labels.push_back(model.labels[i]);
+  }
+  return labels;
 }
 
 std::string label_list(std::span<const Model> models) {

@@ -20,19 +20,25 @@ class Label {
 
   // These take the answers of `models`.
   float score(const Answers& answers) const;
-  bool is_sure(const Answers& answers) const;
 
-  /// Whether it is sure, or the best guess of a model that picks one label, or more likely than not.
+  /// Whether a filter takes the track: the label is sure or, if it is a score alone, that score is high.
+  bool fits(const Answers& answers) const;
+
+  /// Whether it fits, or is the best guess of a model that picks one label, or more likely than not.
   bool is_likely(const Answers& answers) const;
 
  private:
   bool includes(const Guess& guess) const;
 
   std::size_t model_;
-  bool exclusive_;
+  const model::Definition* definition_;
   std::vector<std::size_t> members_;  ///< itself first
   std::vector<std::string> names_;
 };
+
+/// The labels of the model with this name that fit a track, as for Label::fits.
+std::vector<std::string> fitting_labels(const std::vector<Model>& models, std::string_view name,
+                                        const Answers& answers);
 
 /// "Ambient, Blues, ...".
 std::string label_list(std::span<const Model> models);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collection/label.hpp"
 #include "earmark/scan.hpp"
 
 namespace earmark::index {
@@ -103,7 +104,9 @@ Changes Reader::read(std::span<const TrackId> ids) {
 
 void Reader::add_row(library::Analysed& analysed, Changes& changes) const {
   if (excludes_.match(analysed.track.path)) return changes.gone.push_back(analysed.track.id);
+  auto styles = collection::fitting_labels(models(), "style", analysed.track.predictions);
   changes.rows.emplace_back(std::move(analysed.track), analysed.medium == features::Medium::midi);
+  changes.rows.back().summary.filter_styles = std::move(styles);
 }
 
 }  // namespace earmark::index

@@ -31,8 +31,8 @@ std::vector<std::string> labels_in(const Prediction* prediction) {
 auto shown_answers(const Summary& summary) {
   const auto& mixing = summary.mixing;
   return std::tuple(std::tie(summary.genres, summary.genre_guess.label, summary.genre_is_said, summary.styles,
-                             summary.moods, mixing.bpm, mixing.key, mixing.energy, mixing.bpm_is_sure,
-                             mixing.key_is_sure, summary.track.music),
+                             summary.filter_styles, summary.moods, mixing.bpm, mixing.key, mixing.energy,
+                             mixing.bpm_is_sure, mixing.key_is_sure, summary.track.music),
                     static_cast<int>(100 * summary.genre_guess.confidence));
 }
 

@@ -128,7 +128,7 @@ bool Matcher::matches(const Row& row) {
   if (filter_.bpm && !(bpm && has_tempo(*filter_.bpm, *bpm))) return false;
   if (filter_.energy && !(energy >= filter_.energy->least && energy <= filter_.energy->most)) return false;
   const auto has_word = [&](const std::string& word) { return row.text().find(word) != std::string::npos; };
-  return has_label(summary.genres, genre_key_) && has_label(summary.styles, style_key_) &&
+  return has_label(summary.genres, genre_key_) && has_label(summary.filter_styles, style_key_) &&
          has_label(summary.moods, mood_key_) && std::ranges::all_of(words_, has_word);
 }
 

@@ -130,7 +130,7 @@ Facets Table::facets() const {
   for (const auto* row : readable_) {
     const auto& summary = row->summary;
     genres.add(summary.genres);
-    styles.add(summary.styles);
+    styles.add(summary.filter_styles);
     moods.add(summary.moods);
     if (row->is_unsure()) ++facets.unsure;
     if (!summary.mixing.key || !summary.mixing.key_is_sure) continue;

@@ -12,6 +12,7 @@ namespace earmark::model {
 /// its least and its most, or empty.
 struct Limit {
   bool named = true;                ///< false for a score alone, which ranks tracks and is never sure
+  float ranked_from = 0;            ///< for such a label, the score from which a filter takes a track
   std::vector<std::string> genres;  ///< those that it goes with; empty for any
   std::vector<float> tempo;         ///< its usual range, in BPM
   std::vector<float> energy;        ///< where it may be named
@@ -19,6 +20,7 @@ struct Limit {
 
   void fields(auto&& field) {
     field("named", named);
+    field("ranked_from", ranked_from);
     field("genres", genres);
     field("tempo", tempo);
     field("energy", energy);
@@ -78,6 +80,9 @@ Prediction decide(const Definition& model, const Vector& scores, bool familiar);
 
 /// False for a label that is a score alone.
 bool can_name(const Definition& model, std::string_view label);
+
+/// Whether the label is a score alone, and this score is high enough for a filter.
+bool ranks_high(const Definition& model, std::size_t label, float score);
 
 /// The label that heads this one's family, which may be itself.
 Index family_of(const Definition& model, Index label);

@@ -89,6 +89,9 @@ constexpr Index most_profiles = 200;  // of each label
 constexpr float close = 0.8f;
 constexpr float loosest = 0.74f;
 constexpr float share_unlike = 0.1f;
+// The genre model's doubts are about what people would call a track. Without some of them, genres lie further
+// apart.
+constexpr float sharpness = 1.2f;
 
 /// The profiles that lie within `least` of a centre.
 struct Region {
@@ -128,6 +131,8 @@ void add_regions(const Matrix& profiles, std::vector<Region>& regions) {
 
 Scorer genre_gate(const Definition& genres, const Table& table, const Truth& truth, const Indices& examples) {
   Scorer gate = genres.scorer;
+  const Index count = std::ssize(genres.labels);
+  gate.stages.emplace_back(Scale{.scale = Vector::Constant(count, sharpness), .shift = Vector::Zero(count)});
   gate.stages.emplace_back(Softmax{});
   gate.stages.emplace_back(SquareRoot{});
 
@@ -142,7 +147,7 @@ Scorer genre_gate(const Definition& genres, const Table& table, const Truth& tru
     if (!own.empty()) add_regions(gate.score(table.subset(Random(1).sample(own, most_profiles))), regions);
   }
 
-  Linear margins{.weights = Matrix(genres.labels.size(), regions.size()), .bias = Vector(regions.size())};
+  Linear margins{.weights = Matrix(count, regions.size()), .bias = Vector(regions.size())};
   for (Index i = 0; i < std::ssize(regions); ++i) {
     margins.weights.col(i) = regions[i].centre;
     margins.bias[i] = -regions[i].least;

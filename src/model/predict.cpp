@@ -41,6 +41,11 @@ bool can_name(const Definition& model, std::string_view label) {
   return place >= std::ssize(model.limits) || model.limits[place].named;
 }
 
+bool ranks_high(const Definition& model, std::size_t label, float score) {
+  return label < model.limits.size() && !model.limits[label].named &&
+         score >= model.limits[label].ranked_from;
+}
+
 Index family_of(const Definition& model, Index label) {
   return model.families.empty() ? label : model.families[label];
 }

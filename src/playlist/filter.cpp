@@ -51,7 +51,7 @@ bool Filter::has_measures(const Track& track) const {
 
 std::optional<float> Filter::score(const Label& label, const Answers& answers) const {
   const float score = label.score(answers);
-  if (request_.min_score ? score >= *request_.min_score : label.is_sure(answers)) return score;
+  if (request_.min_score ? score >= *request_.min_score : label.fits(answers)) return score;
   return {};
 }
 

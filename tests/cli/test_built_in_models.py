@@ -34,6 +34,15 @@ def test_answers_on_real_music_are_right_and_agree(earmark, shared):
         moods |= own
     assert moods >= {"Happy", "Relaxing", "Driving", "Aggressive"}
 
+    # A style that is a score alone is never a label, and still fills a playlist.
+    assert not any("Boom Bap" in track["style"]["labels"] for track in tracks)
+    songs = [
+        line
+        for line in earmark("playlist", "--style", "boom bap", "-o", "-").stdout.split()
+        if ".mp3" in line
+    ]
+    assert "/hiphop/" in songs[0] and len(songs) <= 5
+
 
 @pytest.mark.parametrize("width", [80, 100])
 def test_a_narrow_table_has_every_answer_whole_on_one_line(earmark, crates, width):
