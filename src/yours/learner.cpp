@@ -23,6 +23,9 @@ constexpr std::size_t tags_for_each_stale = 50;  // so 2% of the bulk's tags may
 constexpr float noise_alone = 0.15f;
 constexpr float noise_beside_bulk = 0.5f;  // where one answer must not undo a thousand
 
+constexpr float weight_of_start = 20;    // it adds this, over the number of examples, to their noise
+constexpr float own_label_exponent = 8;  // so that a tenth of examples with other labels halves that
+
 constexpr float learnt_sharpness = 1.6f;  // what is usual; a starting guess is calibrated as it is, at 1
 constexpr float examples_to_learn = 10;   // at which the usual sharpness is half way between the two
 
@@ -30,6 +33,19 @@ Belief usual_sharpness(const Lessons& lessons) {
   if (lessons.starts.isZero()) return {.sharpness = learnt_sharpness};
   const auto count = static_cast<float>(lessons.starts.rows());
   return {.sharpness = std::lerp(1.f, learnt_sharpness, count / (count + examples_to_learn))};
+}
+
+/// A few answers are weak evidence beside the genre model, if it knows their labels. Other labels have only
+/// them.
+float noise_among(const std::vector<Example>& examples, const Start& start) {
+  if (examples.empty()) return noise_alone;
+  const Vector shares = start.shares.colwise().sum();
+  const auto is_known = [&](const Example& example) {
+    return std::ranges::all_of(example.evidence->is, [&](int label) { return shares[label] > 0; });
+  };
+  const auto count = static_cast<float>(examples.size());
+  const float known = static_cast<float>(std::ranges::count_if(examples, is_known)) / count;
+  return noise_alone + std::pow(known, own_label_exponent) * weight_of_start / count;
 }
 
 /// A hash for each example, which changes with what was said.
@@ -202,7 +218,8 @@ void Learner::fit_recent(const std::vector<Example>& examples) {
   drop_unheard(used, sounds);
   Matrix points = embedding_.apply(sounds.rows);
   Matrix starts = starts_of(sounds.rows, points);
-  const auto lessons = lessons_of(used, std::move(points), std::move(starts), noise());
+  noise_ = bulk_ ? noise_beside_bulk : noise_among(used, start_);
+  const auto lessons = lessons_of(used, std::move(points), std::move(starts), noise_);
   fit_ = fit_exactly(lessons);
   calibrate(fit_, used, lessons, bulk_ ? Belief() : usual_sharpness(lessons));
   record_ = record_of(fit_, used);
@@ -220,8 +237,6 @@ Matrix Learner::starts_of(const Matrix& sounds, const Matrix& points) const {
   }
   return starts;
 }
-
-float Learner::noise() const { return bulk_ ? noise_beside_bulk : noise_alone; }
 
 Record Learner::record() const {
   if (!bulk_) return record_;

@@ -63,7 +63,7 @@ class Learner : public word::Guesser {
   const std::vector<Example>& examples() const { return examples_; }
   const Votes& votes() const { return votes_; }
   const Fit& fit() const { return fit_; }
-  float noise() const;  ///< the variance of a correction
+  float noise() const { return noise_; }  ///< the variance of a correction
   Record record() const;
 
   /// Of a sample of the library.
@@ -103,6 +103,7 @@ class Learner : public word::Guesser {
   Key bulk_key_ = 0;     ///< of its cache
   Indices bulk_places_;  ///< of its labels among `labels_`; -1 for one that has gone
   Embedding embedding_;
+  float noise_ = 1;
   Fit fit_;
   Record record_;
   Votes votes_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/indices.hpp"
+#include "learn/solve.hpp"
 
 namespace earmark::yours {
 namespace {
@@ -12,6 +13,9 @@ constexpr std::size_t fewest_tagged = 200;  // of those, since a tag may be wron
 constexpr Index most_compared = 700;        // the least sure of the candidates
 constexpr float same_artist = 0.3f;    // what is left of a question's worth once its artist is asked about
 constexpr float asked_before = 0.01f;  // and once something was said of its album
+
+// While the learner trusts answers less than this, the same kind of music would be asked about again.
+constexpr float most_noise = 0.5f;
 
 constexpr std::size_t most_guesses = 9;
 constexpr float least_built_in_guess = 0.02f;
@@ -33,11 +37,18 @@ Vector doubts_of(const Survey& survey, const Learner& learner) {
 }
 
 /// Between some rows of the survey, given the examples.
-Matrix posterior_covariance(const Survey& survey, const Indices& rows, const Fit& fit) {
+Matrix posterior_covariance(const Survey& survey, const Indices& rows, const Learner& learner) {
+  const auto& fit = learner.fit();
   const Matrix points = survey.opinion.points(rows, Eigen::all);
   Matrix covariance = kernel(points, points);
   if (fit.root.size() == 0) return covariance;
-  const Matrix explained = product(Matrix(survey.opinion.similarities(rows, Eigen::all)), fit.root);
+  Matrix root = fit.root;
+  if (learner.noise() > most_noise) {
+    Matrix among_examples = kernel(fit.regression.support, fit.regression.support);
+    among_examples.diagonal().array() += most_noise;
+    root = learn::inverse_root(std::move(among_examples));
+  }
+  const Matrix explained = product(Matrix(survey.opinion.similarities(rows, Eigen::all)), root);
   covariance -= row_products(explained, explained);
   return covariance;
 }
@@ -91,7 +102,8 @@ Indices most_useful(const Survey& survey, const Learner& learner, std::size_t co
   rows.resize(std::min(rows.size(), std::max<std::size_t>(most_compared, count)));
   if (rows.empty()) return {};
 
-  Matrix covariance = posterior_covariance(survey, rows, learner.fit());
+  Matrix covariance = posterior_covariance(survey, rows, learner);
+  const float noise = std::min(learner.noise(), most_noise);
   Vector doubts = all_doubts(rows);
   Indices chosen;
   while (chosen.size() < std::min(count, rows.size())) {
@@ -99,8 +111,7 @@ Indices most_useful(const Survey& survey, const Learner& learner, std::size_t co
     float most = -1;
     for (Index i = 0; i < doubts.size(); ++i) {
       if (doubts[i] == 0) continue;
-      const float gain =
-          doubts[i] * covariance.row(i).cwiseAbs2().dot(doubts) / (covariance(i, i) + learner.noise());
+      const float gain = doubts[i] * covariance.row(i).cwiseAbs2().dot(doubts) / (covariance(i, i) + noise);
       if (gain <= most) continue;
       best = i;
       most = gain;
@@ -110,7 +121,7 @@ Indices most_useful(const Survey& survey, const Learner& learner, std::size_t co
     // An answer lowers the variance by the same amount, whatever it is.
     const Vector column = covariance.row(best);
     for (Index i = 0; i < doubts.size(); ++i) {
-      covariance.row(i) -= column[i] / (column[best] + learner.noise()) * column;
+      covariance.row(i) -= column[i] / (column[best] + noise) * column;
       const bool shares_artist = survey.tracks[rows[i]]->group() == survey.tracks[rows[best]]->group();
       if (shares_artist && doubts[i] > 0) doubts[i] = std::max(same_artist * doubts[i], 1e-8f);
     }
