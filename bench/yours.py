@@ -83,6 +83,7 @@ def library_of(tags: dict[str, tuple[str, str, str]]) -> Path:
     path = FOLDER / "library.db"
     with closing(sqlite3.connect(SCANNED)) as scanned, closing(sqlite3.connect(path)) as library, library:
         scanned.backup(library)
+        library.execute("PRAGMA foreign_keys = ON")
         for track_id, file in library.execute("SELECT id, path FROM tracks").fetchall():
             if names := tags.get(os.fsdecode(file or b"")):
                 library.execute(

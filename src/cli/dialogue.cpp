@@ -3,18 +3,30 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
+#include <thread>
 
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
 #include "earmark/word.hpp"
 #include "os/keyboard.hpp"
+#include "os/serving.hpp"
 
 namespace earmark::cli {
 namespace {
 
 constexpr std::string_view keys =
     "1-9 accept a guess   t type a genre   n none   x not the first guess\n"
-    "a album or track     s skip           u take back   q quit\n";
+    "p play   a album or track   s skip   u take back   q quit\n";
+
+/// In the desktop's player, which it does not wait for. False if that fails at once.
+bool play(const std::string& path) {
+  constexpr std::chrono::milliseconds patience(300);
+  std::packaged_task<bool(std::string)> open(os::open_in_browser);
+  auto opened = open.get_future();
+  std::thread(std::move(open), path).detach();
+  return opened.wait_for(patience) == std::future_status::timeout || opened.get();
+}
 
 class Dialogue {
  public:
@@ -81,6 +93,9 @@ class Dialogue {
       case 'x':
         if (question.guesses.empty()) break;
         return record(question, ids, "not " + quoted(question.guesses.front()));
+      case 'p':
+        print(play(question.track.path) ? "playing\n" : "no player would open it; earmark app has its own\n");
+        return false;
       case 'a':
         whole_album = !whole_album;
         print("\n");

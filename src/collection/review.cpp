@@ -129,7 +129,7 @@ std::vector<Question> Review::questions(std::size_t count, std::span<const Track
     if (left_out.contains(track.album_or_self()) || left_out.contains(track.recording)) return false;
     return parts_->is_wanted(learner.library().file_of(track.id).real_path);
   };
-  const auto survey = survey_of(learner, candidates(learner, may_ask));
+  const auto survey = survey_of(learner, candidates(learner, count, may_ask));
 
   return parts_->questions_at(most_useful(survey, learner, count), survey, learner);
 }

@@ -12,6 +12,8 @@
 namespace earmark::yours {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr int version = 1;  // raise it when the method or a record changes
 constexpr std::size_t largest_file = 1 << 30;
 
@@ -65,6 +67,8 @@ std::optional<std::string> Cache::read() const {
 
 void Cache::write(std::string_view body) const {
   failure_of([&] { write_file(path_, first_line(body).append(body)); });
+  std::error_code ignored;
+  fs::permissions(path_, fs::perms::owner_read | fs::perms::owner_write, ignored);  // as the library's
 }
 
 }  // namespace earmark::yours

@@ -48,10 +48,11 @@ float noise_among(const std::vector<Example>& examples, const Start& start) {
   return noise_alone + std::pow(known, own_label_exponent) * weight_of_start / count;
 }
 
-/// A hash for each example, which changes with what was said.
+/// A hash for each example, which changes with what was said. Only its low bits do, so that the hashes keep
+/// the order of the recordings, in which they are quick to look up.
 std::vector<Key> keys_of(const std::vector<Example>& examples, const word::Labels& labels) {
   std::vector<Key> label_keys;
-  for (const auto& label : labels) label_keys.push_back(hashed(label));
+  for (const auto& label : labels) label_keys.push_back(static_cast<std::uint32_t>(hashed(label)));
   std::vector<Key> keys;
   for (const auto& example : examples) {
     auto key = static_cast<Key>(example.track->recording);
@@ -91,7 +92,7 @@ std::optional<std::vector<Example>> missing_from(const Bulk& bulk, const std::ve
 }  // namespace
 
 void Learner::learn(const word::Store& store) {
-  if (!source_) source_ = std::make_unique<Source>(settings_, genre_);
+  if (!source_) source_ = std::make_unique<Source>(settings_, genre_among(models_));
   store_ = &store;
   const auto library_revision = library().outside_revision();
   if (store_revision_ == store.revision() && library_revision_ == library_revision) return;
@@ -106,7 +107,7 @@ void Learner::learn(const word::Store& store) {
   ++generation_;
   examples_ = examples_in(roster_, store);
   labels_ = store.genres();
-  start_ = Start::of(labels_, store.list(), genre_);
+  start_ = Start::of(labels_, store.list(), genre());
   votes_ = Votes(examples_);
   if (examples_.size() > most_alone && !labels_.empty()) {
     fit_recent(thinned(update_bulk(), most_recent));
@@ -129,7 +130,7 @@ const Embedding& Learner::own_embedding() {
 
 /// Gives the examples that it lacks.
 std::vector<Example> Learner::update_bulk() {
-  const Cache cache(settings_, "yours", genre_, store_->list());
+  const Cache cache(settings_, "yours", genre(), store_->list());
   const auto keys = keys_of(examples_, labels_);
   std::optional<std::vector<Example>> missing;
   if (bulk_ && bulk_key_ == cache.key()) missing = missing_from(*bulk_, examples_, keys);
@@ -259,7 +260,7 @@ std::vector<Prediction> Learner::guess(std::span<const library::Analysed* const>
     const auto& analysis = analysed->analyses[0];
     features.push_back(analysis ? std::span(analysis->dense) : std::span<const float>());
   }
-  const auto sounds = sounds_of(features, genre_);
+  const auto sounds = sounds_of(features, genre());
   auto probabilities = opinion_of(sounds.rows).probabilities;
   const model::Definition rule{.labels = labels_,
                                .threshold = Model::built_in("genre").definition().threshold};

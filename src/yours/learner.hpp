@@ -35,8 +35,8 @@ struct Bulk {
 class Learner : public word::Guesser {
  public:
   /// It does nothing until it is asked to learn.
-  Learner(Settings settings, const std::vector<Model>& models)
-      : settings_(std::move(settings)), genre_(genre_among(models)) {}
+  Learner(Settings settings, std::vector<Model> models)
+      : settings_(std::move(settings)), models_(std::move(models)) {}
 
   /// It is quick if neither the store nor the library has changed.
   void learn(const word::Store& store) override;
@@ -55,7 +55,7 @@ class Learner : public word::Guesser {
   Opinion opinion_of(const Matrix& sounds) const;
 
   const Settings& settings() const { return settings_; }
-  const Model& genre() const { return genre_; }
+  const Model& genre() const { return source_->genre; }
   const word::Store& store() const { return *store_; }
   library::Library& library() { return source_->library; }
   SoundReader& reader() { return source_->reader; }
@@ -65,6 +65,7 @@ class Learner : public word::Guesser {
   const Fit& fit() const { return fit_; }
   float noise() const { return noise_; }  ///< the variance of a correction
   Record record() const;
+  bool has_bulk() const { return bulk_.has_value(); }
 
   /// Of a sample of the library.
   const Embedding& own_embedding();
@@ -74,8 +75,10 @@ class Learner : public word::Guesser {
 
  private:
   struct Source {
-    Source(const Settings& settings, const Model& genre) : library(settings), reader(library, genre) {}
+    Source(const Settings& settings, Model model)
+        : genre(std::move(model)), library(settings), reader(library, genre) {}
 
+    Model genre;
     library::Library library;
     SoundReader reader;
   };
@@ -87,7 +90,7 @@ class Learner : public word::Guesser {
   Matrix starts_of(const Matrix& sounds, const Matrix& points) const;
 
   Settings settings_;
-  Model genre_;
+  std::vector<Model> models_;
   std::unique_ptr<Source> source_;
   const word::Store* store_ = nullptr;
   std::optional<std::int64_t> store_revision_;

@@ -8,9 +8,18 @@
 namespace earmark::yours {
 namespace {
 
-constexpr std::size_t most_candidates = 1200;
-constexpr std::size_t fewest_tagged = 200;  // of those, since a tag may be wrong
-constexpr Index most_compared = 700;        // the least sure of the candidates
+/// How many tracks are weighed.
+struct Effort {
+  std::size_t candidates;
+  std::size_t tagged;    ///< places among those that are kept for tracks with a tag, which may be wrong
+  std::size_t compared;  ///< the least sure of the candidates
+};
+
+constexpr Effort usual_effort = {.candidates = 1200, .tagged = 200, .compared = 700};
+constexpr Effort effort_with_bulk = {.candidates = 500, .tagged = 80, .compared = 300};  // each costs more
+
+Effort effort_of(const Learner& learner) { return learner.has_bulk() ? effort_with_bulk : usual_effort; }
+
 constexpr float same_artist = 0.3f;    // what is left of a question's worth once its artist is asked about
 constexpr float asked_before = 0.01f;  // and once something was said of its album
 
@@ -72,7 +81,7 @@ bool is_answered(const Roster::Entry& track, const word::Store& store) {
   return example.evidence != nullptr && !example.is_tag() && example.names_genre();
 }
 
-std::vector<const Roster::Entry*> candidates(const Learner& learner,
+std::vector<const Roster::Entry*> candidates(const Learner& learner, std::size_t count,
                                              const std::function<bool(const Roster::Entry&)>& may_ask) {
   std::vector<const Roster::Entry*> chosen;
   std::unordered_set<Key> albums;
@@ -89,8 +98,10 @@ std::vector<const Roster::Entry*> candidates(const Learner& learner,
       recordings.insert(track.recording);
     }
   };
-  add(false, most_candidates - fewest_tagged);
-  add(true, most_candidates);
+  const auto effort = effort_of(learner);
+  const auto most = std::max(effort.candidates, 2 * count);
+  add(false, most - effort.tagged);
+  add(true, most);
   return chosen;
 }
 
@@ -99,7 +110,7 @@ Indices most_useful(const Survey& survey, const Learner& learner, std::size_t co
   Indices rows = first_indices(all_doubts.size());
   std::erase_if(rows, [&](Index row) { return all_doubts[row] == 0; });
   std::ranges::stable_sort(rows, std::greater(), [&](Index row) { return all_doubts[row]; });
-  rows.resize(std::min(rows.size(), std::max<std::size_t>(most_compared, count)));
+  rows.resize(std::min(rows.size(), std::max(effort_of(learner).compared, count)));
   if (rows.empty()) return {};
 
   Matrix covariance = posterior_covariance(survey, rows, learner);

@@ -19,8 +19,9 @@ Survey survey_of(Learner& learner, std::vector<const Roster::Entry*> tracks);
 /// Whether the person has settled the track's genre.
 bool is_answered(const Roster::Entry& track, const word::Store& store);
 
-/// A sample of the tracks that are not answered, with one for each album, and mostly from those with no tag.
-std::vector<const Roster::Entry*> candidates(const Learner& learner,
+/// A sample of the tracks that are not answered, enough for `count` questions. It has one for each album,
+/// mostly from those with no tag.
+std::vector<const Roster::Entry*> candidates(const Learner& learner, std::size_t count,
                                              const std::function<bool(const Roster::Entry&)>& may_ask);
 
 /// Rows of the survey. Each in turn is the one whose answer would most lower the variance over the tracks

@@ -129,7 +129,7 @@ def test_the_library_page_counts_as_a_scan_does_and_finds_a_wrong_tag(earmark, v
     page = visit("page.html")
 
     expect(section(page, "Tags to check").locator(".facts")).to_contain_text(
-        ["tagged Smooth Jazz, sounds like Metal"]
+        ["tagged Smooth Jazz, sounds like Hard Rock"]
     )
     expect(section(page, "Tags to check").locator(".track")).to_have_count(1)
     before = picture(page)
