@@ -163,7 +163,9 @@ class Judge {
   /// By its sound, and by the tags of the artist's other lots.
   Vector probabilities_of(Index row) const {
     Tally others;
-    for (const auto& other : std::ranges::equal_range(all_.lots, all_.lots[row].group, {}, &Lot::group)) {
+    const auto first = std::ranges::lower_bound(all_.lots, all_.lots[row].group, {}, &Lot::group);
+    const auto end = std::ranges::upper_bound(all_.lots, all_.lots[row].group, {}, &Lot::group);
+    for (const auto& other : std::span(first, end)) {
       if (&other == &all_.lots[row]) continue;
       for (const int label : other.labels) others.add(label, static_cast<float>(other.ids.size()));
     }

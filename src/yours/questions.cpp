@@ -160,7 +160,7 @@ std::vector<Guess> guesses_for(const Survey& survey, Index row, const Learner& l
   const auto is_own_and_fair = [&](const Guess& guess) {
     return guess.confidence >= fair_guess && std::ranges::count(store.genres(), guess.label) > 0;
   };
-  std::ranges::stable_partition(guesses, is_own_and_fair);
+  std::stable_partition(guesses.begin(), guesses.end(), is_own_and_fair);
   guesses.resize(std::min(guesses.size(), most_guesses));
   return guesses;
 }
