@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import shutil
 import subprocess
 import wave
 from contextlib import suppress
@@ -171,3 +172,11 @@ def song(tmp_path_factory):
     ffmpeg("-i", mono, "-ac", 2, "a.wav", cwd=folder)
     ffmpeg("-i", "a.wav", "a.mp3", "a.flac", "a.m4a", cwd=folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))

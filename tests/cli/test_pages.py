@@ -8,15 +8,9 @@ from urllib.parse import unquote_to_bytes
 import numpy as np
 import pytest
 from conftest import ffmpeg, tune, write_number_model, write_wav
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -16,9 +16,12 @@ async function takeBack() {
 
 /** @type {(selection: Api.Selection, correction: Api.Correction) => Promise<void>} */
 export async function correct(selection, correction) {
-  const { count } = await post("correct", { ...selection, ...correction });
+  const { count, failures } = await post("correct", { ...selection, ...correction });
   const tracks = counted(count, "track");
-  toast(correction.clear ? `Forgot what you said of ${tracks}.` : `Corrected ${tracks}.`, { onUndo: takeBack });
+  const done = correction.clear ? `Forgot what you said of ${tracks}.` : `Corrected ${tracks}.`;
+  const trouble =
+    failures.length > 0 ? ` ${counted(failures.length, "track")} could not be, such as ${failures[0]}` : "";
+  toast(done + trouble, { onUndo: takeBack, failed: failures.length > 0 });
   await refresh();
 }
 

@@ -3,7 +3,8 @@
 import { hashOf } from "../shared/colours.js";
 import { h } from "../shared/dom.js";
 
-const patterns = 8; // as in screens.css
+const patterns = 8; // as in styles/covers.css
+const hues = [0, 20, 40, 55, 165, 185, 205, 230, 250, 270, 290, 310, 335]; // with no yellows, which are muddy when dark
 const scrollDelay = 100; // ms; a cover that scrolls by sooner is never fetched
 
 /** @type {Map<number, boolean>} */
@@ -15,7 +16,7 @@ const hasPicture = new Map();
  */
 export function cover(albumId, trackId) {
   const hash = hashOf(`${albumId} album`);
-  const style = { "--hue": String(hash % 360), "--turn": `${90 * ((hash >>> 20) % 4)}deg` };
+  const style = { "--hue": String(hues[(hash >>> 4) % hues.length]), "--turn": `${90 * ((hash >>> 20) % 4)}deg` };
   const element = h(`span.cover.pattern-${(hash >>> 12) % patterns}`, { style });
   const id = trackId ?? albumId;
   function fetchPicture() {

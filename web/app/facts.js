@@ -22,11 +22,18 @@ export function genreOf({ genre, music }) {
 }
 
 /** @param {Api.Track} track */
-export const tempoOf = ({ bpm }) => (bpm == null ? "" : h("span", { title: `${bpm} BPM` }, bpm.toFixed(0)));
+export function tempoOf({ bpm, bpm_sure }, digits = 0) {
+  if (bpm == null) return "";
+  const title = `${bpm_sure ? "" : "Unsure: "}${bpm} BPM`;
+  return h(bpm_sure ? "span" : "span.doubted", { title }, bpm.toFixed(digits));
+}
 
 /** @param {Api.Track} track */
-export const keyOf = ({ key, camelot }) =>
-  key && h("span.key", { style: { "--colour": keyColour(camelot) } }, h("b", camelot), ` ${key}`);
+export function keyOf({ key, camelot, key_sure }) {
+  if (!key) return "";
+  if (!key_sure) return h("span.key.doubted", { title: `Unsure: ${key}` }, `${camelot} ${key}`);
+  return h("span.key", { style: { "--colour": keyColour(camelot) } }, h("b", camelot), ` ${key}`);
+}
 
 /** @param {Api.Track} track */
 export function energyOf({ energy }) {

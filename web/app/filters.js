@@ -1,7 +1,7 @@
 // The controls that narrow the library, for browsing and for playlists.
 
 import { fill, h } from "../shared/dom.js";
-import { number } from "../shared/format.js";
+import { counted, number } from "../shared/format.js";
 import { get } from "./api.js";
 import { menu, oneAtATime } from "./parts.js";
 import { onChange } from "./state.js";
@@ -63,6 +63,7 @@ export function filterControls(filter, onFilter, signal) {
   most.oninput = () => set({ bpm_max: most.value });
   const tempo = h("span.tempo", "BPM", least, "–", most);
   const clear = () => set(Object.fromEntries(filterNames.map((name) => [name, ""])));
+  const hint = h("a.link.hint", { href: "#/review", hidden: true });
   const reset = h("button.link", { type: "button", onclick: clear }, "Clear");
 
   /**
@@ -100,6 +101,8 @@ export function filterControls(filter, onFilter, signal) {
     if (most !== document.activeElement) most.value = filter.bpm_max ?? "";
     tempo.classList.toggle("set-filter", Boolean(filter.bpm_min || filter.bpm_max));
     reset.hidden = !isFiltered(filter);
+    hint.hidden = facets.unsure === 0;
+    hint.textContent = `Unsure of ${counted(facets.unsure, "track")}: teach it`;
   }
 
   const reload = oneAtATime(async () => {
@@ -120,5 +123,5 @@ export function filterControls(filter, onFilter, signal) {
     energy,
     reset,
   );
-  return { element, set, clear };
+  return { element, hint, set, clear };
 }

@@ -38,7 +38,7 @@ function mergeRow(row, labels, onEdit) {
   const drop = iconButton("close", `Leave out ${row.tag}`, () => set(""));
   const element = h(
     "div.merge",
-    h("bdi", row.tag),
+    h("span", h("bdi", row.tag), row.note && h("span.faint", ` ${row.note}`)),
     h("span.faint", number(row.count)),
     h("span.faint", "→"),
     box.element,

@@ -114,6 +114,7 @@ export function libraryScreen({ params, signal }) {
   const actions = actionsFor(scope);
   const bar = h("div.action-bar", summary, sorter, h("div.tools", actions));
   const holder = h("div.holder");
+  filters.element.append(filters.hint);
 
   bindKeys({ c: () => view.picked().length > 0 && openCorrection(scope()) }, signal);
   signal.addEventListener("abort", () => viewLife.abort());

@@ -97,10 +97,10 @@ export function mapView({ filter, signal, whenEmpty, onUpdate }) {
       if (wantsMap) stale = false;
       const [{ ids }, map] = await Promise.all([get("ids", filter), wantsMap ? get("map") : null]);
       matching = new Set(ids);
-      if (map && !map.ready) stale = true;
+
       if (state.tracks === 0) {
         fill(element, whenEmpty());
-      } else if (map?.ready) {
+      } else if (map) {
         drawnAt = Date.now();
         draw(map);
       }

@@ -81,7 +81,11 @@ export function checkbox(text, checked, onToggle) {
   return h("label.check", input, text);
 }
 
-/** @type {(options: [value: string, text: string][], value: string, onPick: (value: string) => void) => HTMLSelectElement} */
+/**
+ * @param {[value: string, text: string][]} options
+ * @param {string} value
+ * @param {(value: string) => void} onPick
+ */
 export function menu(options, value, onPick) {
   const select = h(
     "select",

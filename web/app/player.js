@@ -3,6 +3,7 @@
 import { h } from "../shared/dom.js";
 import { clamp } from "../shared/format.js";
 import { getTrack, whyUnplayable } from "./api.js";
+import { toast } from "./toast.js";
 
 const mostFailuresInARow = 5; // then a queue stops, since a whole drive has probably gone
 const restartAfter = 3; // seconds; from then on "previous" starts the same track again
@@ -109,7 +110,10 @@ async function onFailure() {
   if (id !== playingId()) return;
   player.trouble = trouble;
   tell();
-  if (++failuresInARow < mostFailuresInARow) playNext();
+  failuresInARow++;
+  if (failuresInARow >= mostFailuresInARow || player.place + 1 === player.queue.length) return;
+  toast(`Skipped a track: ${trouble}`, { failed: true });
+  await playNext();
 }
 
 function onSound() {

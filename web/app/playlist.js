@@ -136,7 +136,7 @@ export function playlistScreen({ signal }) {
   async function make() {
     await makeSet();
     draw();
-    result.scrollIntoView({ block: "nearest" });
+    (made.isConnected ? chart : result).scrollIntoView({ block: "nearest" });
   }
 
   draw();

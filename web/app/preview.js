@@ -85,7 +85,7 @@ export function previewOf(preview, onWrite) {
     const labels = preview.labels.filter((row) => row.field === field);
     const list = paged(
       labels,
-      (row) => tick(out.labels, row, [h("bdi", row.label), h("span.faint", number(row.count))]),
+      (row) => tick(out.labels, row, [h("bdi", row.label || "Any value"), h("span.faint", number(row.count))]),
       labelsOnPage,
     );
     return h("div.label-totals", { role: "group", "aria-label": fieldName(field) }, h("h3", fieldName(field)), list);

@@ -8,9 +8,9 @@ import { correct } from "./correct.js";
 import { cover } from "./cover.js";
 import { albumLink, named } from "./facts.js";
 import { icon } from "./icons.js";
-import { button, iconButton, loaded, screenHead, waiting } from "./parts.js";
+import { button, iconButton, loaded, screenHead } from "./parts.js";
 import { playAll } from "./player.js";
-import { onState } from "./state.js";
+
 import { toast } from "./toast.js";
 import { shortRow } from "./tracks.js";
 
@@ -43,7 +43,7 @@ function doubtRow({ album, tag, suggested, confidence, ids }) {
     h("bdi", tag),
     h("span.faint", ", sounds like "),
     named(suggested),
-    ` ${chance(confidence)}`,
+    h("span.faint", ` · ${chance(confidence)} that the tag is wrong`),
   );
   const actions = h(
     "div.tools",
@@ -116,7 +116,6 @@ export function problemsScreen({ signal }) {
   const counts = [h("span.count"), h("span.count"), h("span.count")];
   /** @type {(place: number, count: number) => unknown} */
   const setCount = (place, count) => fill(counts[place], count > 0 && number(count));
-  let comparing = false;
 
   const doubts = loaded(
     () => get("doubts"),
@@ -128,10 +127,9 @@ export function problemsScreen({ signal }) {
   );
   const duplicates = batches(
     (/** @type {Batch} */ page) => get("duplicates", page),
-    ({ ready, total, sets }) => {
-      comparing = !ready;
+    ({ total, sets }) => {
       setCount(1, total);
-      if (!ready) return waiting("Comparing your tracks");
+
       return total > 0 ? sets.map(duplicateSet) : allWell("No recording is there twice.");
     },
     signal,
@@ -144,7 +142,6 @@ export function problemsScreen({ signal }) {
     },
     signal,
   );
-  onState(() => comparing && duplicates.reload(), signal);
 
   const cards = [
     card(

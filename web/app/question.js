@@ -51,13 +51,13 @@ export function questionCard({ question, labels, onAnswer, onSkip, onBack, signa
     labels: () => known,
     onPick: (genre) => answer({ genre }),
   });
-  const album = keyButton("+", `Whole album, ${counted(question.album_tracks, "track")}`, () => {
+  const album = keyButton("+", `Whole album, ${counted(question.album_ids.length, "track")}`, () => {
     wholeAlbum = !wholeAlbum;
     album.setAttribute("aria-pressed", String(wholeAlbum));
     fill(prompt, wholeAlbum ? "What is this album?" : "What is this?");
   });
   album.setAttribute("aria-pressed", "false");
-  album.hidden = question.album_tracks < 2;
+  album.hidden = question.album_ids.length < 2;
   album.disabled = album.hidden;
   const notThis =
     guesses[0] && keyButton("-", h("bdi", `Not ${guesses[0].label}`), () => answer({ not_genre: guesses[0].label }));

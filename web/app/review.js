@@ -4,7 +4,7 @@ import { grey } from "../shared/colours.js";
 import { fill, h } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
 import { label } from "../shared/widgets.js";
-import { get, post } from "./api.js";
+import { get, post, Refusal } from "./api.js";
 import { cover } from "./cover.js";
 import { named } from "./facts.js";
 import { bindKeys } from "./keys.js";
@@ -17,15 +17,28 @@ import { noMusic } from "./status.js";
 
 const mostSkips = 300; // that the server is told of; older ones may be asked again
 const mostRecent = 5;
+const askedFor = 3; // questions
 
-/** @typedef {{track: Api.Track, correction?: Api.Correction, count?: number}} Step a skip has no correction */
+/** @typedef {{question: Api.Question, correction?: Api.Correction, count?: number}} Step a skip has no correction */
 
 /** @type {number[]} */
 const skipped = [];
 let welcomed = false;
 
+/**
+ * The question to ask and the one to load, which is from another album so that one answer cannot settle both.
+ * @param {Api.Question[]} fresh
+ * @param {Api.Question | undefined} first one that must stay first, since its sound is loaded
+ */
+function lineUp(fresh, first) {
+  const question = first ? (fresh.find(({ track }) => track.id === first.track.id) ?? first) : fresh[0];
+  if (!question) return [];
+  const next = fresh.find(({ track }) => track.id !== question.track.id && !question.album_ids.includes(track.id));
+  return next ? [question, next] : [question];
+}
+
 /** @param {Step} step */
-function recentRow({ track, correction, count = 1 }) {
+function recentRow({ question: { track }, correction, count = 1 }) {
   let verdict = label("Skipped", grey);
   if (correction?.not_genre) verdict = label(`Not ${correction.not_genre}`, grey);
   if (correction?.genre) verdict = correction.genre === "none" ? label("No genre", grey) : named(correction.genre);
@@ -75,19 +88,20 @@ export function reviewScreen({ signal }) {
 
   /** @type {(correction: Api.Correction, wholeAlbum: boolean) => Promise<void>} */
   async function answer(correction, wholeAlbum) {
-    const { track } = questions[0];
-    const selection = wholeAlbum ? { albums: [track.album_id] } : { ids: [track.id] };
-    const { count } = await post("correct", { ...selection, ...correction });
-    steps.push({ track, correction, count });
-    if (correction.not_genre) skipped.push(track.id);
-    await ask(questions[1]?.track.id);
+    const [question, next] = questions;
+    const ids = wholeAlbum ? question.album_ids : [question.track.id];
+    const { count, failures } = await post("correct", { ids, ...correction });
+    if (count === 0) throw new Refusal(failures[0] ?? "That answer could not be kept.");
+    steps.push({ question, correction, count });
+    if (correction.not_genre) skipped.push(question.track.id);
+    await ask(next);
   }
 
   async function skip() {
-    const { track } = questions[0];
-    skipped.push(track.id);
-    steps.push({ track });
-    await ask(questions[1]?.track.id);
+    const [question, next] = questions;
+    skipped.push(question.track.id);
+    steps.push({ question });
+    await ask(next);
   }
 
   async function takeBack() {
@@ -95,8 +109,8 @@ export function reviewScreen({ signal }) {
     if (!step) return;
     if (step.correction) await post("correct/undo");
     steps.pop();
-    if (skipped[skipped.length - 1] === step.track.id) skipped.pop();
-    await ask(step.track.id);
+    if (skipped[skipped.length - 1] === step.question.track.id) skipped.pop();
+    await ask(step.question);
   }
 
   function askAgain() {
@@ -116,15 +130,15 @@ export function reviewScreen({ signal }) {
     );
   }
 
-  /** @param {Api.Review} review */
-  function draw(review) {
+  /** @type {(review: Api.Review, first: Api.Question | undefined) => Child} */
+  function draw(review, first) {
     if (review.first_run && review.tagged > 0 && !welcomed) {
       return welcome(review.tagged, () => {
         welcomed = true;
         return ask();
       });
     }
-    questions = review.questions;
+    questions = lineUp(review.questions, first);
     const [question, next] = questions;
     if (!question) return finished();
     if (!question.track.midi) play(question.track, question.spot);
@@ -142,13 +156,13 @@ export function reviewScreen({ signal }) {
     });
   }
 
-  const fetchReview = (/** @type {number | undefined} */ keep) =>
-    get("review", { count: 2, skip: skipped.slice(-mostSkips).join(), keep });
+  /** @param {number} [keep] a track to put first */
+  const fetchReview = (keep) => get("review", { count: askedFor, skip: skipped.slice(-mostSkips).join(), keep });
 
-  /** @param {number} [keep] a track to ask about first, since its sound is loaded */
-  async function ask(keep) {
+  /** @param {Api.Question} [first] */
+  async function ask(first) {
     const hadFocus = stage.contains(document.activeElement);
-    const review = await fetchReview(keep).catch((error) => failure(error, ask));
+    const review = await fetchReview(first?.track.id).catch((error) => failure(error, ask));
     if (signal.aborted) return;
     questionLife.abort();
     questionLife = new AbortController();
@@ -157,7 +171,7 @@ export function reviewScreen({ signal }) {
       fill(stage, review);
       return;
     }
-    fill(stage, draw(review));
+    fill(stage, draw(review, first));
     fill(recent, steps.slice(-mostRecent).reverse().map(recentRow));
     side.hidden = review.meter.tracks === 0;
     gauge.update(review.meter);
@@ -168,7 +182,7 @@ export function reviewScreen({ signal }) {
   const follow = oneAtATime(async () => {
     if (busy) return;
     if (questions.length === 0 && !stage.contains(document.activeElement)) await exclusively(ask);
-    else if (isFilling()) gauge.update((await fetchReview(undefined)).meter);
+    else if (isFilling()) gauge.update((await fetchReview()).meter);
   });
 
   const back = () => exclusively(takeBack);

@@ -84,9 +84,11 @@ export async function playlistOf(scope) {
 
 /** @param {string} format the extension */
 export async function downloadSet(format) {
-  const { name, text, notes } = await post("playlist/file", { ids: setIds(), format, name: set.name });
+  const { name, text, bytes, notes } = await post("playlist/file", { ids: setIds(), format, name: set.name });
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.href = URL.createObjectURL(
+    new Blob([bytes ? new Uint8Array(bytes) : text], { type: "application/octet-stream" }),
+  );
   link.download = name;
   link.click();
   URL.revokeObjectURL(link.href);

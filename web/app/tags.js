@@ -155,7 +155,8 @@ export function tagsScreen({ signal }) {
       form.disabled = false;
       history.disabled = false;
       runs.reload();
-      stage.focus();
+      stage.focus({ preventScroll: true });
+      stage.querySelector("h2")?.scrollIntoView({ block: "center" });
     }
   }
 

@@ -4,11 +4,11 @@ import { colourOf } from "../shared/colours.js";
 import { courses, showPlace } from "../shared/course.js";
 import { h } from "../shared/dom.js";
 import { chance, clock } from "../shared/format.js";
-import { card, gauge, pair, tiles } from "../shared/widgets.js";
+import { card, gauge, tiles } from "../shared/widgets.js";
 import { getTrack } from "./api.js";
 import { openCorrection } from "./correct.js";
 import { coverOf } from "./cover.js";
-import { albumLink, genreOf, keyOf, named } from "./facts.js";
+import { albumLink, genreOf, keyOf, named, tempoOf } from "./facts.js";
 import { bindKeys } from "./keys.js";
 import { button, loaded } from "./parts.js";
 import { onPlayer, play, player, playingId, seek } from "./player.js";
@@ -36,7 +36,7 @@ function hero(track) {
     tiles(
       [genreOf(track), genreWords],
       [[...track.styles, ...track.moods].slice(0, 2).join(", ") || "–", "style and mood"],
-      [track.bpm?.toFixed(1) ?? "–", "BPM"],
+      [tempoOf(track, 2) || "–", "BPM"],
       [keyOf(track) || "–", "key"],
       [track.energy?.toFixed(2) ?? "–", "energy"],
       [clock(track.seconds), "long"],
@@ -58,7 +58,7 @@ function reasons([track, { examples }]) {
   return [
     track.genre.said ? h("p", "Because you said so.") : scores,
     examples.length > 0 && h("h3", "Your nearest examples"),
-    examples.map((example) => shortRow(example, named(example.label))),
+    examples.map((example) => shortRow(example, [example.from_tag && h("span.faint", "tagged"), named(example.label)])),
     examples.length === 0 && !track.genre.said && invitation,
   ];
 }
@@ -94,12 +94,8 @@ function sections(track, signal) {
   const why = loaded(() => Promise.all([details(), getTrack(id, "/why")]), reasons, signal);
   const near = loaded(() => getTrack(id, "/neighbours"), neighbours, signal);
   bindKeys({ c: () => openCorrection(trackScope(track)) }, signal);
-  return [
-    head,
-    timeline,
-    pair(card("Why this genre", "", why.element), card("Sounds like", "", near.element)),
-    fileLine(track),
-  ];
+  const story = h("div.stack", card("Why this genre", "", why.element), timeline);
+  return [head, h("div.split.wide", story, card("Sounds like", "", near.element)), fileLine(track)];
 }
 
 /** @param {Visit} visit */

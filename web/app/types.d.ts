@@ -22,6 +22,8 @@ declare namespace Api {
     key: string | null;
     camelot: string | null;
     energy: number | null;
+    bpm_sure: boolean;
+    key_sure: boolean;
   }
 
   interface Album {
@@ -84,7 +86,6 @@ declare namespace Api {
   }
 
   interface SoundMap {
-    ready: boolean;
     genres: string[];
     ids: number[];
     x: number[];
@@ -104,7 +105,8 @@ declare namespace Api {
     track: Track;
     guesses: { label: string; confidence: number }[];
     spot: number;
-    album_tracks: number;
+    /** The tracks that an answer for the whole album covers. */
+    album_ids: number[];
   }
 
   interface Review {
@@ -119,6 +121,7 @@ declare namespace Api {
     tag: string;
     count: number;
     to: string;
+    note?: string;
   }
 
   type SetTrack = Track & { rough: boolean };
@@ -183,7 +186,7 @@ declare namespace Api {
     ids: { ids: number[] };
     albums: { total: number; albums: Album[] };
     map: SoundMap;
-    duplicates: { ready: boolean; total: number; sets: (Track & { bytes: number })[][] };
+    duplicates: { total: number; sets: (Track & { bytes: number })[][] };
     unreadable: { total: number; tracks: (Track & { advice: string })[] };
     doubts: { albums: Doubt[] };
     review: Review;
@@ -197,18 +200,19 @@ declare namespace Api {
     "": TrackDetails;
     "/timeline": Explanation;
     "/neighbours": { tracks: Track[] };
-    "/why": { examples: (Track & { label: string })[] };
+    "/why": { examples: (Track & { label: string; from_tag: boolean })[] };
   }
 
   interface Posts {
     scan: {};
-    correct: { count: number };
+    correct: { count: number; failures: string[] };
     "correct/undo": { count: number; ids: number[] };
     "correct/from-tags": { count: number };
     genres: {};
     playlist: Playlist;
     "playlist/steps": Playlist;
-    "playlist/file": { name: string; text: string; notes: string[] };
+    /** `bytes` stands for a text that is not UTF-8. */
+    "playlist/file": { name: string; text: string; bytes?: number[]; notes: string[] };
     "tags/preview": {};
     "tags/count": { files: number };
     "tags/write": {};

@@ -128,21 +128,22 @@ function stripRows({ stretches, seconds }, strips, onPlay) {
  */
 export function courses(explanation, onPlay) {
   if (!explanation.stretches) return [];
+  /** @type {HTMLElement[]} */
   const cards = [];
   const measures = [];
-  const about = "through the track, and on the right for the whole of it. Click to listen from there.";
+  const about = "Through the track, and on the right for the whole of it. Click to listen from there.";
   for (const [model, whole] of Object.entries(explanation.models)) {
     if (!explanation.stretches.some((stretch) => stretch.models[model])) continue;
     if (model === "key" && "camelot" in whole) {
       measures.push(keyStrip(explanation));
     } else if (whole.scores) {
       const rows = stripRows(explanation, labelStrips(explanation, model), onPlay);
-      cards.push(card(capital(model), `The probability of each label ${about}`, rows));
+      cards.push(card(capital(model), cards.length === 0 ? about : "", rows));
     } else {
       measures.push(numberStrip(explanation, model));
     }
   }
-  if (measures.length > 0) cards.push(card("Measures", `Each ${about}`, stripRows(explanation, measures, onPlay)));
+  if (measures.length > 0) cards.push(card("Measures", "", stripRows(explanation, measures, onPlay)));
   return cards;
 }
 
