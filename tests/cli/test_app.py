@@ -304,7 +304,7 @@ def test_duplicates_and_unreadable_files_are_listed(untouched):
     expect(copies).to_contain_text("Floor/1.flac")
     [broken] = app.api("unreadable")["tracks"]
     for words in ("Odd/broken.mp3", broken["message"], broken["advice"]):
-        expect(app.region("Files that could not be read")).to_contain_text(words)
+        expect(app.region("Files that could not be read")).to_contain_text(words, ignore_case=True)
     app.check_looks()
 
 
@@ -395,7 +395,7 @@ def test_from_the_tags_through_corrections_to_a_write_and_its_undo(fresh):
 
     correct("Keys", "Mistake")
     page.keyboard.press("Control+z")
-    expect(page.locator(".toast")).to_have_text("Taken back.")
+    expect(page.locator(".toast")).to_have_text("Took back your word on 3 tracks.")
     assert said(app) == {}
     for album, genre in [("Keys", "Quiet"), ("Rooms", "Quiet"), ("Louder", "Sludge")]:
         correct(album, genre)

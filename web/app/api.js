@@ -1,7 +1,14 @@
 // Calls to the server. Every address is relative, since the secret of the run is in the page's own.
 
+import { sentence } from "../shared/format.js";
+
 /** A failure whose message is meant for the person. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** @param {string} message */
+  constructor(message) {
+    super(sentence(message));
+  }
+}
 
 const mostKeptAlive = 60000; // bytes; browsers finish a request up to 64 kB even if the tab closes
 
@@ -66,5 +73,5 @@ export async function idsOf({ selection, order }) {
 export async function whyUnplayable(id) {
   const response = await fetch(`api/tracks/${id}/audio`, { headers: { Range: "bytes=0-0" } }).catch(() => null);
   const body = await response?.json().catch(() => null);
-  return String(body?.error ?? "It cannot be played.");
+  return sentence(body?.error ?? "It cannot be played.");
 }

@@ -8,9 +8,10 @@ import { button, dialog, field } from "./parts.js";
 import { refresh } from "./state.js";
 import { toast } from "./toast.js";
 
-async function takeBack() {
-  await post("correct/undo");
-  toast("Taken back.");
+/** Takes back the last correction, and each call an earlier one. */
+export async function takeBack() {
+  const { count } = await post("correct/undo");
+  toast(`Took back your word on ${counted(count, "track")}.`);
   await refresh();
 }
 

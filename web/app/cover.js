@@ -15,7 +15,7 @@ const hasPicture = new Map();
  * @param {number} [trackId] whose own picture is wanted, at once
  */
 export function cover(albumId, trackId) {
-  const hash = hashOf(`${albumId} album`);
+  const hash = hashOf(String(hashOf(String(albumId)))); // twice, since ids differ in few bits
   const style = { "--hue": String(hues[(hash >>> 4) % hues.length]), "--turn": `${90 * ((hash >>> 20) % 4)}deg` };
   const element = h(`span.cover.pattern-${(hash >>> 12) % patterns}`, { style });
   const id = trackId ?? albumId;

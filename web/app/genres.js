@@ -23,29 +23,33 @@ function listOf(rows) {
   return [...counts].sort((a, b) => b[1] - a[1]);
 }
 
-/** @type {(row: Api.GenreRow, labels: () => string[], onEdit: () => void) => HTMLElement} */
+/**
+ * A new name for the tag that others were merged into is theirs too.
+ * @type {(rows: Api.GenreRow[], row: Api.GenreRow, to: string) => void}
+ */
+function rename(rows, row, to) {
+  const leads = to !== "" && row.to === row.tag;
+  const renamed = leads ? rows.filter((other) => other.to === row.tag) : [row];
+  for (const other of renamed) other.to = to;
+}
+
+/**
+ * @param {Api.GenreRow} row
+ * @param {() => string[]} labels
+ * @param {(to: string) => void} onEdit
+ */
 function mergeRow(row, labels, onEdit) {
-  /** @param {string} to */
-  function set(to) {
-    row.to = to.trim();
+  const box = labelBox({ name: `Genre for ${row.tag}`, placeholder: "Left out", labels, onPick: onEdit });
+  box.input.onchange = () => onEdit(box.input.value.trim());
+  const tag = h("span", h("bdi", row.tag), row.note && h("span.faint", ` · ${row.note}`));
+  const drop = iconButton("close", `Leave out ${row.tag}`, () => onEdit(""));
+  const element = h("div.merge", tag, h("span.faint", number(row.count)), h("span.faint", "→"), box.element, drop);
+  function update() {
     box.input.value = row.to;
     element.classList.toggle("merged", row.to !== row.tag);
-    onEdit();
   }
-  const box = labelBox({ name: `Genre for ${row.tag}`, placeholder: "Left out", labels, onPick: set });
-  box.input.value = row.to;
-  box.input.onchange = () => set(box.input.value);
-  const drop = iconButton("close", `Leave out ${row.tag}`, () => set(""));
-  const element = h(
-    "div.merge",
-    h("span", h("bdi", row.tag), row.note && h("span.faint", ` ${row.note}`)),
-    h("span.faint", number(row.count)),
-    h("span.faint", "→"),
-    box.element,
-    drop,
-  );
-  element.classList.toggle("merged", row.to !== row.tag);
-  return element;
+  update();
+  return { element, update };
 }
 
 /** @type {(rows: Api.GenreRow[], starting: boolean) => Child} */
@@ -69,10 +73,23 @@ function editor(rows, starting) {
     use.disabled = list.length === 0;
   }
 
+  /** @type {Map<Api.GenreRow, () => void>} */
+  const updates = new Map();
+  /** @param {Api.GenreRow} row */
+  function drawRow(row) {
+    const { element, update } = mergeRow(row, labels, (to) => {
+      rename(rows, row, to);
+      for (const updateRow of updates.values()) updateRow();
+      drawList();
+    });
+    updates.set(row, update);
+    return element;
+  }
+
   const table = h("div");
   function drawRows() {
     const none = h("p", "Your files have no genre tags. Add the genres that you want, or make them as you review.");
-    fill(table, rows.length > 0 ? paged(rows, (row) => mergeRow(row, labels, drawList), rowsOnPage) : none);
+    fill(table, rows.length > 0 ? paged(rows, drawRow, rowsOnPage) : none);
   }
 
   const adder = labelBox({

@@ -3,6 +3,7 @@
 import { fill, h } from "../shared/dom.js";
 import { albumScreen } from "./album.js";
 import { Refusal } from "./api.js";
+import { takeBack } from "./correct.js";
 import { genresScreen } from "./genres.js";
 import { icon } from "./icons.js";
 import { bindKeys, showKeys } from "./keys.js";
@@ -14,7 +15,7 @@ import { reviewScreen } from "./review.js";
 import { keepPolling, refresh } from "./state.js";
 import { banners, statusPanel } from "./status.js";
 import { tagsScreen } from "./tags.js";
-import { clearToast, toast, toasts, undoToast } from "./toast.js";
+import { clearToast, toast, toasts } from "./toast.js";
 import { trackScreen } from "./track.js";
 
 /** @type {{name: string, title: string, symbol: import("./icons.js").IconName}[]} */
@@ -74,7 +75,7 @@ addEventListener("unhandledrejection", (event) => {
   toast(event.reason.message, { failed: true });
 });
 addEventListener("hashchange", showScreen);
-bindKeys({ "?": showKeys, "/": search, "Ctrl+z": undoToast });
+bindKeys({ "?": showKeys, "/": search, "Ctrl+z": takeBack });
 
 const brand = h("a.brand", { href: "#/library" }, h("img", { src: "app/icon.svg", alt: "" }), "Earmark");
 const side = h("header.side", brand, h("nav", { "aria-label": "Screens" }, links), statusPanel());

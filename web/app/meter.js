@@ -27,11 +27,9 @@ export function meter() {
     const part = figures.tracks > 0 ? figures.sure / figures.tracks : 0;
     arc.style.setProperty("--share", String(part));
     share.textContent = percent(Math.floor(100 * part) / 100);
-    sure.textContent = `${number(figures.sure)} of ${counted(figures.tracks, "track")}`;
+    sure.textContent = `${number(figures.sure)} of ${number(figures.tracks)} in your genres`;
     accuracy.textContent =
-      figures.accuracy == null
-        ? "Accuracy comes with more answers"
-        : `${percent(figures.accuracy)} right on new artists`;
+      figures.accuracy == null ? "Accuracy not known yet" : `${percent(figures.accuracy)} right on new artists`;
     accuracy.classList.toggle("faint", figures.accuracy == null);
     answers.textContent = `${counted(figures.answers, "answer")} so far`;
   }

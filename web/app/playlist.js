@@ -1,7 +1,7 @@
 // Making a playlist, hearing it, reordering it and saving it.
 
 import { fill, h } from "../shared/dom.js";
-import { counted } from "../shared/format.js";
+import { counted, sentence } from "../shared/format.js";
 import { energyOf, genreOf, keyOf, lengthOf, tempoOf } from "./facts.js";
 import { icon } from "./icons.js";
 import { button, iconButton, menu, notice, screenHead } from "./parts.js";
@@ -66,7 +66,7 @@ export function playlistScreen({ signal }) {
     fill(
       chart,
       setChart(tracks, playFrom),
-      set.notes.map((note) => h("p.faint", note)),
+      set.notes.map((note) => h("p.faint", sentence(note))),
     );
     tracks.forEach((track, place) => list.children[place]?.classList.toggle("rough", track.rough));
   }
@@ -123,7 +123,7 @@ export function playlistScreen({ signal }) {
   function draw() {
     if (set.tracks.length === 0) {
       const about =
-        set.notes.join(" ") ||
+        set.notes.map(sentence).join(" ") ||
         "Start from a track that you love or from some filters. Any selection in the library can become one, too.";
       fill(result, state.tracks === 0 ? noMusic() : notice("playlist", "No playlist yet", about));
       return;

@@ -34,12 +34,12 @@ const changeWords = ({ field, before, after }) =>
 function albumTotals({ files }) {
   /** @type {Map<string, number>} */
   const counts = new Map();
-  const genres = files.flatMap(({ changes }) => changes).filter(({ field }) => field === "GENRE");
-  for (const genre of genres.flatMap(({ after }) => after)) counts.set(genre, (counts.get(genre) ?? 0) + 1);
+  const labelled = files.flatMap(({ changes }) => changes).filter(({ field }) => ["GENRE", "MOOD"].includes(field));
+  for (const name of labelled.flatMap(({ after }) => after)) counts.set(name, (counts.get(name) ?? 0) + 1);
   const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 3);
   return h(
     "span.totals",
-    commonest.map(([genre, count]) => h("span", named(genre), h("span.faint", ` ${number(count)}`))),
+    commonest.map(([name, count]) => h("span", named(name), h("span.faint", ` ${number(count)}`))),
   );
 }
 

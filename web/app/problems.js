@@ -1,7 +1,7 @@
 // What needs a look: tags that seem wrong, duplicates, and files that could not be read.
 
 import { fill, h } from "../shared/dom.js";
-import { chance, clock, counted, number } from "../shared/format.js";
+import { chance, clock, counted, number, sentence } from "../shared/format.js";
 import { card, paged, trackLine } from "../shared/widgets.js";
 import { get } from "./api.js";
 import { correct } from "./correct.js";
@@ -76,7 +76,7 @@ const unreadableRow = ({ title, path, message, advice }) =>
   h(
     "div.unreadable",
     trackLine({ name: title, detail: path }, copyButton(path)),
-    h("p", h("bdi.trouble", message), " ", h("span.faint", advice)),
+    h("p", message && h("bdi.trouble", sentence(message)), " ", h("span.faint", advice)),
   );
 
 /**

@@ -13,6 +13,7 @@ import { play, player, playingId, togglePlay } from "./player.js";
 import { byline } from "./track.js";
 
 const mostGuesses = 4;
+const leastChance = 0.01; // of a guess that gets a row of its own
 const numberKeys = 9;
 
 /** @type {(key: string, text: Child, onclick: () => unknown) => HTMLButtonElement} */
@@ -29,8 +30,12 @@ const keyButton = (key, text, onclick) => h("button.button", { onclick }, h("kbd
  */
 export function questionCard({ question, labels, onAnswer, onSkip, onBack, signal }) {
   const { track } = question;
-  const guesses = question.guesses.slice(0, mostGuesses);
-  const known = [...new Set([...guesses.map(({ label }) => label), ...labels])];
+  const guesses = question.guesses.filter(
+    ({ confidence }, i) => i === 0 || (i < mostGuesses && confidence >= leastChance),
+  );
+  const known = [
+    ...new Set([...guesses.map(({ label }) => label), ...labels, ...question.guesses.map(({ label }) => label)]),
+  ];
   let wholeAlbum = false;
   /** @param {Api.Correction} correction */
   const answer = (correction) => onAnswer(correction, wholeAlbum);

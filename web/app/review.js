@@ -69,6 +69,8 @@ export function reviewScreen({ signal }) {
   let questions = [];
   let questionLife = new AbortController();
   let busy = false;
+  /** @type {string[]} */
+  let genresInUse = [];
 
   /**
    * A key that is pressed before the next question is shown would answer a track that nobody has heard.
@@ -148,7 +150,7 @@ export function reviewScreen({ signal }) {
     const latest = steps.flatMap(({ correction }) => correction?.genre ?? []).filter((genre) => genre !== "none");
     return questionCard({
       question,
-      labels: [...latest.reverse(), ...review.labels],
+      labels: [...latest.reverse(), ...review.labels, ...genresInUse],
       onAnswer: (correction, wholeAlbum) => exclusively(() => answer(correction, wholeAlbum)),
       onSkip: () => exclusively(skip),
       onBack: steps.length > 0 ? () => exclusively(takeBack) : null,
@@ -192,6 +194,7 @@ export function reviewScreen({ signal }) {
     questionLife.abort();
     if (playingId() === questions[0]?.track.id) player.audio.pause();
   });
+  get("facets").then(({ genres }) => (genresInUse = genres.map(({ label }) => label)));
   exclusively(ask);
   const head = screenHead(
     "Review",

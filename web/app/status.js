@@ -1,7 +1,7 @@
 // What the server is doing, and what has gone wrong with it.
 
 import { fill, h } from "../shared/dom.js";
-import { counted } from "../shared/format.js";
+import { counted, sentence } from "../shared/format.js";
 import { post } from "./api.js";
 import { icon } from "./icons.js";
 import { showKeys } from "./keys.js";
@@ -58,7 +58,7 @@ export function banners() {
       dismissed.add(text);
       element.remove();
     });
-    const element = h("div.banner", icon("alert"), h("bdi", text), state.online && close);
+    const element = h("div.banner", icon("alert"), h("bdi", sentence(text)), state.online && close);
     return element;
   }
   const draw = () => messages().map((text) => !dismissed.has(text) && banner(text));

@@ -7,21 +7,11 @@ import { button, iconButton } from "./parts.js";
 const shownFor = 8000; // ms
 export const toasts = h("div.toasts", { role: "status" });
 let timer = 0;
-/** @type {(() => unknown) | undefined} */
-let undo;
 
 export function clearToast() {
   clearTimeout(timer);
-  undo = undefined;
-  fill(toasts);
-}
 
-/** Takes back what the message that is shown tells of. */
-export function undoToast() {
-  const action = undo;
-  if (!action) return;
-  clearToast();
-  return action();
+  fill(toasts);
 }
 
 /**
@@ -31,8 +21,8 @@ export function undoToast() {
  */
 export function toast(text, { failed = false, onUndo } = {}) {
   clearToast();
-  undo = onUndo;
-  const content = [icon(failed ? "alert" : "check"), h("bdi", text), onUndo && button("Undo", undoToast)];
+
+  const content = [icon(failed ? "alert" : "check"), h("bdi", text), onUndo && button("Undo", onUndo)];
   fill(toasts, h(failed ? "div.toast.failed" : "div.toast", content, iconButton("close", "Dismiss", clearToast)));
   if (!failed) timer = setTimeout(clearToast, shownFor);
 }

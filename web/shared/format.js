@@ -22,6 +22,12 @@ export const chance = (probability) => `${Math.min(Math.floor(100 * probability 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /**
+ * The library's messages start in lower case and have no full stop.
+ * @param {string} message
+ */
+export const sentence = (message) => capital(message) + (/[.?!]$/.test(message) ? "" : ".");
+
+/**
  * Without case and accents, for searching.
  * @param {string} text
  */
