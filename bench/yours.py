@@ -114,7 +114,11 @@ def guesses(library: Path, clips: Clips) -> tuple[float, float, float]:
             scores = track.get("yours_scores") or {"": 0}
             right.append(max(scores, key=scores.__getitem__) == clip.genre)
             sure.append(track.get("yours") is not None)
-    return statistics.mean(right), statistics.mean(sure), np.logical_and(right, sure).sum() / max(sum(sure), 1)
+    return (
+        statistics.mean(right),
+        statistics.mean(sure),
+        np.logical_and(right, sure).sum() / max(sum(sure), 1),
+    )
 
 
 def curve(clips: Clips, listed: bool, seed: int, chosen: bool) -> list[tuple[float, ...]]:

@@ -21,7 +21,9 @@ STYLES = {"dance": "Club", "fuzz": "Garage", "piano": "Parlour"}
 def scanned(crates, tmp_path_factory):
     """A library of the crates, and the paths of those that are heard as music."""
     earmark = Earmark(tmp_path_factory.mktemp("scanned"))
-    return earmark.library, sorted(path for path, track in earmark.scan(crates).items() if track.get("music", True))
+    return earmark.library, sorted(
+        path for path, track in earmark.scan(crates).items() if track.get("music", True)
+    )
 
 
 @pytest.fixture
