@@ -133,7 +133,7 @@ def curve(clips: Clips, listed: bool, seed: int, chosen: bool) -> list[tuple[flo
     }
     if listed:
         word.use_list(sorted({clip.genre for clip in clips.values()}))
-    points = []
+    points: list[tuple[float, ...]] = []
     for answers in range(0, MARKS[-1] + 1, 5):
         if answers in MARKS:
             points.append((*guesses(library, rest), review.standing().accuracy or np.nan))
@@ -183,7 +183,7 @@ def beside_train() -> None:
 def trained_accuracy(examples: dict[str, str], others: Clips) -> float:
     model = earmark.train(examples, library=SCANNED).model.named("trained")
     scores = {t["path"]: t["trained_scores"] for t in earmark.scan(others, models=[model], library=SCANNED)}
-    return statistics.mean(max(scores[path], key=scores[path].get) == others[path].genre for path in others)
+    return statistics.fmean(max(scores[path], key=scores[path].get) == others[path].genre for path in others)
 
 
 def yours_accuracies(clips: Clips, examples: dict[str, str], listed: bool) -> list[float]:
@@ -222,7 +222,7 @@ def doubts() -> None:
             hits = flags = swaps = 0
             for seed in (*SEEDS, None):
                 random = np.random.default_rng(seed)
-                swapped = [] if seed is None else random.permutation(lots)[: len(lots) // 20]
+                swapped = random.permutation(lots)[: 0 if seed is None else len(lots) // 20]
                 shifts = {lot: random.integers(1, len(genres)) for lot in swapped}
                 tags = {
                     path: (

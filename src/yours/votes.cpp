@@ -62,13 +62,14 @@ std::optional<float> Tally::agreement() const {
 Votes::Votes(const std::vector<Example>& examples) {
   Tally all;
   // From the last, so that a correction and not a tag is its album's vote for the artist.
-  for (auto example = examples.rbegin(); example != examples.rend(); ++example) {
-    const auto& names = example->track->names;
-    const auto& labels = example->evidence->is;
+  for (auto place = examples.size(); place > 0; --place) {
+    const auto& example = examples[place - 1];
+    const auto& names = example.track->names;
+    const auto& labels = example.evidence->is;
     if (labels.empty()) continue;
     auto* album = names.album != 0 ? &albums_[names.album] : nullptr;
     const bool is_first = album == nullptr || album->count() == 0;
-    const float weight = example->evidence->weight() / static_cast<float>(labels.size());
+    const float weight = example.evidence->weight() / static_cast<float>(labels.size());
     for (const int label : labels) {
       if (album != nullptr) album->add(label, weight);
       if (is_first && names.artist != 0) artists_[names.artist].add(label, weight);
