@@ -53,7 +53,12 @@ void run(const Options& options, Context& context) {
   } else if (!options.import_from.empty()) {
     console.say(fmt::format("Noted your word on {}.", report(word.load(options.import_from))));
   } else if (options.from_tags) {
-    const auto tracks = report(word.take_tags(options.tracks));
+    const auto result = word.take_tags(options.tracks);
+    const auto tracks = report(result);
+    if (result.tracks == 0 && options.tracks.paths.empty()) {
+      return console.say(
+          "No track in the library has a genre tag of yours. Scan your music first, or name its folder.");
+    }
     console.say(fmt::format("Took the genre tags of {}. You have {}.", tracks,
                             counted(word.genres().size(), "genre")));
   } else if (options.clear) {

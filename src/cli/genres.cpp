@@ -52,8 +52,9 @@ void show(const Options& options, Word& word, Console& console) {
     console.say(fmt::format("{} Edit the column \"to\" of {}, and give it to earmark genres --use.", summary,
                             options.output.native()));
   } else if (rows.empty()) {
-    console.say(options.tracks.paths.empty() ? "No track in the library has a genre tag."
-                                             : "No track there has a genre tag.");
+    console.say(options.tracks.paths.empty()
+                    ? "No track in the library has a genre tag. Scan your music first, or name its folder."
+                    : "No track there has a genre tag.");
   } else {
     print(rows, console);
     console.say(summary + " Add -o genres.csv to edit this.");

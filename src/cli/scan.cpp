@@ -33,7 +33,7 @@ class Summary {
     for (std::size_t i = 0; i < models_.size(); ++i) {
       const auto& prediction = track.predictions[i];
       if (!prediction || !track.music) continue;
-      if (prediction->labels.empty()) ++labels_[i]["unsure"];
+      if (prediction->labels.empty()) ++labels_[i][prediction->said ? "none" : "unsure"];
       for (const auto& guess : prediction->labels) ++labels_[i][guess.label];
     }
   }

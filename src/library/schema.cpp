@@ -79,7 +79,8 @@ constexpr tagfile::Offset first_page_size = 16384;
 /// Whether a file that SQLite cannot open was a library, and not some other file named by a slip of the hand.
 bool was_library(const fs::path& path, const Settings& settings) {
   if (settings.library.empty() && path.filename() == "library.db") return true;
-  if (path.extension() == ".db" && fs::exists(path.native() + ".undo")) return true;
+  const bool has_companion = fs::exists(path.native() + ".undo") || fs::exists(path.native() + ".word");
+  if (path.extension() == ".db" && has_companion) return true;
   return tagfile::Source(path).peek(0, first_page_size).find("CREATE TABLE analyses") != std::string::npos;
 }
 

@@ -169,7 +169,13 @@ class Planner {
     const tagfile::Source file(plan_[i].path);
     const auto tags = tagfile::read(file);
     if (plan_[i].recording == 0) plan_[i].recording = tagfile::recording_of(file);
-    for (const auto& target : targets_) present.fields[target.field] = tags.values(target.field);
+    for (const auto& target : targets_) {
+      present.fields[target.field] = tags.values(target.field);
+      const auto part = part_of(target);
+      if (!part || word_->said(plan_[i].recording, *part).empty()) continue;
+      for (const auto& name : tagfile::filled_other_names(target.field, tags))
+        present.fields[name] = tags.values(name);
+    }
     const auto container = tagfile::container_of(file);
     tagging::suit_suggestions(present.heard, present.fields, tags, container, options_.mode);
     tagging::suit_suggestions(present.said, present.fields, tags, container, TagMode::replace);

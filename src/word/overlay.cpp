@@ -29,6 +29,7 @@ std::vector<std::size_t> add_labels(Definition& model, const Labels& labels) {
   for (const auto& label : labels) {
     const auto [found, is_new] = known.emplace(label_key(label), model.labels.size());
     if (is_new && !model.families.empty()) model.families.push_back(std::ssize(model.labels));
+    if (is_new && !model.limits.empty()) model.limits.emplace_back();
     if (is_new) model.labels.push_back(label);
     places.push_back(found->second);
   }
@@ -78,7 +79,11 @@ void Overlay::update() {
   auto models = *heard_;
   if (const auto mood = place_of(models, "mood")) models[*mood] = with_labels(models[*mood], store_.moods());
   yours_.reset();
-  if (heard_genre_ && store_.has_genres()) {
+  own_yours_ = genre_ == Genre::both ? place_of(models, yours_name) : std::nullopt;
+  if (own_yours_ && is_from_word(models[*own_yours_])) own_yours_.reset();
+  if (own_yours_) {
+    models[*own_yours_] = with_labels(models[*own_yours_], store_.genres());
+  } else if (heard_genre_ && store_.has_genres()) {
     const auto yours = own_genres(models[*heard_genre_]);
     yours_ = place_of(models, yours.name()).value_or(models.size());
     if (*yours_ == models.size()) {
@@ -135,48 +140,53 @@ void Overlay::apply(Analysed& analysed, std::optional<Prediction> guess) const {
 
   auto& track = analysed.track;
   const auto recording = library::fingerprint_of(analysed);
-  for (const auto part : {Part::mood, Part::bpm, Part::key}) {
-    const auto place = place_of(shown, answer_of(part));
-    if (!place) continue;
+  const auto correct = [&](std::optional<std::size_t> place, Part part) {
+    if (!place) return;
     auto& answer = track.predictions[*place];
-    if (answer && part == Part::mood) answer->scores.resize(shown[*place].labels().size());
+    if (answer) answer->scores.resize(shown[*place].labels().size());  // for the person's own labels
     outrank(answer, shown[*place], store_.said(recording, part), part);
-  }
+  };
+  for (const auto part : {Part::mood, Part::bpm, Part::key}) correct(place_of(shown, answer_of(part)), part);
+  correct(own_yours_, Part::genre);
   if (!guess || !yours_ || !heard_genre_) return;
 
   const auto saying = store_.said(recording, Part::genre);
   const auto& heard = track.predictions[*heard_genre_];
   const bool is_overruled = heard && has_ruled_out_label(*heard, (*heard_)[*heard_genre_], saying);
   if (!saying.is.empty()) track.music = true;
-  if (genre_ == Genre::yours)
-    guess = one_genre(heard.value_or(Prediction{.familiar = false}), std::move(*guess));
+  if (genre_ == Genre::yours) {
+    guess = one_genre(heard.value_or(Prediction{.familiar = false}), std::move(*guess),
+                      (*heard_)[*heard_genre_], shown[*yours_]);
+  }
   outrank(guess, shown[*yours_], saying, Part::genre);
   auto& yours = track.predictions[*yours_].emplace(std::move(guess).value_or(Prediction()));
   yours.said |= is_overruled && yours.labels.empty();
   yours.sure = yours.said || !yours.labels.empty() || !store_.list().empty();  // for genre_of
 }
 
-Prediction Overlay::one_genre(Prediction heard, Prediction yours) const {
-  if (!store_.list().empty() || !yours_) return yours;
-  const auto& labels = (*models())[*yours_].labels();
-  const auto own_scores = std::move(yours.scores);
-  const bool is_sure = !yours.labels.empty();
-  auto genre = is_sure ? std::move(yours) : std::move(heard);
-  const auto first_own = is_sure ? 0 : genre.scores.size();
-  genre.scores.resize(labels.size());
-  for (std::size_t i = 0; i < own_scores.size(); ++i) {
-    if (places_[i] >= first_own) genre.scores[places_[i]] = own_scores[i];
+/// With no list, the labels are the model's and then the person's others, and either answer may stand.
+Prediction Overlay::one_genre(Prediction heard, Prediction yours, const Model& model,
+                              const Model& shown) const {
+  if (!store_.list().empty()) return yours;
+  const auto& labels = shown.labels();
+  std::vector<float> scores(labels.size());
+  for (std::size_t i = 0; i < yours.scores.size(); ++i) scores[places_[i]] = yours.scores[i];
+  if (!yours.labels.empty()) {
+    yours.scores = std::move(scores);
+    return yours;
   }
-  if (is_sure || !heard_genre_) return genre;
 
-  const auto& spellings = (*heard_)[*heard_genre_].labels();
-  const auto respell = [&](Guess& guess) {
-    const auto found = std::ranges::find(spellings, guess.label);
-    if (found != spellings.end()) guess.label = labels[found - spellings.begin()];
+  std::ranges::copy(heard.scores, scores.begin());
+  heard.scores = std::move(scores);
+  const auto spell_as_theirs = [&](Guess& guess) {
+    const auto found = std::ranges::find(model.labels(), guess.label);
+    if (found != model.labels().end()) guess.label = labels[found - model.labels().begin()];
   };
-  respell(genre.best);
-  std::ranges::for_each(genre.labels, respell);
-  return genre;
+  spell_as_theirs(heard.best);
+  std::ranges::for_each(heard.labels, spell_as_theirs);
+  if (heard.labels.empty() && yours.familiar && yours.best.confidence > heard.best.confidence)
+    heard.best = yours.best;
+  return heard;
 }
 
 }  // namespace earmark::word

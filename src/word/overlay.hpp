@@ -35,7 +35,7 @@ class Overlay {
  private:
   void update();
   Model own_genres(const Model& heard);
-  Prediction one_genre(Prediction heard, Prediction yours) const;
+  Prediction one_genre(Prediction heard, Prediction yours, const Model& model, const Model& shown) const;
   void apply(library::Analysed& analysed, std::optional<Prediction> guess) const;
 
   Models heard_;
@@ -46,7 +46,9 @@ class Overlay {
 
   std::optional<std::size_t> heard_genre_;  ///< places among the models
   std::optional<std::size_t> yours_;        ///< empty while there is no such answer
-  std::vector<std::size_t> places_;         ///< of the person's genres among the labels of that answer
+  std::optional<std::size_t>
+      own_yours_;                    ///< of a model of the person's that has that name, and takes its place
+  std::vector<std::size_t> places_;  ///< of the person's genres among the labels of `yours_`
 };
 
 /// Whether the model only names an answer that comes from the word, and cannot hear.

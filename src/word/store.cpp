@@ -163,6 +163,14 @@ void Store::append(std::int64_t step, int part, Recording recording, std::string
                  step, part, recording, text, replaces, Blob{name});
 }
 
+/// Also under another name on the list, or as a tempo that is close.
+bool Store::is_ruled_out_by(const Entry& entry, const std::string& value) const {
+  if (entry.part != Part::genre) return rules_out(entry.saying, entry.part, value);
+  const auto ruled_out = in_terms_of_list(entry.saying.is_not, entry.part);
+  return std::ranges::any_of(in_terms_of_list({value}, entry.part),
+                             [&](const std::string& genre) { return has_label(ruled_out, genre); });
+}
+
 std::int64_t Store::add(std::span<const Entry> entries) {
   if (entries.empty()) return 0;
   return in_one_step([&](std::int64_t step) {
@@ -179,6 +187,8 @@ std::int64_t Store::add(std::span<const Entry> entries) {
                             .name = entry.name});
       }
       auto& outcome = outcomes[place->second];
+      std::erase_if(outcome.saying.is,
+                    [&](const std::string& value) { return is_ruled_out_by(entry, value); });
       outcome.saying = after(std::move(outcome.saying), entry.saying);
       outcome.replaces = tagfile::joined(tagfile::split_values(Labels{outcome.replaces, entry.replaces}));
     }

@@ -109,6 +109,7 @@ class Store {
   std::int64_t in_one_step(const std::function<void(std::int64_t step)>& write);
   void append(std::int64_t step, int part, Recording recording, std::string_view text,
               std::string_view replaces, std::string_view name);
+  bool is_ruled_out_by(const Entry& entry, const std::string& value) const;
   void read_list(std::int64_t id);
   void keep(Entry entry);
   void gather_moods();

@@ -7,8 +7,17 @@ import subprocess
 
 import pytest
 from conftest import BUILD, ROOT
+from mutagen.id3 import ID3, TCON
 
-PAGES = ["docs/tutorial", "README", "docs/scanning", "docs/learning", "docs/playlists", "docs/reports"]
+PAGES = [
+    "docs/tutorial",
+    "docs/corrections",
+    "README",
+    "docs/scanning",
+    "docs/learning",
+    "docs/playlists",
+    "docs/reports",
+]
 
 
 @pytest.mark.slow
@@ -20,6 +29,12 @@ def test_the_commands_of_the_manual_run(earmark, shared):
             (home / folder).mkdir(parents=True)
             for clip in some:
                 shutil.copyfile(clip, home / folder / clip.name)
+        for clip in sorted((home / "Music" / genre).iterdir())[
+            ::2
+        ]:  # as most collections are: partly, and messily
+            tags = ID3()
+            tags.add(TCON(text=genre if clip.stem.endswith("1") else genre.title()))
+            tags.save(clip)
     for name in ("Music/song.mp3", "song.flac", "demo.wav"):
         shutil.copyfile(clips[1], home / name)
 
@@ -30,3 +45,6 @@ def test_the_commands_of_the_manual_run(earmark, shared):
         for command in commands:
             done = subprocess.run(["bash", "-c", command], cwd=home, env=env, capture_output=True, text=True)
             assert done.returncode == 0, (page, command, done.stderr)
+        earmark.library.with_suffix(".db.word").unlink(
+            missing_ok=True
+        )  # each page starts with no corrections

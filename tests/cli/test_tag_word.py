@@ -37,8 +37,10 @@ def test_a_correction_outranks_an_album_and_an_own_model(shelf, pieces):
     shelf("correct", files[3], "--genre", "Drone")
     shelf("correct", files[4], "--genre", "not Doom")
     crates = write_model(shelf.folder / "crates.model", ["Peak", "Calm"], [5, 0])
-    shelf("tag", shelf.music, "--by-album", "--model", crates, "--field", "genre", "--write")
+    shelf.tag("--by-album", "--min-score", 0.3, "--write")
     assert genres(*files) == ["Doom", "Doom", "Doom", "Drone", ""]
+    shelf("tag", shelf.music, "--replace", "--model", crates, "--field", "genre", "--write")
+    assert genres(*files) == ["Doom", "Doom", "Doom", "Drone", "Peak"]
 
 
 def test_refresh_changes_only_what_earmark_wrote(shelf, pieces):

@@ -1,6 +1,7 @@
 """correct and genres: what a person says outranks the models in every verb, and lasts."""
 
 import csv
+import json
 import shutil
 import sqlite3
 import subprocess
@@ -71,6 +72,13 @@ def test_a_correction_outranks_the_models_in_every_verb(shelf, pieces):
     assert shelf.contents() == before
 
 
+def test_an_own_model_named_yours_keeps_its_place_and_is_corrected(shelf, pieces):
+    a, b = fill(shelf, pieces, "", "")
+    shelf("correct", a, "--genre", "Doom")
+    tracks = shelf.lines("scan", a, b, "--model", shelf.genre.rename(shelf.folder / "yours.model"))
+    assert [track["yours"]["labels"] for track in tracks] == [["Doom"], ["Jazz"]]
+
+
 def test_not_this_and_none(shelf, pieces):
     a, b = fill(shelf, pieces, "", "")
     shelf("correct", a, "--genre", "Not Jazz", "--mood", "not happy")
@@ -129,6 +137,19 @@ def test_it_follows_the_recording_and_outlives_the_library(shelf, pieces):
     moved.unlink()
     shelf("correct", moved, "--clear")
     assert exported(shelf) == {} and "yours" not in answers(shelf, a)
+
+
+def test_the_first_scan_into_a_new_library_answers_as_the_old_one_did(earmark, crates):
+    files = [crates / f"{style}/{i}.wav" for style in ("fuzz", "piano") for i in range(3)]
+    earmark("correct", *files[:2], "--genre", "Loud")
+    earmark("correct", *files[3:5], "--genre", "Soft")
+    earmark("scan", *files)
+    before = earmark.lines("scan", *files)
+    earmark.library.unlink()
+    done = earmark("scan", *files, "--format", "jsonl")
+    assert "6 analysed" in done.stderr
+    for old, line in zip(before, done.stdout.splitlines(), strict=True):
+        assert json.loads(line)["yours"]["scores"] == pytest.approx(old["yours"]["scores"], abs=0.01)
 
 
 def test_cue_tracks_and_albums(shelf, pieces):
@@ -237,6 +258,8 @@ def test_a_list_limits_and_renames_the_answers_the_tags_and_the_corrections(shel
     shelf("genres", "--use", list_file)
     assert list(answers(shelf, c)["yours"]["scores"]) == ["Swing", "Guitars"]
     assert answers(shelf, d)["yours"]["labels"] == ["Guitars"]
+    shelf("correct", d, "--genre", "not this")
+    assert exported(shelf)["d.flac"] == {"genre": "not Guitars"}
 
     shelf("correct", shelf.music, "--clear")
     assert answers(shelf, a)["yours"]["labels"] == ["Swing"]
