@@ -106,7 +106,7 @@ export function filterControls(filter, onFilter, signal) {
   }
 
   const reload = oneAtATime(async () => {
-    facets = await get("facets");
+    facets = await get("facets").catch(() => facets); // the screen itself shows that the server fails
     draw();
   });
   onChange(reload, signal);

@@ -7,7 +7,7 @@ import { get, post } from "./api.js";
 import { named } from "./facts.js";
 import { labelBox } from "./label-box.js";
 import { button, checkbox, iconButton, loaded, screenHead } from "./parts.js";
-import { refresh } from "./state.js";
+import { isFilling, onState, refresh } from "./state.js";
 
 const rowsOnPage = 40;
 const mostShown = 60;
@@ -19,7 +19,10 @@ const mostShown = 60;
 function listOf(rows) {
   /** @type {Map<string, number>} */
   const counts = new Map();
-  for (const { to, count } of rows) if (to) counts.set(to, (counts.get(to) ?? 0) + count);
+  for (const { to, count } of rows) {
+    const names = to.split(";").map((name) => name.trim());
+    for (const name of names.filter(Boolean)) counts.set(name, (counts.get(name) ?? 0) + count);
+  }
   return [...counts].sort((a, b) => b[1] - a[1]);
 }
 
@@ -52,11 +55,23 @@ function mergeRow(row, labels, onEdit) {
   return { element, update };
 }
 
+/** If a scan is under way, the tags of the tracks that it has yet to reach are taken when it ends. */
+async function learnFromTags() {
+  if (isFilling()) {
+    const wait = new AbortController();
+    onState(() => {
+      if (isFilling()) return;
+      wait.abort();
+      post("correct/from-tags");
+    }, wait.signal);
+  }
+  await post("correct/from-tags");
+}
+
 /** @type {(rows: Api.GenreRow[], starting: boolean) => Child} */
 function editor(rows, starting) {
   const labels = () => listOf(rows).map(([name]) => name);
-  const places = new Map(labels().map((name, place) => [name, place]));
-  rows.sort((a, b) => (places.get(a.to) ?? rows.length) - (places.get(b.to) ?? rows.length) || b.count - a.count);
+
   let fromTags = starting;
 
   const chips = h("div.cloud");
@@ -109,7 +124,7 @@ function editor(rows, starting) {
 
   async function save() {
     await post("genres", { rows: rows.map(({ tag, to }) => ({ tag, to })) });
-    if (fromTags) await post("correct/from-tags");
+    if (fromTags) await learnFromTags();
     await refresh();
     location.hash = "#/review";
   }
@@ -137,7 +152,7 @@ export function genresScreen({ params }) {
   );
   const head = screenHead(
     "My genres",
-    "Earmark will answer in these words, and no others.",
+    "The words that Earmark answers in. You can make more as you review.",
     h("a.button", { href: "#/review" }, "Cancel"),
   );
   return h("div.screen", head, element);

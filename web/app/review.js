@@ -194,8 +194,11 @@ export function reviewScreen({ signal }) {
     questionLife.abort();
     if (playingId() === questions[0]?.track.id) player.audio.pause();
   });
-  get("facets").then(({ genres }) => (genresInUse = genres.map(({ label }) => label)));
-  exclusively(ask);
+  exclusively(async () => {
+    const facets = await get("facets").catch(() => null); // the question shows that the server fails
+    genresInUse = facets?.genres.map(({ label }) => label) ?? [];
+    await ask();
+  });
   const head = screenHead(
     "Review",
     "Each answer sorts the tracks that sound like it.",

@@ -50,7 +50,7 @@ export function statusPanel() {
 export function banners() {
   /** @type {Set<string>} */
   const dismissed = new Set();
-  const stopped = "Earmark has stopped. Your answers are saved. Run earmark app again, and use the page that it opens.";
+  const stopped = "Earmark has stopped, and your answers are saved. Run “earmark app” again to go on.";
   const messages = () => (state.online ? [state.scan.error ?? [], state.notices].flat() : [stopped]);
   /** @param {string} text */
   function banner(text) {

@@ -7,7 +7,7 @@ import { card, label } from "./widgets.js";
 
 const leastScore = 0.2; // a label that never reaches it gets no strip
 const mostLabels = 6;
-const leastTempoSpan = 0.1; // as a share of the tempo, so that a steady beat is drawn as steady
+const leastMargin = 0.05; // 5% of a tempo, so that a steady beat is drawn as steady
 
 /**
  * @typedef {{tip: string, height: number, colour: string, text?: string}} Bar one stretch, with a height from 0 to 1
@@ -53,24 +53,29 @@ function labelStrips(explanation, model) {
     }));
 }
 
+/**
+ * Shares keep their own scale. Other positive numbers, such as tempi, get one on which each doubling is as tall.
+ * @param {number[]} values
+ * @returns {(value: number) => number} from 0 to 1
+ */
+function scaleFor(values) {
+  if (values.every((value) => value >= 0 && value <= 1)) return (value) => value;
+  const warp = values.every((value) => value > 0) ? Math.log : Number;
+  const least = warp(Math.min(...values));
+  const most = warp(Math.max(...values));
+  const margin = Math.max((most - least) / 4, leastMargin);
+  return (value) => (warp(value) - least + margin) / (most - least + 2 * margin);
+}
+
 /** @type {(explanation: Explanation, model: string) => Strip} */
 function numberStrip(explanation, model) {
   /** @type {(number | null | undefined)[]} */
   const values = answersOf(explanation, model).map(numberOf);
   const known = values.flatMap((value) => value ?? []);
-  let least = Math.min(...known);
-  let most = Math.max(...known);
-  if (least >= 0 && most <= 1) {
-    least = 0;
-    most = 1;
-  } else {
-    const margin = Math.max((most - least) / 4, (leastTempoSpan * Math.abs(most)) / 2);
-    least -= margin;
-    most += margin;
-  }
+  const heightOf = scaleFor(known);
   const bars = values.map((value) => ({
     tip: `${model} ${value ?? "none"}`,
-    height: value == null ? 0 : (value - least) / (most - least),
+    height: value == null ? 0 : heightOf(value),
     colour: value == null ? "transparent" : "var(--accent)",
   }));
   return { name: h("bdi", capital(model)), kind: "line", bars, whole: verdictOf(explanation.models[model]) };
