@@ -1,10 +1,13 @@
 """Times MIDI beside symusic, mido and music21. Name parts to run just those."""
 
+import csv
+import subprocess
 import time
 from collections import Counter
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from statistics import mean, median
 
 import mido
 import music21
@@ -13,6 +16,11 @@ from harness import DATA, EARMARK, WORK, cpu_seconds, heading, main, micro, remo
 
 MAESTRO = sorted(DATA.glob("midi-maestro/*/*.midi"))
 LIBRARY = WORK / "midi.db"
+
+
+def labels_of(name: str) -> dict[str, dict[str, str]]:
+    with (DATA / name / "labels.csv").open() as table:
+        return {str((DATA / name / piece["path"]).resolve()): piece for piece in csv.DictReader(table)}
 
 
 def parsing() -> None:
@@ -93,6 +101,30 @@ def long() -> None:
         )
 
 
+def similar() -> None:
+    """Every fourth of ASAP's scores whose work MAESTRO has, against all of MAESTRO."""
+    library = WORK / "similar-midi.db"
+    run([EARMARK, "scan", DATA / "midi-maestro", "--library", library], repeats=1)
+    played, written = labels_of("midi-maestro"), labels_of("midi-asap-scores")
+    works = {piece["work"] for piece in played.values()}
+    same_work, same_composer, work_distances, other_distances = [], [], [], []
+    for path, piece in [item for item in written.items() if item[1]["work"] in works][::4]:
+        command = [EARMARK, "similar", path, "--count", len(played), "--format", "csv", "--library", library]
+        printed = subprocess.run([str(part) for part in command], check=True, capture_output=True, text=True)
+        found = list(csv.DictReader(printed.stdout.splitlines()))
+        others = [line for line in found if played[line["path"]]["work"] != piece["work"]]
+        same_work.append(found[0] not in others)
+        same_composer += [played[line["path"]]["composer"] == piece["composer"] for line in others[:10]]
+        work_distances.append(float(found[0]["distance"]))
+        other_distances.append(float(others[len(others) // 2]["distance"]))
+    heading(f"{len(same_work)} scores against MAESTRO", "")
+    row("The nearest is of the same work", mean(same_work))
+    row("Its median distance", median(work_distances))
+    row("The median distance of other works", median(other_distances))
+    row("The ten nearest of those are by the same composer", mean(same_composer))
+    row("CPU seconds", run([EARMARK, "similar", next(iter(written)), "--library", library]).cpu)
+
+
 def folds() -> None:
     cost = run(
         [
@@ -113,4 +145,4 @@ def folds() -> None:
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
-    main(parsing, scanning, paper, long, folds)
+    main(parsing, scanning, paper, long, similar, folds)

@@ -1,146 +1,280 @@
 """Rebuilds the composer and era models, and prints the figures of their card."""
 
 import argparse
-import struct
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import symusic
-from common import WORK, Array, earmark, linear, write_model
+from common import SURE, Array, Stage, earmark, linear, write_model
+from composers import ERA_OF, ERAS, NAMES
+from midi_sources import all_pieces
 from scipy import linalg, sparse
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
-from sklearn.model_selection import StratifiedGroupKFold
+from scipy.optimize import minimize
+from scipy.special import softmax
 
-ERAS = {
-    "Baroque": ["Bach", "Scarlatti"],
-    "Classical": ["Haydn", "Mozart", "Beethoven"],
-    "Romantic": ["Schubert", "Mendelssohn", "Schumann", "Chopin", "Liszt", "Brahms", "Rachmaninoff"],
-    "Modern": ["Debussy", "Scriabin"],
-}
-COMPOSERS = sorted(name for names in ERAS.values() for name in names)
-OUTPUTS = [*COMPOSERS, "another composer", "a game"]  # the last two mean "none of these"
-
-COLUMNS = 77824
-WRITTEN_COLUMNS = 49152  # the rest tell how a piece was played, which sequenced files do not share
-LAMBDA, CROP_WEIGHT, THRESHOLD = 0.1, 0.3, 0.85
-GAMES = Path("/usr/share/games")
+FAMILIES, BLOCK = 16, 3072  # of the composition features
+LAMBDA = 0.13
+FEWEST_FILES = 8  # that must have a token for it to count
+LIFT = 0.15  # a column is divided by this power of its variance; 0.5 would standardise it
+STRANGERS_SHARE = 0.7  # of the files that the probabilities are calibrated for
+NONE_FROM = 0.8  # as in src/collection/ranking.cpp
+PULL = 0.01  # of the calibration, towards taking the scores as they are
+FOLDS = 5  # of the calibration
+COMPOSERS = sorted(NAMES)
+POPULAR = "popular"  # pop piano and game tunes, which have no era
+KINDS = [*ERAS, POPULAR]
+OUTPUTS = [*COMPOSERS, *KINDS]  # of the regression: each known composer, and someone else of each kind
 
 
-def corpus(folder: Path) -> pd.DataFrame:
-    pieces = pd.read_csv(folder / "labels.csv")
-    labels = [name.title() if name.title() in COMPOSERS else "another composer" for name in pieces.composer]
-    return pd.DataFrame(
-        {"path": str(folder) + "/" + pieces.path, "label": labels, "work": pieces.work, "source": folder.name}
+def sample(pieces: pd.DataFrame) -> pd.DataFrame:
+    """All of MAESTRO. Of the rest, no more than it takes: the cost of a fit grows with the cube."""
+    pieces = pieces.sample(frac=1, random_state=0)
+    is_maestro = pieces.source == "maestro"
+    pieces = pieces[is_maestro | (pieces.groupby(["work", "source"]).cumcount() < 40)]
+    most = np.where(pieces.composer.isin(NAMES), 200, 30)
+    return pieces[
+        is_maestro[pieces.index] | (pieces.groupby(["composer", "source"]).cumcount() < most)
+    ].sort_index()
+
+
+def described(pieces: pd.DataFrame) -> pd.DataFrame:
+    known = pieces.composer.isin(NAMES)
+    kind = pieces.composer.map(ERA_OF).fillna(POPULAR)
+    collection = pieces.source.replace(["asap", "quartets"], "scores")
+    return pieces.assign(
+        known=known, kind=kind, output=pieces.composer.where(known, kind), collection=collection
     )
-
-
-def game_tunes() -> pd.DataFrame:
-    """Simutrans's, and those inside Freedoom's archives."""
-    paths = sorted((GAMES / "simutrans").rglob("*.mid"))
-    tunes = set()
-    for archive in sorted((GAMES / "doom").glob("freedoom*.wad")):
-        data = archive.read_bytes()
-        count, at = struct.unpack("<ii", data[4:12])
-        lumps = (
-            data[start : start + size]
-            for start, size, _ in struct.iter_unpack("<ii8s", data[at : at + 16 * count])
-        )
-        tunes |= {lump for lump in lumps if lump.startswith(b"MThd")}
-    for i, tune in enumerate(sorted(tunes)):
-        paths.append(WORK / f"midi/freedoom{i}.mid")
-        paths[-1].write_bytes(tune)
-    return pd.DataFrame(
-        {"path": str(path), "label": "a game", "work": str(path), "source": "games"} for path in paths
-    )
-
-
-def pitched_notes(path: str) -> list[symusic.core.NoteSecond]:
-    tracks = symusic.Score(path, ttype="second", sanitize_data=True).tracks
-    return sorted(
-        (note for track in tracks if not track.is_drum for note in track.notes), key=lambda note: note.time
-    )
-
-
-def crops(pieces: pd.DataFrame) -> pd.DataFrame:
-    """Runs of 300 to 1,950 notes, more from longer works, so that short pieces are known too."""
-    random = np.random.default_rng(0)
-    made: list[dict[str, str]] = []
-    for _, versions in pieces.groupby("work"):
-        notes = [pitched_notes(path) for path in versions.path]
-        for _ in range(np.clip(max(map(len, notes)) // 700, 4, 30)):
-            version, length = random.integers(len(notes)), int(300 * 6.5 ** random.random())
-            if len(notes[version]) <= length:
-                continue
-            first = random.integers(len(notes[version]) - length)
-            score = symusic.Score(960, ttype="second")
-            score.tracks.append(symusic.Track(notes=notes[version][first : first + length], ttype="second"))
-            made.append(
-                {**versions.iloc[version], "path": str(WORK / f"midi/crop{len(made)}.mid"), "source": "crop"}
-            )
-            score.dump_midi(made[-1]["path"])
-    return pd.DataFrame(made)
 
 
 def with_rows(pieces: pd.DataFrame) -> tuple[pd.DataFrame, sparse.csr_array]:
     """The pieces that have enough notes, and their features."""
-    printed = earmark("features", list(pieces.path), "--features", "score", "--format", "arff")
+    printed = earmark("features", list(pieces.path), "--features", "composition", "--format", "arff")
     lines = printed.partition(b"@data\n")[2].splitlines()
     pairs = [
         np.fromstring(line[1 : line.rindex(b",")].replace(b",", b" "), np.float32, sep=" ")
         for line in lines[1::2]
     ]
     entries, ends = np.concatenate(pairs), np.cumsum([0] + [len(row) // 2 for row in pairs])
-    rows = sparse.csr_array((entries[1::2], entries[::2].astype(int), ends), (len(pairs), COLUMNS))
-    return pieces.set_index("path").loc[[line[2:].decode() for line in lines[::2]]], rows[:, :WRITTEN_COLUMNS]
+    rows = sparse.csr_array((entries[1::2], entries[::2].astype(int), ends), (len(pairs), FAMILIES * BLOCK))
+    return pieces.set_index("path").loc[[line[2:].decode() for line in lines[::2]]].reset_index(), rows
 
 
-def balanced(pieces: pd.DataFrame) -> Array:
-    """Labels weigh the same, and works the same within a label. The weights sum to 1."""
-    weights = 1 / (
-        pieces.groupby(["label", "work"]).label.transform("size")
-        * pieces.groupby("label").work.transform("nunique")
+def scaled_gram(x: sparse.csr_array) -> tuple[Array, Array]:
+    """The rows' dot products, and the scale of each column in them, which lifts the rarer tokens."""
+    gram, scales = np.zeros((x.shape[0], x.shape[0]), np.float32), []
+    for first in range(0, x.shape[1], BLOCK):
+        block = x[:, first : first + BLOCK].toarray()
+        variance = block.var(axis=0)
+        is_used = np.count_nonzero(block, axis=0) >= FEWEST_FILES
+        scale = is_used * (variance + 1e-3 * variance.mean()) ** -LIFT
+        scale *= linalg.norm(block) / linalg.norm(block * scale)  # so that the family keeps its weight
+        used = (block * scale)[:, scale > 0]
+        gram += used @ used.T
+        scales.append(scale)
+    return gram, np.concatenate(scales)
+
+
+def places_by(keys: "pd.Series[Any]") -> list[Array]:
+    return list(keys.groupby(keys).indices.values())
+
+
+class Ridge:
+    """Ridge regression in its dual form. One inverse gives every fit that leaves some rows out."""
+
+    def __init__(self, gram: Array, targets: Array, weights: Array) -> None:
+        self.targets = targets
+        self.inverse = linalg.inv(gram + np.diag(LAMBDA / weights).astype(np.float32), assume_a="pos")
+        self.dual = self.inverse @ targets
+
+    def without(self, rows: Array) -> Array:
+        """The scores of these rows, from the fit to all the others."""
+        errors = np.linalg.solve(self.inverse[np.ix_(rows, rows)], self.dual[rows])
+        return np.asarray(self.targets[rows] - errors)
+
+    def held_out(self, keys: "pd.Series[Any]") -> Array:
+        """Each row's scores, from the fit that leaves out all the rows with its key."""
+        scores = np.zeros_like(self.targets)
+        for rows in places_by(keys):
+            scores[rows] = self.without(rows)
+        return scores
+
+
+def balanced(pieces: pd.DataFrame, by: list[str], power: float) -> Array:
+    """Weights with a mean of 1, which take some of the advantage from groups and works with many files."""
+    weights = pieces.groupby("work").work.transform("size") ** -0.5
+    weights /= weights.groupby([pieces[column] for column in by]).transform("sum") ** power
+    return np.asarray(weights / weights.mean())
+
+
+def one_hot(labels: "pd.Series[str]", names: list[str]) -> Array:
+    return np.asarray(labels.to_numpy()[:, None] == np.array(names), np.float32)
+
+
+def trials_of(pieces: pd.DataFrame, ridge: Ridge) -> tuple[pd.DataFrame, Array]:
+    """The pieces, each with its scores from fits that left out its work, its collection or its composer."""
+    outside = pieces.groupby("composer").work.transform("size")
+    outside -= pieces.groupby(["composer", "collection"]).work.transform("size")
+    tried = {
+        "work": pieces.known,
+        "collection": pieces.known & (outside >= 15) & pieces.collection.isin(["maestro", "scores"]),
+        "composer": pd.Series(True, pieces.index),
+    }
+    tables, scores = [], []
+    for key, chosen in tried.items():
+        tables.append(pieces[chosen].assign(left_out=key))
+        scores.append(ridge.held_out(pieces[key].where(chosen.groupby(pieces[key]).transform("any")))[chosen])
+    trials = pd.concat(tables, ignore_index=True)
+    is_stranger = trials.left_out == "composer"
+    groups = pd.factorize(trials.composer.where(is_stranger, trials.work.astype(str)))[0]
+    folds = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % FOLDS
+    return trials.assign(is_stranger=is_stranger, fold=folds), np.vstack(scores)
+
+
+def importance(trials: pd.DataFrame, strangers_share: float) -> Array:
+    """Half of the strangers are known composers who were left out: they are the easier to mistake."""
+    shares = {
+        ("work", True): 0.8 * (1 - strangers_share),
+        ("collection", True): 0.2 * (1 - strangers_share),
+        ("composer", True): strangers_share / 2,
+        ("composer", False): strangers_share / 2,
+    }
+    weights = np.zeros(len(trials))
+    for (left_out, known), share in shares.items():
+        chosen = (trials.left_out == left_out) & (trials.known == known)
+        weights[chosen] = share * balanced(trials[chosen], ["composer", "source"], 0.5) / chosen.sum()
+    return weights
+
+
+@dataclass
+class Calibration:
+    """Multinomial logistic regression on the ridge's scores. Several classes may make up one answer."""
+
+    start: Array  # a row for each of the ridge's outputs; the fit is drawn towards a multiple of this
+    to_answers: Array  # a row for each class; the last answer is "none"
+
+    def fit(self, scores: Array, truth: Array, weights: Array) -> tuple[Array, Array]:
+        """Gives a matrix and a bias. The parameters are a sharpness, the bias, and changes to `start`."""
+        unit = 15  # brings the scores to the size of log odds, so that all the gradients are alike
+        x, classes = unit * scores.astype(float), self.start.shape[1]
+        is_right = truth @ self.to_answers.T
+        penalty = np.concatenate([[0], np.full(classes, 1e-4), np.full(self.start.size, PULL)])
+
+        def matrix_and_bias(v: Array) -> tuple[Array, Array]:
+            return v[0] * self.start + v[1 + classes :].reshape(-1, classes), v[1 : 1 + classes]
+
+        def loss(v: Array) -> tuple[float, Array]:
+            matrix, bias = matrix_and_bias(v)
+            chances = softmax(x @ matrix + bias, axis=1)
+            right = (chances * is_right).sum(axis=1)
+            errors = weights[:, None] * chances * (1 - is_right / right[:, None])
+            by_matrix = x.T @ errors
+            gradient = np.concatenate(
+                [[np.vdot(by_matrix, self.start)], errors.sum(axis=0), by_matrix.ravel()]
+            )
+            return penalty @ v**2 - weights @ np.log(right), gradient + 2 * penalty * v
+
+        first = np.eye(1, len(penalty))[0]
+        matrix, bias = matrix_and_bias(minimize(loss, first, jac=True, method="L-BFGS-B", tol=1e-6).x)
+        return unit * matrix, bias
+
+    def in_folds(self, scores: Array, truth: Array, weights: Array, folds: "pd.Series[int]") -> Array:
+        """Each row's probabilities of the answers, less "none", from a fit to the other folds."""
+        chances = np.zeros(truth.shape)
+        for rows in places_by(folds):
+            others = np.setdiff1d(np.arange(len(scores)), rows)
+            matrix, bias = self.fit(scores[others], truth[others], weights[others] / weights[others].sum())
+            chances[rows] = softmax(scores[rows] @ matrix + bias, axis=1) @ self.to_answers
+        return chances[:, :-1]
+
+
+def report(title: str, chances: Array, truth: Array, parts: dict[str, "pd.Series[bool]"]) -> None:
+    """Prints a table of the card."""
+    ranks = (chances > (chances * truth[:, :-1]).sum(axis=1, keepdims=True)).sum(axis=1)
+    ranks = np.where(truth[:, -1], np.inf, ranks)
+    named, none = chances.max(axis=1) >= SURE, 1 - chances.sum(axis=1) >= NONE_FROM
+    print(
+        f"\n| {title} | Files | Top 1 | Top 3 | Named | Of those, right | None that I know |\n"
+        + "|---" * 7
+        + "|"
     )
-    return np.asarray(weights / weights.sum())
+    for name, chosen in parts.items():
+        top_1, top_3 = (ranks[chosen] < 1).mean(), (ranks[chosen] < 3).mean()
+        right = (ranks[chosen & named] == 0).sum() / max((chosen & named).sum(), 1)
+        print(
+            f"| {name} | {chosen.sum():,} | {top_1:.3f} | {top_3:.3f} "
+            f"| {named[chosen].mean():.1%} | {right:.1%} | {none[chosen].mean():.0%} |"
+        )
 
 
-def fit(pieces: pd.DataFrame, x: sparse.csr_array, gram: Array, rows: Array) -> tuple[Array, Array]:
-    """Ridge regression. Gives weights of one byte each, and a scale for each output."""
-    pieces = pieces.iloc[rows]
-    is_crop, weights = (pieces.source == "crop").to_numpy(), np.zeros(len(rows))
-    weights[~is_crop], weights[is_crop] = balanced(pieces[~is_crop]), CROP_WEIGHT * balanced(pieces[is_crop])
-    targets = (pieces.label.to_numpy()[:, None] == np.array(OUTPUTS)) - 1 / len(OUTPUTS)
-    system = gram[np.ix_(rows, rows)] + np.diag(LAMBDA / (weights * (~is_crop).sum()))
-    exact = x[rows].T @ linalg.solve(system, targets, assume_a="pos")
-    scales = np.abs(exact).max(axis=0) / 127
-    return np.round(exact / scales).astype(np.int8), scales
-
-
-def shares(groups: list[list[str]]) -> Array:
-    """From outputs to labels. The chance of "none of these" is spread evenly, so that it is unsure."""
-    return np.array(
-        [[name in group if name in COMPOSERS else 1 / len(groups) for group in groups] for name in OUTPUTS]
+def write(name: str, labels: list[str], weights: Array, stages: Callable[[Array], list[Stage]]) -> None:
+    """The weights are rounded to one byte each. `stages` is given the scale of each of their columns."""
+    scales = np.abs(weights).max(axis=0) / 127
+    write_model(
+        name,
+        about=f"Earmark's built-in {name} model, not for commercial use. Its card gives its data and terms.",
+        features="composition",
+        labels=labels,
+        has_none=True,
+        threshold=SURE,
+        scorer={"weights": np.round(weights / scales).astype(np.int8), "stages": stages(scales)},
     )
 
 
-TO_COMPOSER, TO_ERA = shares([[name] for name in COMPOSERS]), shares(list(ERAS.values()))
+def build_composer(trials: pd.DataFrame, scores: Array, weights: Array) -> None:
+    answers = [*COMPOSERS, "none"]
+    truth = one_hot(trials.composer.mask(trials.is_stranger, "none"), answers)
+    # The classes are the ridge's outputs, and one more for music that is like none of them.
+    classes = pd.Series(COMPOSERS + ["none"] * (len(KINDS) + 1))
+    calibration = Calibration(np.eye(len(OUTPUTS), len(classes)), one_hot(classes, answers))
+    emphasis = importance(trials, STRANGERS_SHARE)
+
+    by_work, by_collection = trials.left_out == "work", trials.left_out == "collection"
+    played = trials.source == "maestro"
+    usual = played & trials.composer.isin(trials.composer[played & by_work].value_counts().index[:14])
+    parts = {
+        "Work left out: all": by_work,
+        "MAESTRO's 14 composers": by_work & usual,
+        **{source: by_work & (trials.source == source) for source in ("asap", "scores", "quartets", "web")},
+        "MAESTRO left out": by_collection & played,
+        "Scores left out: piano": by_collection & trials.source.isin(["asap", "scores"]),
+        "Scores left out: quartets": by_collection & (trials.source == "quartets"),
+        "Composer left out: all": trials.is_stranger,
+        "not among the known": trials.is_stranger & ~trials.known,
+        "among the known": trials.is_stranger & trials.known,
+        "quartets alone": trials.is_stranger & (trials.source == "quartets"),
+        "Work left out, with the strangers": by_work | ~trials.known,
+        "Work left out, with every composer left out": by_work | trials.is_stranger,
+    }
+    report("Composer", calibration.in_folds(scores, truth, emphasis, trials.fold), truth, parts)
+
+    matrix, bias = calibration.fit(scores, truth, emphasis)
+    to_answers = [{"softmax": {}}, linear(calibration.to_answers, np.zeros(len(answers)))]
+    stages = [*to_answers, {"logarithm": {"count": len(answers)}}]
+    names = [NAMES[key] for key in COMPOSERS]
+    write("composer", names, weights, lambda scales: [linear(scales[:, None] * matrix, bias), *stages])
 
 
-def judge(name: str, odds: Array, labels: "pd.Series[str] | None" = None) -> None:
-    composers, eras = softmax(odds, axis=1) @ TO_COMPOSER, softmax(odds, axis=1) @ TO_ERA
-    named, dated = composers.max(axis=1) >= THRESHOLD, eras.max(axis=1) >= THRESHOLD
-    line = f"{name}: n {len(odds)}, a composer {named.mean():.3f}"
-    line += f", a composer or an era {(named | dated).mean():.3f}"
-    if labels is not None:
-        truth = np.array([COMPOSERS.index(label) for label in labels])
-        ranks = (composers > composers[np.arange(len(truth)), truth, None]).sum(axis=1)
-        right_era = eras.argmax(axis=1) == TO_ERA[truth].argmax(axis=1)
-        line += f"; top 1 {(ranks == 0).mean():.3f}, top 3 {(ranks < 3).mean():.3f}"
-        line += f", named rightly {(ranks == 0)[named].mean():.3f}"
-        line += f"; era {right_era.mean():.3f}, where given {right_era[dated].mean():.3f}"
-    print(line)
+def build_era(trials: pd.DataFrame, scores: Array, weights: Array) -> None:
+    truth = one_hot(trials.kind, KINDS)
+    kinds = pd.Series([ERA_OF[key] for key in COMPOSERS] + KINDS)
+    calibration = Calibration(one_hot(kinds, KINDS), np.eye(len(KINDS)))
+    emphasis = importance(trials, STRANGERS_SHARE)
+
+    dated = trials.is_stranger & (trials.kind != POPULAR)
+    parts = {
+        "Work left out": trials.left_out == "work",
+        "Composer left out: all": dated,
+        "not among the known": dated & ~trials.known,
+        **{era: dated & (trials.kind == era) for era in ERAS},
+        "Pop piano and game tunes": trials.kind == POPULAR,
+    }
+    report("Era", calibration.in_folds(scores, truth, emphasis, trials.fold), truth, parts)
+
+    matrix, bias = calibration.fit(scores, truth, emphasis)
+    write("era", ERAS, weights @ matrix, lambda scales: [{"scale": {"scale": scales, "shift": bias}}])
 
 
 def main() -> None:
@@ -148,56 +282,21 @@ def main() -> None:
     parser.add_argument(
         "data", type=Path, help="the folder of midi-maestro, midi-asap-scores and midi-pianist8"
     )
-    data = parser.parse_args().data.resolve()
-    (WORK / "midi").mkdir(parents=True, exist_ok=True)
+    parser.add_argument("web", type=Path, help="a checkout of mevers303/composer-classifier")
+    parser.add_argument("scores", type=Path, help="a folder of the repositories that midi_sources.py names")
+    folders = parser.parse_args()
 
-    whole = pd.concat([corpus(data / "midi-maestro"), corpus(data / "midi-asap-scores"), game_tunes()])
-    pieces, x = with_rows(pd.concat([whole, crops(whole)]))
-    gram: Any = sum(
-        block @ block.T
-        for first in range(0, WRITTEN_COLUMNS, 4096)
-        for block in [x[:, first : first + 4096].toarray()]
-    )
-
-    scores = np.zeros((len(pieces), len(OUTPUTS)))
-    for train, test in StratifiedGroupKFold(5, shuffle=True, random_state=0).split(
-        x, pieces.label, pieces.work
-    ):
-        weights, scales = fit(pieces, x, gram, train)
-        scores[test] = x[test] @ (weights * scales)
-    is_file, is_known = (pieces.source != "crop").to_numpy(), pieces.label.isin(COMPOSERS).to_numpy()
-    truth = pieces.label.to_numpy()[is_file, None] == np.array(OUTPUTS)
-    sharpness = minimize_scalar(
-        lambda s: -log_softmax(s * scores[is_file], axis=1)[truth].mean(), bounds=(1, 100)
-    ).x
-    for source in ("midi-maestro", "midi-asap-scores", "crop"):
-        chosen = is_known & (pieces.source == source).to_numpy()
-        judge(f"{source}, 5 folds by work", sharpness * scores[chosen], pieces.label[chosen])
-    judge(
-        "other composers, in those folds",
-        sharpness * scores[is_file & (pieces.label == "another composer").to_numpy()],
-    )
-
-    weights, scales = fit(pieces, x, gram, np.arange(len(pieces)))
-    openmsx = pd.DataFrame({"path": map(str, sorted((GAMES / "openttd/baseset/openmsx").glob("*.mid")))})
-    for name, outside in {"Pianist8": corpus(data / "midi-pianist8"), "OpenMSX": openmsx}.items():
-        judge(f"{name}, never fitted on", sharpness * (with_rows(outside)[1] @ (weights * scales)))
-
-    for name, labels, to_labels in [("composer", COMPOSERS, TO_COMPOSER), ("era", list(ERAS), TO_ERA)]:
-        stages = [
-            {"scale": {"scale": sharpness * scales, "shift": np.zeros(len(OUTPUTS))}},
-            {"softmax": {}},
-            linear(to_labels, np.zeros(len(labels))),
-            {"logarithm": {"count": len(labels)}},
-        ]
-        write_model(
-            name,
-            about=f"Earmark's built-in {name} model, under CC BY-NC-SA 4.0. Its card gives its data.",
-            features="score",
-            labels=labels,
-            threshold=THRESHOLD,
-            scorer={"weights": np.pad(weights, [(0, COLUMNS - WRITTEN_COLUMNS), (0, 0)]), "stages": stages},
-        )
+    pieces = all_pieces(folders.data.resolve(), folders.web.resolve(), folders.scores.resolve())
+    pieces, x = with_rows(sample(pieces))
+    pieces = described(pieces)
+    print(pieces.groupby("source").agg({"path": "size", "composer": "nunique", "work": "nunique"}))
+    print(pieces[pieces.known].composer.value_counts().to_dict())
+    gram, scales = scaled_gram(x)
+    ridge = Ridge(gram, one_hot(pieces.output, OUTPUTS), balanced(pieces, ["output"], 0.7))
+    weights = scales[:, None] ** 2 * (x.T @ ridge.dual)
+    trials, scores = trials_of(pieces, ridge)
+    build_composer(trials, scores, weights)
+    build_era(trials, scores, weights)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ namespace earmark {
 
 struct Neighbour {
   Song song;
-  float distance = 0;                   ///< 1 - cosine: 0 for a copy, about 1 for unrelated music
+  float distance = 0;                   ///< 0 for a copy, about 1 for unrelated music
   std::string like;                     ///< the query that it is nearest to, as that was spelt
   std::vector<Prediction> predictions;  ///< the song's answers: one for each of the models
 };
@@ -24,9 +24,9 @@ struct Similar {
   std::vector<std::string> failures;  ///< "path: cause" for each query that could not be used
 };
 
-/// The `count` tracks of the library that sound most like any of these audio files, which are analysed if
-/// need be but do not join it. It leaves out the queries, files that have gone, and the settings' excludes.
-/// Throws if no query can be used.
+/// The `count` tracks of the library that sound most like any of these files, which are analysed if
+/// need be but do not join it. MIDI files get MIDI neighbours, unless audio is named too. It leaves out the
+/// queries, files that have gone, and the settings' excludes. Throws if no query can be used.
 Similar similar(const std::vector<std::string>& queries, std::size_t count = 10,
                 const Settings& settings = {}, const std::vector<Model>& own_models = {});
 

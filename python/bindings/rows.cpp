@@ -1,6 +1,7 @@
 #include "rows.hpp"
 
 #include "earmark/error.hpp"
+#include "earmark/ranking.hpp"
 
 namespace earmark::python {
 namespace {
@@ -51,6 +52,7 @@ nb::object Rows::value_of(const Prediction& prediction, Column::Kind kind, const
       return scores;
     }
     case Column::Kind::number:
+      if (!model.labels.empty()) return nb::cast(chance_of_none(prediction));
       return nb::cast(prediction.number);
   }
   return nb::none();

@@ -7,6 +7,7 @@
 #include "cli/rows.hpp"
 #include "cli/table.hpp"
 #include "cli/verbs.hpp"
+#include "earmark/ranking.hpp"
 #include "earmark/text.hpp"
 #include "os/terminal.hpp"
 
@@ -18,6 +19,11 @@ struct Options {
   std::vector<Model> models;
   std::string format;
 };
+
+const char* without_label(const Prediction& prediction, const Model& model) {
+  if (prediction.said) return "none";
+  return is_none(prediction, model) ? "none that I know" : "unsure";
+}
 
 class Summary {
  public:
@@ -33,7 +39,7 @@ class Summary {
     for (std::size_t i = 0; i < models_.size(); ++i) {
       const auto& prediction = track.predictions[i];
       if (!prediction || !track.music) continue;
-      if (prediction->labels.empty()) ++labels_[i][prediction->said ? "none" : "unsure"];
+      if (prediction->labels.empty()) ++labels_[i][without_label(*prediction, models_[i])];
       for (const auto& guess : prediction->labels) ++labels_[i][guess.label];
     }
   }

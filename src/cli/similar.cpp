@@ -2,12 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "cli/columns.hpp"
 #include "cli/rows.hpp"
 #include "cli/verbs.hpp"
 #include "earmark/text.hpp"
 
 namespace earmark::cli {
 namespace {
+
+constexpr std::size_t genre_width = 10;
+constexpr std::size_t composer_width = 25;
 
 struct Options {
   std::vector<std::string> files;
@@ -16,15 +22,21 @@ struct Options {
   std::string format;
 };
 
-std::string table_row(std::string_view distance, std::string_view genre, std::string_view length,
-                      std::string_view path) {
-  return fmt::format("{:>8}  {:<10}  {:>7}  {}\n", distance, genre, length, printable(path));
+std::string table_row(std::string_view distance, std::string_view answer, std::string_view length,
+                      std::string_view path, std::size_t answer_width) {
+  return fmt::format("{:>8}  {}  {:>7}  {}\n", distance, padded(printable(answer), answer_width), length,
+                     printable(path));
 }
 
 std::string genre_of(const Track& track) {
   if (!track.music) return "not music";
   const auto* genre = track.predictions.find("genre");
   return genre == nullptr || genre->labels.empty() ? "unsure" : genre->labels[0].label;
+}
+
+std::string composer_of(const Track& track, const Model& model) {
+  const auto* composer = track.predictions.find(model.name());
+  return composer == nullptr ? "" : in_words(*composer, model, 1);
 }
 
 void run(const Options& options, Context& context) {
@@ -37,7 +49,11 @@ void run(const Options& options, Context& context) {
   if (found.neighbours.empty()) {
     return console.say("The library has no other tracks; run earmark scan on your music first.");
   }
-  if (options.format == "table") console.print(table_row("distance", "genre", "length", "path"));
+  const auto composer = std::ranges::find(found.models, "composer", &Model::name);
+  const bool by_composer = composer != found.models.end();
+  const auto width = by_composer ? composer_width : genre_width;
+  if (options.format == "table")
+    console.print(table_row("distance", by_composer ? "composer" : "genre", "length", "path", width));
   for (const auto& neighbour : found.neighbours) {
     const auto& track = neighbour.song;
     if (options.format == "jsonl") {
@@ -45,8 +61,9 @@ void run(const Options& options, Context& context) {
     } else if (options.format == "csv") {
       console.print(csv.row(track, {{"distance", decimal(neighbour.distance, 5)}, {"like", neighbour.like}}));
     } else {
-      console.print(table_row(decimal(neighbour.distance, 3), genre_of(track), clock_time(track.seconds),
-                              name_of(track)));
+      const auto answer = by_composer ? composer_of(track, *composer) : genre_of(track);
+      console.print(table_row(decimal(neighbour.distance, 3), answer, clock_time(track.seconds),
+                              name_of(track), width));
     }
   }
 }
@@ -57,7 +74,7 @@ void add_similar(Context& context) {
   const auto options = std::make_shared<Options>();
   auto& verb = context.add_listening_verb(
       "similar", "List the tracks in the library that sound most like some files", "song.flac --count 5");
-  verb.add_option("FILE", options->files, "Audio files, in the library or not")->required();
+  verb.add_option("FILE", options->files, "Audio files or MIDI files, in the library or not")->required();
   verb.add_option("--count", options->count, "How many to list (default: 10)")
       ->check(within(1, 1'000'000))
       ->option_text("N");

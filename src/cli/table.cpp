@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "cli/columns.hpp"
+#include "earmark/ranking.hpp"
 #include "earmark/text.hpp"
 
 namespace earmark::cli {
@@ -17,6 +18,8 @@ constexpr std::size_t widest_label = 16;
 constexpr std::size_t words_around_label = std::string_view("unsure ( 41%)").size();
 constexpr std::size_t words_around_number = std::string_view("unsure ()").size();
 constexpr std::size_t room_for_second_label = 5;
+constexpr std::size_t runner_up_width = 38;      // for an answer and a runner-up, if their names are short
+constexpr std::size_t room_for_runners_up = 18;  // more than that, for three names
 constexpr std::size_t narrowest_terminal = 40;
 constexpr std::size_t narrowest_name = 18;
 constexpr std::size_t roomy_name = 26;  // a name gets this much before any column gets its full words
@@ -29,6 +32,7 @@ std::size_t header_width(const Model& model) {
 
 /// Enough for the longest answer as an unsure guess.
 std::size_t full_width(const Model& model) {
+  if (shows_runners_up(model)) return runner_up_width;
   if (!model.gives_number()) return std::min(longest_label(model), widest_label) + words_around_label;
   const bool has_confidence = csv_header(model).size() > 1;
   return std::max(header_width(model), number_width + (has_confidence ? words_around_number : 0));
@@ -108,6 +112,11 @@ void Table::lay_out(const std::vector<std::size_t>& models) {
   for (auto& place : places_) {
     if (has_labels(place)) place.width += extra;
   }
+  for (auto& place : places_) {
+    if (place.is_brief || !shows_runners_up(models_[place.model])) continue;
+    place.width +=
+        width_ == 0 ? room_for_runners_up : std::min(room_for_runners_up, spare_width(roomy_name) / 2);
+  }
   if (width_ == 0) return;
 
   name_width_ = std::min(narrowest_name + spare_width(narrowest_name), widest_name);
@@ -128,6 +137,10 @@ std::string Table::cell(const Track& track, const Place& place) const {
   if (!prediction) return "";
   const auto& model = models_[place.model];
   if (place.is_brief) return in_brief(*prediction, model);
+  if (shows_runners_up(model)) {
+    auto top_three = in_words(*prediction, model, 3);
+    if (width_of(top_three) <= place.width) return top_three;
+  }
   const auto words = in_words(*prediction, model);
   return width_ == 0 || width_of(words) <= place.width ? words : in_words(*prediction, model, 1);
 }

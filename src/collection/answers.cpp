@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "earmark/key.hpp"
+#include "earmark/ranking.hpp"
 #include "earmark/text.hpp"
 #include "model/definition.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 
 constexpr int score_digits = 5;
 constexpr int confidence_digits = 3;
+constexpr std::string_view none_words = "none that I know";
 
 void append_item(std::string& list, std::string_view separator, std::string_view item) {
   if (!list.empty()) list += separator;
@@ -35,6 +37,21 @@ std::string as_said(const Prediction& prediction, const Model& model, std::size_
     append_item(words, ", ", prediction.labels[i].label);
   }
   return (words.empty() ? "none" : words) + " (said)";
+}
+
+std::string labels_in(std::span<const Guess> guesses, std::string_view separator) {
+  std::string list;
+  for (const auto& guess : guesses) append_item(list, separator, guess.label);
+  return list;
+}
+
+/// "Chopin 82% (or Liszt)", "unsure (Chopin 41%, Liszt)" or "none that I know (like Chopin, Liszt)".
+std::string with_runners_up(const Prediction& prediction, const Model& model, std::size_t most_labels) {
+  const auto best = likeliest(prediction, model, most_labels);
+  if (is_none(prediction, model)) return fmt::format("{} (like {})", none_words, labels_in(best, ", "));
+  const auto others = labels_in(std::span(best).subspan(1), ", ");
+  if (prediction.labels.empty()) return fmt::format("unsure ({}, {})", with_confidence(best[0]), others);
+  return fmt::format("{} (or {})", with_confidence(best[0]), others);
 }
 
 bool has_confidence(const Model& model) { return model.definition().candidates > 0; }
@@ -63,6 +80,7 @@ std::string label_members(const Prediction& prediction, const Model& model) {
     scores.append(": ").append(decimal(prediction.scores[i], score_digits));
   }
   auto members = fmt::format(R"("labels": [{}], "scores": {{{}}})", labels, scores);
+  if (has_none(model)) members += R"(, "none": )" + decimal(chance_of_none(prediction), score_digits);
   if (model.name() == "key") members += R"(, "camelot": )" + camelot_of(prediction);
   return members;
 }
@@ -95,6 +113,8 @@ std::string in_words(const Prediction& prediction, const Model& model, std::size
   if (!prediction.familiar) return "-";
   if (prediction.number && !prediction.sure) return "unsure (" + number_in(prediction, model, "") + ')';
   if (model.gives_number()) return number_in(prediction, model, "-");
+  if (shows_runners_up(model) && most_labels > 1) return with_runners_up(prediction, model, most_labels);
+  if (is_none(prediction, model)) return std::string(none_words);
   if (prediction.labels.empty()) return "unsure (" + with_confidence(prediction.best) + ')';
   std::string words;
   for (std::size_t i = 0; i < std::min(most_labels, prediction.labels.size()); ++i) {
@@ -111,15 +131,20 @@ std::vector<Column> columns_of(const Model& model) {
   using enum Column::Kind;
   const auto& name = model.name();
   if (model.gives_number()) return {{name, number}};
-  return {{name, label},
-          {name + "_confidence", confidence},
-          {name + "_labels", labels},
-          {name + "_scores", scores}};
+  std::vector<Column> columns{{name, label},
+                              {name + "_confidence", confidence},
+                              {name + "_labels", labels},
+                              {name + "_scores", scores}};
+  if (has_none(model)) columns.push_back({name + "_none", number});
+  return columns;
 }
 
 std::vector<std::string> csv_header(const Model& model) {
   if (model.gives_number() && !has_confidence(model)) return {model.name()};
-  return {model.name(), model.name() + "_confidence"};
+  std::vector<std::string> names{model.name(), model.name() + "_confidence"};
+  if (shows_runners_up(model))
+    names.insert(names.end(), {model.name() + "_likeliest", model.name() + "_none"});
+  return names;
 }
 
 std::vector<std::string> csv_cells(const std::optional<Prediction>& prediction, const Model& model) {
@@ -135,7 +160,9 @@ std::vector<std::string> csv_cells(const std::optional<Prediction>& prediction, 
     append_item(labels, "; ", guess.label);
     append_item(confidences, "; ", decimal(guess.confidence, confidence_digits));
   }
-  return {labels, confidences};
+  if (!shows_runners_up(model)) return {labels, confidences};
+  return {labels, confidences, labels_in(likeliest(*prediction, model), "; "),
+          decimal(chance_of_none(*prediction), confidence_digits)};
 }
 
 }  // namespace earmark

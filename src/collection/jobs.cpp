@@ -68,6 +68,12 @@ void read(library::Library& library, const Answerer& answerer, const Settings& s
   });
 }
 
+std::string failure_of(const Analysed& analysed) {
+  const auto& track = analysed.track;
+  const bool lacks_notes = analysed.medium == features::Medium::midi && track.status == Status::too_short;
+  return lacks_notes && track.message.empty() ? "it has too few notes" : cause_of(track);
+}
+
 std::vector<Seed> hear(std::span<const library::File> files, library::Library& library,
                        const Answerer& answerer, const Settings& settings,
                        std::vector<std::string>& failures) {
@@ -78,7 +84,7 @@ std::vector<Seed> hear(std::span<const library::File> files, library::Library& l
     for (auto& analysed : run) {
       auto name = name_of(analysed.track);
       if (analysed.track.status != Status::ok) {
-        failures.push_back(name + ": " + cause_of(analysed.track));
+        failures.push_back(name + ": " + failure_of(analysed));
         continue;
       }
       analysed.track.path = files[analysed.file].real_path;

@@ -57,10 +57,7 @@ std::vector<std::vector<std::size_t>> duplicates_among(const std::vector<Overvie
 
 Overview::Failure failure_in(const collection::Analysed& analysed) {
   const auto& track = analysed.track;
-  const bool lacks_notes = analysed.medium == features::Medium::midi && track.status == Status::too_short;
-  return {.path = name_of(track),
-          .status = track.status,
-          .message = lacks_notes && track.message.empty() ? "it has too few notes" : cause_of(track)};
+  return {.path = name_of(track), .status = track.status, .message = collection::failure_of(analysed)};
 }
 
 /// The page needs no scores, which would take more memory than all the rest.

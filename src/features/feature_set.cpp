@@ -13,8 +13,8 @@
 namespace earmark::features {
 
 const FeatureSet& feature_set(std::string_view name) {
-  static const FeatureSet* const sets[] = {&musicnn,   &surface,   &surface13,  &mfcc,
-                                           &mfcc_flat, &score_set, &melody_set, &timeline};
+  static const FeatureSet* const sets[] = {&musicnn,   &surface,         &surface13,  &mfcc,    &mfcc_flat,
+                                           &score_set, &composition_set, &melody_set, &timeline};
   std::vector<std::string_view> names;
   for (const auto* set : sets) {
     if (set->name == name) return *set;

@@ -1,5 +1,6 @@
 #include "features/midi_sets.hpp"
 
+#include "features/composition.hpp"
 #include "features/melody.hpp"
 #include "features/score.hpp"
 
@@ -18,8 +19,15 @@ Analysis read(const midi::Piece& piece) {
   return analysis;
 }
 
+std::string hashed_column_name(int column) { return "hash" + std::to_string(column); }
+
 }  // namespace
 
+const FeatureSet composition_set{.name = "composition",
+                                 .version = 1,
+                                 .columns = composition_columns,
+                                 .column_name = hashed_column_name,
+                                 .extract = read<composition>};
 const FeatureSet melody_set{.name = "melody",
                             .version = 1,
                             .columns = melody_columns,
@@ -28,7 +36,7 @@ const FeatureSet melody_set{.name = "melody",
 const FeatureSet score_set{.name = "score",
                            .version = 1,
                            .columns = score_columns,
-                           .column_name = [](int column) { return "hash" + std::to_string(column); },
+                           .column_name = hashed_column_name,
                            .extract = read<score>};
 
 }  // namespace earmark::features

@@ -5,6 +5,6 @@
 namespace earmark::features {
 
 /// melody() and score() of a MIDI file's notes.
-extern const FeatureSet melody_set, score_set;
+extern const FeatureSet composition_set, melody_set, score_set;
 
 }  // namespace earmark::features

@@ -19,6 +19,30 @@ inline constexpr std::uint32_t score_block = 1U << 12;
 inline constexpr std::uint32_t score_written_columns = 12 * score_block;
 inline constexpr std::uint32_t score_columns = score_written_columns + 7 * score_block;
 
+/// The kinds of token, in the order of their blocks of columns. Stored models depend on that order.
+enum class Family : std::uint8_t {
+  shape,
+  spacing,
+  figure,
+  close_harmony,
+  wide_harmony,
+  scale,
+  harmony_length,
+  voice,
+  leaps,
+  tune_rhythm,
+  rhythm,
+  compass,
+  // how it was played
+  loudness,
+  loudness_pace,
+  loudness_length,
+  accent,
+  balance,
+  rubato,
+  rest,
+};
+
 /// Counts of patterns in harmony, voicing, voice leading, rhythm and playing. The row has unit length, less
 /// the share of any family that the piece lacks. The notes must be in order of start.
 SparseRow score(std::span<const midi::Note> notes);

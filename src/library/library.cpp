@@ -188,6 +188,11 @@ void Library::visit_rows(Database::Rows& rows, Sets sets, const std::function<vo
 
 void Library::for_each_values(const features::FeatureSet& set,
                               const std::function<void(TrackId, std::span<const float>)>& visit) {
+  for_each_analysis(set, [&](TrackId id, const features::Analysis& analysis) { visit(id, analysis.dense); });
+}
+
+void Library::for_each_analysis(const features::FeatureSet& set,
+                                const std::function<void(TrackId, const features::Analysis&)>& visit) {
   auto row = database_->query(
       "SELECT id, tracks.recording, status, message, seconds, data FROM tracks LEFT JOIN analyses "
       "ON analyses.recording = tracks.recording AND features = ? WHERE unlisted_at IS NULL ORDER BY id",
@@ -196,7 +201,7 @@ void Library::for_each_values(const features::FeatureSet& set,
   while (row.next()) {
     auto analysis = Analyses::in_row(row, 2, set);
     if (!analysis) analysis = analyses_.find(row.integer(1), set, other_key);
-    if (analysis && analysis->status == Status::ok) visit(row.integer(0), analysis->dense);
+    if (analysis && analysis->status == Status::ok) visit(row.integer(0), *analysis);
   }
 }
 

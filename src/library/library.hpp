@@ -56,6 +56,10 @@ class Library {
   void for_each_values(const features::FeatureSet& set,
                        const std::function<void(TrackId, std::span<const float>)>& visit);
 
+  /// The same for any set, with the whole analysis. It is always ok.
+  void for_each_analysis(const features::FeatureSet& set,
+                         const std::function<void(TrackId, const features::Analysis&)>& visit);
+
   /// For each listed track by id, a number that changes with its file or its analyses.
   std::vector<std::pair<TrackId, std::uint64_t>> revisions();
 

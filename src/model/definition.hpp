@@ -39,6 +39,10 @@ struct Definition {
   float threshold = 0.5;      ///< the probability from which it is sure
   std::vector<Limit> limits;  ///< for each label, or empty; only for a model that is not exclusive
 
+  /// Whether the scorer has one more output than there are labels, for "none of them". The scores of the
+  /// labels then fall short of 1 by its probability.
+  bool has_none = false;
+
   std::string number;  ///< for a model that gives a number and no labels: its key in JSON, such as "value"
   Index digits = 0;    ///< of that number, worth showing after the point
 
@@ -60,6 +64,7 @@ struct Definition {
     field("exclusive", exclusive);
     field("threshold", threshold);
     field("limits", limits);
+    field("has_none", has_none);
     field("number", number);
     field("digits", digits);
     field("candidates", candidates);

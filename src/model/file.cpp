@@ -154,7 +154,7 @@ void check(const Definition& model) {
     return gate.stages.empty() || gate.outputs(set.columns) > 0;
   };
   const bool gates_fit = fits(model.gate) && fits(model.genre_gate);
-  const Index outputs = model.number.empty() ? labels : 1;
+  const Index outputs = model.number.empty() ? labels + Index{model.has_none} : 1;
   const bool kind_fits =
       model.number.empty() == (labels > 0) && model.digits >= 0 && model.digits <= most_digits;
   const Index parts = std::max<Index>(model.candidates, 1);

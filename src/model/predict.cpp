@@ -70,7 +70,7 @@ std::vector<Prediction> predict(const Definition& model, const learn::Table& tab
   for (Index i = 0; i < scores.rows(); ++i) {
     const bool familiar = odds.row(i).allFinite() && passed[i];
     if (model.number.empty()) {
-      predictions.push_back(decide(model, scores.row(i), familiar));
+      predictions.push_back(decide(model, scores.row(i).head(std::ssize(model.labels)), familiar));
     } else if (familiar) {
       predictions.push_back({.number = odds(i, 0), .confidence = 1, .sure = true});
     } else {

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+OPENMSX = Path("/usr/share/games/openttd/baseset/openmsx")
 STEPS = {"steps": [-2, -1, 1, 2], "leaps": [-7, -5, 5, 7]}
 
 
@@ -46,21 +47,22 @@ def test_a_folder_may_mix_midi_and_audio(earmark, song):
     tracks = earmark.scan(".", status=1)
     assert {path[2:]: (track["status"], list(track)[3:]) for path, track in tracks.items()} == {
         "TUNE.MID": ("ok", ["composer", "era"]),
-        "a.mp3": ("ok", ["genre", "mood"]),
+        "a.mp3": ("ok", ["genre", "mood", "style", "energy", "valence"]),
         "bad.mid": ("error", ["message"]),
         "drums.mid": ("too-short", []),
         "few.mid": ("too-short", []),
     }
     tune = tracks["./TUNE.MID"]
     assert tune["seconds"] == 50
-    assert list(tune["era"]["scores"]) == ["Baroque", "Classical", "Romantic", "Modern"]
-    assert len(tune["composer"]["scores"]) == 14 and sum(
-        tune["composer"]["scores"].values()
-    ) == pytest.approx(1, abs=1e-3)
+    assert list(tune["era"]["scores"]) == ["Renaissance", "Baroque", "Classical", "Romantic", "Modern"]
+    composer = tune["composer"]
+    assert len(composer["scores"]) >= 40
+    assert {"Handel", "Vivaldi", "Tchaikovsky", "Grieg"} <= set(composer["scores"])
+    assert sum(composer["scores"].values()) + composer["none"] == pytest.approx(1, abs=1e-3)
     assert earmark.analysed(".", status=1) == 0
 
 
-@pytest.mark.parametrize("features", ["score", "melody"])
+@pytest.mark.parametrize("features", ["score", "composition", "melody"])
 def test_files_that_sound_alike_have_the_same_features(earmark, features):
     xg_piano_on_10 = bytes.fromhex("00f008 43104c00007e00f7 00b90000 00c900")
     overlong_text = b"\0\xff\1\6Piano"
@@ -128,27 +130,78 @@ def test_features_are_exported_for_spreadsheets_and_weka(earmark, pieces):
     assert printed.split("Correctly Classified Instances")[-1].split()[0] == "20"
 
 
-def named_share(tracks):
-    return np.mean(
-        [
-            bool(track["composer"]["labels"] or track["era"]["labels"])
-            for track in tracks
-            if track["status"] == "ok"
-        ]
+def likeliest(answer):
+    return sorted(answer["scores"], key=answer["scores"].get, reverse=True)[:3]
+
+
+def test_game_tunes_are_by_none_that_it_knows(earmark):
+    tracks = earmark.lines("scan", OPENMSX)
+    assert not any(track["composer"]["labels"] for track in tracks)
+    assert np.mean([track["composer"]["none"] >= 0.8 for track in tracks]) >= 0.8
+    assert np.mean([track["era"]["labels"] in ([], ["Modern"]) for track in tracks]) >= 0.95
+
+
+def test_every_format_has_the_runners_up_and_none(earmark):
+    tune = OPENMSX / "tttheme2.mid"
+    answer = earmark.lines("scan", tune)[0]["composer"]
+    table = earmark("scan", tune)
+    assert f"none that I know (like {', '.join(likeliest(answer))})" in table.stdout
+    assert "composer: 1 none that I know" in table.stderr
+    (row,) = csv.DictReader(earmark("scan", tune, "--format", "csv").stdout.splitlines())
+    assert (row["composer"], row["composer_likeliest"]) == ("", "; ".join(likeliest(answer)))
+    assert float(row["composer_none"]) == pytest.approx(answer["none"], abs=1e-3)
+
+
+def test_similar_finds_another_version_and_then_the_same_style(earmark, pieces, song):
+    earmark("scan", pieces, song / "a.mp3")
+    write_midi(earmark.folder / "excerpt.mid", melody("leaps", 3)[30:] + 2)
+    lines = earmark.lines("similar", "excerpt.mid", "--count", 30)
+    paths = [Path(line["path"]) for line in lines]
+    assert [path.parent.name for path in paths] == 10 * ["leaps"] + 10 * ["steps"]
+    assert paths[0].name == "3.mid"
+    assert earmark.scan(paths[0])[str(paths[0])].items() <= lines[0].items()
+    assert earmark("similar", "excerpt.mid").stdout.split()[:2] == ["distance", "composer"]
+
+    shutil.copy(paths[5], earmark.folder / "copy.mid")
+    first = earmark.lines("similar", "excerpt.mid", "copy.mid")[0]
+    assert (first["path"], first["like"], first["distance"]) == (
+        str(paths[5]),
+        "copy.mid",
+        pytest.approx(0, abs=1e-4),
     )
+    assert str(paths[5]) not in [line["path"] for line in earmark.lines("similar", paths[5], "--count", 30)]
 
 
-def test_game_tunes_get_no_composer(earmark):
-    assert named_share(earmark.lines("scan", Path("/usr/share/games/openttd/baseset/openmsx"))) <= 0.05
+def test_similar_names_the_midi_files_that_it_cannot_use(earmark, pieces, song):
+    earmark("scan", pieces, song / "a.mp3")
+    write_midi(earmark.folder / "few.mid", [60, 62, 64])
+    done = earmark("similar", "few.mid", "gone.mid", "pieces/steps/0.mid", "--format", "jsonl", status=1)
+    assert "few.mid: it has too few notes" in done.stderr and "gone.mid: No such file" in done.stderr
+    assert len(done.stdout.splitlines()) == 10
+    mixed = earmark("similar", "pieces/steps/0.mid", song / "a.flac", status=1)
+    assert "0.mid: MIDI cannot be compared with audio" in mixed.stderr and "a.mp3" in mixed.stdout
+
+
+def test_similar_works_beside_models_that_replace_the_built_in_ones(earmark, pieces):
+    earmark("scan", pieces)
+    plain = earmark.lines("similar", "pieces/steps/0.mid")
+    earmark("train", pieces, "-o", "composer.model", "--group", "none")
+    shutil.copy(earmark.folder / "composer.model", earmark.folder / "era.model")
+    own = earmark.lines("similar", "pieces/steps/0.mid", "--model", "composer.model", "--model", "era.model")
+    assert [line["distance"] for line in own] == [line["distance"] for line in plain]
+    assert list(own[0]["composer"]["scores"]) == ["leaps", "steps"]
 
 
 @pytest.mark.slow
 def test_the_composers_are_told_apart_and_strangers_turned_away(earmark, shared):
-    assert named_share(earmark.lines("scan", shared / "data/midi-pianist8")) <= 0.05
-    assert all(
-        track["composer"]["labels"] == ["Bach"]
-        for track in earmark.lines("scan", shared / "data/midi-maestro/bach")[:5]
+    assert not any(
+        track["composer"]["labels"] for track in earmark.lines("scan", shared / "data/midi-pianist8/yiruma")
     )
+    fugues = sorted((shared / "data/midi-asap-scores/bach").glob("Fugue*"))[:5]
+    for track in earmark.lines("scan", *fugues):
+        assert (track["composer"]["labels"], track["era"]["labels"]) == (["Bach"], ["Baroque"])
+    _, second, third = likeliest(earmark.lines("scan", fugues[0])[0]["composer"])
+    assert f"% (or {second}, {third})" in earmark("scan", fugues[0]).stdout
     result = earmark.evaluate(shared / "data/midi-pianist8/labels.csv", "--label", "composer")
     assert "work" in result["protocol"] and result["accuracy"] >= 0.88
 

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "earmark/error.hpp"
+#include "features/composition.hpp"
 #include "features/melody.hpp"
 #include "features/score.hpp"
 #include "midi/parse.hpp"
@@ -41,5 +42,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   check(features::melody(piece.notes), features::melody_columns);
   check(features::score(piece.notes), features::score_columns);
+  check(features::composition(piece.notes), features::composition_columns);
   return 0;
 }

@@ -83,6 +83,15 @@ def test_similar_tracks(crates):
     assert neighbours.path.str.contains("/piano/").all() and neighbours.distance.is_monotonic_increasing
 
 
+def test_similar_midi_files():
+    tunes = module.scan("/usr/share/games/openttd/baseset/openmsx")
+    first = tunes[0]
+    assert first["composer_none"] == pytest.approx(1 - sum(first["composer_scores"].values()), abs=1e-4)
+    neighbours = module.similar(first["path"], 100)
+    assert {row["path"] for row in neighbours} == {row["path"] for row in tunes[1:]}
+    assert module.Collection().nearest(first["path"], 3) == neighbours[:3]
+
+
 def test_failures_are_ordinary_exceptions(crates):
     with pytest.raises(module.Error, match="gone.model") as caught:
         module.Model.load("gone.model")

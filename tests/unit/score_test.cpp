@@ -9,7 +9,8 @@
 #include <random>
 
 #include "features/chords.hpp"
-#include "features/score_tally.hpp"
+#include "features/composition.hpp"
+#include "features/tonality.hpp"
 
 namespace earmark::features {
 namespace {
@@ -146,6 +147,45 @@ TEST(Score, ValuesArePinned) {
   for (const auto& [column, value] : found) sum += std::sin(column) * value;
   EXPECT_EQ(found.size(), 4562);
   EXPECT_NEAR(sum, 0.28341, 1e-4);
+}
+
+TEST(Composition, IsDeafToVelocityDoublingAndTrackOrder) {
+  for (unsigned seed = 0; seed < 5; ++seed) {
+    const Notes notes = improvise(seed);
+    Notes arranged = notes;
+    for (auto& note : arranged) note.velocity = 100;
+    arranged.insert(arranged.end(), notes.begin(), notes.end());
+    std::ranges::shuffle(arranged, std::mt19937(seed));
+    std::ranges::stable_sort(arranged, {}, &midi::Note::start);
+    const SparseRow row = composition(notes);
+    EXPECT_EQ(composition(arranged).columns, row.columns);
+    EXPECT_EQ(composition(arranged).values, row.values);
+    EXPECT_NEAR(std::inner_product(row.values.begin(), row.values.end(), row.values.begin(), 0.0), 1, 1e-5);
+  }
+  EXPECT_TRUE(composition({}).columns.empty());
+}
+
+// The built-in models rest on these numbers.
+TEST(Composition, ValuesArePinned) {
+  const SparseRow row = composition(improvise(5));
+  double sum = 0;
+  for (std::size_t i = 0; i < row.columns.size(); ++i) sum += std::sin(row.columns[i]) * row.values[i];
+  EXPECT_EQ(row.columns.size(), 5737);
+  EXPECT_NEAR(sum, -0.83778, 1e-4);
+}
+
+TEST(Tonality, ACadenceTellsItsKey) {
+  for (std::uint8_t tonic = 0; tonic < 12; ++tonic) {
+    for (const bool minor : {false, true}) {
+      const int third = minor ? 3 : 4;
+      Notes notes;
+      for (const int degree : {0, third, 7, 5, 5 + third, 12, 7, 11, 14, 0, third, 7}) {
+        const auto beat = static_cast<double>(notes.size());
+        notes.push_back({beat, beat + 1, static_cast<std::uint8_t>(60 + tonic + degree), 64});
+      }
+      EXPECT_EQ(tonality_of(Chords(notes).all()), (Tonality{.tonic = tonic, .minor = minor}));
+    }
+  }
 }
 
 }  // namespace

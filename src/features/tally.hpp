@@ -1,0 +1,81 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/sparse_row.hpp"
+
+namespace earmark::features {
+
+/// Mixes integers into 64 bits, of which the top ones are the best.
+constexpr std::uint64_t hash_of(auto... parts) {
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  const auto mix = [](std::uint64_t hash, std::uint64_t part) {
+    return (hash ^ hash >> 32 ^ part) * golden_ratio;
+  };
+  std::uint64_t hash = 0x243f6a8885a308d3;  // digits of pi
+  for (const std::uint64_t part : {static_cast<std::uint64_t>(parts)...}) hash = mix(hash, part);
+  return mix(hash, 0);
+}
+
+/// Counts tokens, each a family and some integers. A family is hashed into a block of columns of its own.
+template <class Kind, std::uint32_t Columns, std::uint32_t Block>
+class Tally {
+ public:
+  void add(Kind family, auto... parts) {
+    const auto column = static_cast<std::uint32_t>(family) * Block + hash_of(parts...) / hashes_per_column;
+    ++counts_[column];
+    used_[column / 64] |= std::uint64_t{1} << column % 64;
+  }
+
+  /// A function that adds tokens of one family.
+  auto of(Kind family) {
+    return [this, family](auto... parts) { this->add(family, parts...); };
+  }
+
+  /// `value_of` each count, with each family scaled so that its squared length is its share of the weights.
+  SparseRow row(auto weight_of, auto value_of) const {
+    double total_weight = 0;
+    for (std::uint32_t family = 0; family < families; ++family)
+      total_weight += weight_of(static_cast<Kind>(family));
+    std::size_t size = 0;
+    for (const auto bits : used_) size += std::popcount(bits);
+    SparseRow row;
+    row.columns.reserve(size);
+    row.values.reserve(size);
+    for (std::uint32_t family = 0; family < families; ++family) {
+      append(family, weight_of(static_cast<Kind>(family)) / total_weight, value_of, row);
+    }
+    return row;
+  }
+
+ private:
+  static_assert(Columns % Block == 0 && Block % 64 == 0);
+  static constexpr std::uint32_t families = Columns / Block;
+  static constexpr std::uint64_t hashes_per_column = UINT64_MAX / Block + 1;
+
+  void append(std::uint32_t family, double share, auto value_of, SparseRow& row) const {
+    const std::size_t first = row.values.size();
+    double squares = 0;
+    for (std::uint32_t base = family * Block; base < (family + 1) * Block; base += 64) {
+      for (auto bits = used_[base / 64]; bits != 0; bits &= bits - 1) {
+        const std::uint32_t column = base + std::countr_zero(bits);
+        const float value = value_of(static_cast<float>(counts_[column]));
+        row.columns.push_back(column);
+        row.values.push_back(value);
+        squares += value * value;
+      }
+    }
+    if (squares == 0) return;
+    const auto scale = static_cast<float>(std::sqrt(share / squares));
+    for (float& value : std::span(row.values).subspan(first)) value *= scale;
+  }
+
+  std::vector<std::uint32_t> counts_ = std::vector<std::uint32_t>(Columns);
+  std::vector<std::uint64_t> used_ = std::vector<std::uint64_t>(Columns / 64);  ///< a bit a column
+};
+
+}  // namespace earmark::features
