@@ -16,6 +16,9 @@ using word::Labels;
 constexpr std::size_t shortest_with_slip = 6;  // letters; Trap is no slip for Trip
 constexpr std::size_t rarity_of_slip = 3;      // the right spelling is at least this many times as common
 
+constexpr std::string_view word_marks = " -._";
+constexpr std::string_view list_marks = ",/|";  // which may stand between several genres
+
 /// Short forms of single words, by label_key.
 constexpr std::pair<std::string_view, std::string_view> short_words[] = {
     {"alt", "alternative"},  {"altern", "alternative"},   {"prog", "progressive"},   {"psych", "psychedelic"},
@@ -46,7 +49,7 @@ std::string genre_key(const std::string& tag) {
   auto key = label_key(tag);
   Labels words;
   bool has_changed = false;
-  for (const auto& word : parts_of(tag, " -._")) {
+  for (const auto& word : parts_of(tag, word_marks)) {
     words.push_back(in_full(label_key(word), short_words));
     has_changed |= words.back() != label_key(word);
   }
@@ -56,6 +59,20 @@ std::string genre_key(const std::string& tag) {
   }
   if (has_changed) key = label_key(tagfile::joined(words, " "));
   return in_full(key, other_names);
+}
+
+bool has_short_form(const std::string& tag) {
+  const auto is_short = [](const std::string& word) {
+    return in_full(label_key(word), short_words) != label_key(word);
+  };
+  return in_full(label_key(tag), other_names) != label_key(tag) ||
+         std::ranges::any_of(parts_of(tag, word_marks), is_short);
+}
+
+/// "Rock", and neither "rock" nor "ROCK".
+bool is_capitalised(const std::string& tag) {
+  return tag[0] >= 'A' && tag[0] <= 'Z' &&
+         std::ranges::any_of(tag, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
 bool is_placeholder(const std::string& tag) {
@@ -94,10 +111,10 @@ struct Group {
 class Proposer {
  public:
   Proposer(const TagCounts& counts, const word::List& list) : list_(list) {
-    // A name in full beats a short form, and then the commoner, and then one with a capital.
+    // A name in full and in one piece beats the others, and then the commoner, and then one with capitals.
     const auto merit = [&](const std::string& tag) {
-      return std::tuple(label_key(tag) == genre_key(tag), counts.at(tag), tag[0] >= 'A' && tag[0] <= 'Z',
-                        tag);
+      return std::tuple(!has_short_form(tag), parts_of(tag, list_marks).size() == 1, counts.at(tag),
+                        is_capitalised(tag));
     };
     for (const auto& [tag, count] : counts) {
       if (is_placeholder(tag)) continue;
@@ -131,10 +148,10 @@ class Proposer {
   GenreRow proposal_for(const std::string& tag) const {
     const auto key = genre_key(tag);
     const auto& group = groups_.at(key);
-    const auto parts = parts_of(group.name, ",/|");
+    const auto parts = parts_of(group.name, list_marks);
     if (!group.is_listed && parts.size() > 1) {
       const auto* turned = parts.size() == 2 ? group_of(parts[1] + ' ' + parts[0]) : nullptr;
-      if (turned != nullptr && turned != &group && parts_of(turned->name, ",/|").size() == 1) {
+      if (turned != nullptr && turned != &group && parts_of(turned->name, list_marks).size() == 1) {
         return {.from = tag, .to = turned->name, .note = "another order"};
       }
       Labels names;

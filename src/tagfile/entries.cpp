@@ -99,9 +99,11 @@ void put_where_players_look(Layout& layout, std::span<const Change> changes) {
   };
   for (auto& tag : layout.tags) {
     remove_obstacles(tag);
-    // An ID3v1 tag has too few genres to follow along, unless a player depends on it.
-    const bool is_stale =
-        tag.format != Format::id3v1 && any_change([&](const Change& one) { return holds(tag, one.field); });
+    // An ID3v1 tag has too few genres to follow along, unless a player depends on it, or its genre would show
+    // once the field is emptied.
+    const bool is_stale = any_change([&](const Change& one) {
+      return holds(tag, one.field) && (tag.format != Format::id3v1 || one.after.empty());
+    });
     if (is_stale || &tag == &layout.tags.front()) put(tag);
   }
   for (bool served = false; !served;) {

@@ -1,7 +1,7 @@
 """What tag makes of corrections and the list: --clean, --refresh, --min-score, and typing into a plan."""
 
 import pytest
-from tagging import fields, set_tags, write_model
+from tagging import fields, probed, set_tags, write_model
 from tagging import shelf as shelf
 from test_word import exported, fill
 from test_word import pieces as pieces
@@ -83,6 +83,18 @@ def test_clean_rewrites_tags_by_the_list_and_they_stay_whose_they_were(shelf, pi
     assert ["EARMARK_GENRE" in fields(file) for file in files] == [True, False, False, False, False, True]
     assert exported(shelf) == {}
     assert "Would change 0" in shelf.tag("--clean", "--only", "genre").stderr
+    shelf("undo")
+    assert shelf.contents() == before
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "m4a", "opus", "wma", "wav"])
+def test_a_genre_that_is_dropped_goes_from_every_tag_of_the_file(shelf, suffix):
+    also_id3v1 = ["-write_id3v1", 1] if suffix == "mp3" else []
+    file = shelf.add(f"a.{suffix}", "-metadata", "genre=Other", "-metadata", "title=One", *also_id3v1)
+    before = shelf.contents()
+    use_list(shelf, "Other,\nJazz,Jazz\nRock,Rock\n")
+    shelf("tag", file, "--clean", "--only", "genre", "--write")
+    assert "GENRE" not in fields(file) and "GENRE" not in probed(file)
     shelf("undo")
     assert shelf.contents() == before
 

@@ -235,6 +235,7 @@ def test_genres_proposes_merges_and_placeholders(shelf, pieces):
         "DnB": "Drum & Bass",
         "Pop Music": "Pop",
         "Rock/Pop": "Rock; Pop",
+        "Punk/Rock": "Punk Rock",
         "Unknown": "",
         "www.example.org": "",
     }
