@@ -28,6 +28,7 @@ struct StoredTrack {
   std::string artist, title, album, genre;
   std::string stamp;  ///< tells whether the file has changed since; its bytes mean nothing else
   std::vector<float> features;
+  std::vector<float> groove;  ///< the features for tempo and key, if the library has them
 };
 
 std::vector<StoredTrack> stored_tracks(const Settings& settings);

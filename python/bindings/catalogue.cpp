@@ -12,6 +12,13 @@ std::string string_in(nb::handle bytes) {
   return {held.c_str(), held.size()};
 }
 
+std::vector<float> floats_in(nb::handle bytes) {
+  const auto held = string_in(bytes);
+  std::vector<float> values(held.size() / sizeof(float));
+  held.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(float));
+  return values;
+}
+
 /// All text goes as bytes, since tags and paths need not be UTF-8.
 nb::list read_tracks(const Settings& settings) {
   nb::list rows;
@@ -24,6 +31,7 @@ nb::list read_tracks(const Settings& settings) {
     kept["title"] = bytes_of(track.title);
     kept["album"] = bytes_of(track.album);
     kept["genre"] = bytes_of(track.genre);
+    kept["groove"] = bytes_of(track.groove);
     rows.append(nb::make_tuple(path_of(track.path), kept, to_numpy(track.features, 1)));
   }
   return rows;
@@ -45,7 +53,8 @@ void write_tracks(const nb::iterable& rows, const Settings& settings) {
                       .album = string_in(kept["album"]),
                       .genre = string_in(kept["genre"]),
                       .stamp = string_in(kept["stamp"]),
-                      .features = {features.data(), features.data() + features.size()}});
+                      .features = {features.data(), features.data() + features.size()},
+                      .groove = floats_in(kept.attr("get")("groove", nb::bytes("")))});
   }
   without_gil([&] { store_tracks(tracks, settings); });
 }

@@ -25,6 +25,33 @@ void mark_what_is_not_music(const std::vector<Model>& models, const learn::Table
   }
 }
 
+bool has_context(const Model& model) { return model.definition().context_version > 0; }
+
+struct Rows {
+  learn::Table table;
+  std::vector<Track*> tracks;  ///< those that have the features, one for each example
+};
+
+/// The tracks' values of one set. The context is that of the first set.
+Rows rows_of(std::span<Analysed> tracks, library::Sets sets, std::size_t set, bool with_context) {
+  Rows rows{.table = learn::Table(sets[set]->columns + (with_context ? sets[0]->columns : 0))};
+  rows.table.reserve(std::ssize(tracks));
+  std::vector<float> joined;
+  for (auto& analysed : tracks) {
+    const auto& analysis = analysed.analyses[set];
+    if (analysed.track.status != Status::ok || !analysis) continue;
+    if (with_context) {
+      joined = analysis->dense;
+      const auto context = sound_of(analysed);
+      joined.insert(joined.end(), context.begin(), context.end());
+      if (std::ssize(joined) != rows.table.columns()) continue;
+    }
+    rows.table.add(with_context ? joined : analysis->dense, analysis->sparse);
+    rows.tracks.push_back(&analysed.track);
+  }
+  return rows;
+}
+
 }  // namespace
 
 Answerer::Answerer(std::vector<Model> models)
@@ -52,24 +79,24 @@ void Answerer::answer(std::span<Analysed> tracks) const {
 }
 
 void Answerer::answer_by(std::size_t set, std::span<Analysed> tracks) const {
-  learn::Table table(sets_[set]->columns);
-  table.reserve(std::ssize(tracks));
-  std::vector<Track*> heard;
-  for (auto& analysed : tracks) {
-    const auto& analysis = analysed.analyses[set];
-    if (analysed.track.status != Status::ok || !analysis) continue;
-    table.add(analysis->dense, analysis->sparse);
-    heard.push_back(&analysed.track);
-  }
-  if (heard.empty()) return;
+  for (const bool with_context : {false, true}) {
+    std::vector<std::size_t> places;
+    for (std::size_t place = 0; place < models_->size(); ++place) {
+      const auto& model = (*models_)[place];
+      const bool takes_these = model.features() == sets_[set]->name && has_context(model) == with_context;
+      if (takes_these && !word::is_from_word(model)) places.push_back(place);
+    }
+    const bool knows_music = set == 0 && !with_context;
+    if (places.empty() && !knows_music) continue;
 
-  for (std::size_t place = 0; place < models_->size(); ++place) {
-    const auto& model = (*models_)[place];
-    if (model.features() != sets_[set]->name || word::is_from_word(model)) continue;
-    auto predictions = model::predict(model.definition(), table);
-    for (std::size_t i = 0; i < heard.size(); ++i) heard[i]->predictions[place] = std::move(predictions[i]);
+    const auto [table, heard] = rows_of(tracks, sets_, set, with_context);
+    if (heard.empty()) continue;
+    for (const auto place : places) {
+      auto predictions = model::predict((*models_)[place].definition(), table);
+      for (std::size_t i = 0; i < heard.size(); ++i) heard[i]->predictions[place] = std::move(predictions[i]);
+    }
+    if (knows_music) mark_what_is_not_music(*models_, table, heard);
   }
-  if (set == 0) mark_what_is_not_music(*models_, table, heard);
 }
 
 std::span<const float> sound_of(const Analysed& analysed) {

@@ -54,7 +54,7 @@ std::string with_runners_up(const Prediction& prediction, const Model& model, st
   return fmt::format("{} (or {})", with_confidence(best[0]), others);
 }
 
-bool has_confidence(const Model& model) { return model.definition().candidates > 0; }
+bool has_confidence(const Model& model) { return model.definition().candidates.count > 0; }
 
 std::string number_members(const Prediction& prediction, const Model& model) {
   auto members = json_string(model.definition().number) + ": " + number_in(prediction, model, "null");

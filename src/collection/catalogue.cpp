@@ -4,6 +4,7 @@
 
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
+#include "features/groove.hpp"
 #include "features/musicnn.hpp"
 #include "library/library.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 using library::Analysed;
 
-constexpr const features::FeatureSet* sets[] = {&features::musicnn};
+constexpr const features::FeatureSet* sets[] = {&features::musicnn, &features::groove};
 
 /// What StoredTrack::stamp holds, followed by its texts. Files on a cluster keep these bytes.
 struct Identity {
@@ -34,7 +35,8 @@ Identity identity_of(const StoredTrack& track) {
   const auto size = track.stamp.copy(reinterpret_cast<char*>(&identity), sizeof identity);
   const bool is_whole = size == sizeof identity || size == offsetof(Identity, recording);
   const auto columns = track.status == Status::ok ? features::musicnn.columns : 0;
-  if (!is_whole || identity.features_version != features::musicnn.version ||
+  const bool groove_fits = track.groove.empty() || std::ssize(track.groove) == features::groove.columns;
+  if (!is_whole || !groove_fits || identity.features_version != features::musicnn.version ||
       std::ssize(track.features) != columns) {
     throw Error(track.path + ": its features are damaged, or from another version of Earmark");
   }
@@ -44,6 +46,16 @@ Identity identity_of(const StoredTrack& track) {
 /// With NULs between: the path of its cue sheet and, if they have been read, its tempo and key tags.
 std::vector<std::string> texts_of(const StoredTrack& track) {
   return split(track.stamp.substr(std::min(sizeof(Identity), track.stamp.size())), '\0');
+}
+
+features::Analysis analysis_of(const StoredTrack& track, const std::vector<float>& values) {
+  return {.status = track.status, .message = track.message, .seconds = track.seconds, .dense = values};
+}
+
+/// Without its groove features, a track is heard again at the next scan.
+library::Library::Fresh analyses_in(const StoredTrack& track) {
+  if (track.status == Status::ok && track.groove.empty()) return {0};
+  return {0, 1};
 }
 
 Analysed analysed_of(const StoredTrack& track) {
@@ -61,10 +73,7 @@ Analysed analysed_of(const StoredTrack& track) {
                     .cue_sheet = texts[0],
                     .recording = identity.recording},
           .end = identity.end,
-          .analyses = {features::Analysis{.status = track.status,
-                                          .message = track.message,
-                                          .seconds = track.seconds,
-                                          .dense = track.features}}};
+          .analyses = {analysis_of(track, track.features), analysis_of(track, track.groove)}};
 }
 
 }  // namespace
@@ -104,6 +113,7 @@ std::vector<StoredTrack> stored_tracks(const Settings& settings) {
                       .genre = track.genre_tag,
                       .stamp = std::string(reinterpret_cast<const char*>(&identity), sizeof identity) + texts,
                       .features = std::move(analysed.analyses[0]->dense)});
+    if (analysed.analyses[1]) tracks.back().groove = std::move(analysed.analyses[1]->dense);
   });
   return tracks;
 }
@@ -114,7 +124,9 @@ void store_tracks(const std::vector<StoredTrack>& tracks, const Settings& settin
     const auto& first = *next;
     const auto identity = identity_of(first);
     std::vector<Analysed> of_file;
+    std::vector<library::Library::Fresh> fresh;
     do {
+      fresh.push_back(analyses_in(*next));
       of_file.push_back(analysed_of(*next++));
     } while (identity.number != 0 && next != tracks.end() && next->path == first.path);
 
@@ -127,7 +139,6 @@ void store_tracks(const std::vector<StoredTrack>& tracks, const Settings& settin
     const bool whole = identity.whole != 0;
     auto& library = libraries[whole];
     if (!library) library.emplace(Settings{.library = settings.library, .whole = whole});
-    const std::vector fresh(of_file.size(), library::Library::Fresh{0});
     library->store(file, of_file, sets, fresh, library::Listing::listed);
   }
 }

@@ -10,6 +10,7 @@
 #include "earmark/error.hpp"
 #include "earmark/examples.hpp"
 #include "earmark/scan.hpp"
+#include "features/groove.hpp"
 #include "features/timeline.hpp"
 #include "library/analyse.hpp"
 #include "tagfile/fields.hpp"
@@ -112,7 +113,7 @@ void compare(Explanation& out, const std::string& like, const std::vector<Model>
 
 /// Hears all of the named track. A file that a cue sheet divides is taken whole, unless an entry is named.
 collection::Seed hear(const std::string& name, library::Library& library, const Settings& settings) {
-  const features::FeatureSet* sets[] = {&features::musicnn, &features::timeline};
+  const features::FeatureSet* sets[] = {&features::musicnn, &features::groove, &features::timeline};
   auto files = library::files_named({name}, sets);
   files[0].undivided = files[0].entry == 0;
   collection::Seed seed{.name = name};
@@ -129,7 +130,9 @@ std::vector<Stretch> stretches_of(std::span<const float> timeline, const Answere
   std::vector<Analysed> parts;
   for (auto row = timeline.begin(); row != timeline.end(); row += features::timeline.columns) {
     stretches.push_back({.start = row[features::start_column], .end = row[features::end_column]});
-    parts.push_back({.analyses = {features::Analysis{.dense = {row, row + features::musicnn_columns}}}});
+    const auto groove = row + features::first_groove_column;
+    parts.push_back({.analyses = {features::Analysis{.dense = {row + features::first_musicnn_column, groove}},
+                                  features::Analysis{.dense = {groove, groove + features::groove.columns}}}});
   }
   answerer.answer(parts);
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -145,10 +148,11 @@ Explanation explain(const std::string& path, const std::string& like, const std:
                     const Settings& settings) {
   const Answerer answerer(audio_models(own_models), settings);
   for (const auto& model : answerer.models()) {
-    if (model.features() != features::musicnn.name) {
-      throw Error(fmt::format(
-          "the model \"{}\" uses {} features, and only musicnn ones can be followed through a track",
-          model.name(), model.features()));
+    if (model.features() != features::musicnn.name && model.features() != features::groove.name) {
+      throw Error(
+          fmt::format("the model \"{}\" uses {} features, and only musicnn and groove ones can be followed "
+                      "through a track",
+                      model.name(), model.features()));
     }
   }
 
@@ -161,7 +165,7 @@ Explanation explain(const std::string& path, const std::string& like, const std:
                   .seconds = track.seconds,
                   .models = answerer.models(),
                   .predictions = track.predictions.or_blank(),
-                  .stretches = stretches_of(seed.analysed.analyses[1].value().dense, answerer),
+                  .stretches = stretches_of(seed.analysed.analyses.back().value().dense, answerer),
                   .track = track};
   if (!like.empty()) compare(out, like, own_models, seed, library, settings);
   return out;

@@ -25,6 +25,8 @@ constexpr BuiltIn built_ins[] = {
     {"style", Medium::audio},
     {"energy", Medium::audio},
     {"valence", Medium::audio},
+    {"tempo", Medium::audio},
+    {"key", Medium::audio},
     {"composer", Medium::midi},
     {"era", Medium::midi},
 };

@@ -10,6 +10,7 @@
 #include "collection/models.hpp"
 #include "collection/scan_job.hpp"
 #include "earmark/error.hpp"
+#include "features/hearing.hpp"
 #include "library/analyse.hpp"
 
 namespace earmark {
@@ -77,8 +78,9 @@ Track label_samples(std::span<const float> samples, int channels, int rate, cons
   library::Analysed analysed{.track = {.seconds = sound.seconds(), .analysed = true}};
   for (const auto* set : answerer.sets()) {
     if (set->medium() != Medium::audio) throw Error(fmt::format("{} features are for MIDI", set->name));
-    analysed.analyses.emplace_back(std::get<features::FeatureSet::Hear>(set->extract)(sound, whole));
   }
+  for (auto& analysis : features::hear(sound, answerer.sets(), whole))
+    analysed.analyses.emplace_back(std::move(analysis));
   analysed.sum_up();
   answerer.answer({&analysed, 1});
   return std::move(analysed.track);

@@ -4,19 +4,21 @@
 
 namespace earmark::dsp {
 
-Vector autocorrelation(const Vector& x, Index lags) {
+Vector autocorrelation(const MatrixView& x, Index lags) {
   const Index columns = padded_columns(lags);
-  Vector padded = Vector::Zero(x.size() + columns);
+  const Matrix filter = x;
+  Matrix padded = Matrix::Zero(x.rows(), x.cols() + columns);
   Vector sums(columns);
-  padded.head(x.size()) = x;
-  // A convolution of one row, with x itself as the filter.
-  compute({.a = x.data(),
+  padded.leftCols(x.cols()) = x;
+  // A convolution, with x itself as its one filter.
+  compute({.a = filter.data(),
            .b = padded.data(),
+           .b_stride = padded.cols(),
            .c = sums.data(),
            .rows = 1,
            .columns = columns,
-           .depth = 1,
-           .taps = x.size()});
+           .depth = x.rows(),
+           .taps = x.cols()});
   return sums.head(lags);
 }
 

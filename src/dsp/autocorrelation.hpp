@@ -4,7 +4,7 @@
 
 namespace earmark::dsp {
 
-/// The sum of x[t] x[t + lag], for each lag below `lags`.
-Vector autocorrelation(const Vector& x, Index lags);
+/// The sum of x[t] x[t + lag] over all the rows, for each lag below `lags`.
+Vector autocorrelation(const MatrixView& x, Index lags);
 
 }  // namespace earmark::dsp

@@ -1,17 +1,28 @@
 #include "dsp/filterbank.hpp"
 
 namespace earmark::dsp {
+namespace {
+
+std::vector<Filterbank::Triangle> triangles(std::span<const double> edges, std::span<const double> heights) {
+  std::vector<Filterbank::Triangle> bands;
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    bands.push_back({.low = edges[i], .peak = edges[i + 1], .high = edges[i + 2], .height = heights[i]});
+  }
+  return bands;
+}
+
+}  // namespace
 
 Filterbank::Filterbank(std::span<const double> edges, std::span<const double> heights)
-    : bands_(std::ssize(heights)) {
+    : Filterbank(triangles(edges, heights)) {}
+
+Filterbank::Filterbank(std::span<const Triangle> bands) : bands_(std::ssize(bands)) {
   for (Index band = 0; band < bands_; ++band) {
-    const double low = edges[band];
-    const double peak = edges[band + 1];
-    const double high = edges[band + 2];
+    const auto [low, peak, high, height] = bands[band];
     for (double bin = std::floor(low) + 1; bin < high; ++bin) {
       const double share = bin <= peak ? (bin - low) / (peak - low) : (high - bin) / (high - peak);
       weights_.push_back(
-          {.band = band, .bin = static_cast<Index>(bin), .value = static_cast<float>(share * heights[band])});
+          {.band = band, .bin = static_cast<Index>(bin), .value = static_cast<float>(share * height)});
     }
   }
 }

@@ -10,7 +10,14 @@ namespace earmark::dsp {
 /// Overlapping triangular bands over the bins of a spectrum.
 class Filterbank {
  public:
-  /// Band i rises from edges[i] to heights[i] at edges[i + 1], and falls to edges[i + 2]. Edges are in bins.
+  /// It rises from `low` to its height at `peak`, and falls to `high`. Those three are in bins.
+  struct Triangle {
+    double low, peak, high, height;
+  };
+
+  explicit Filterbank(std::span<const Triangle> bands);
+
+  /// Band i has its corners at edges i to i + 2.
   Filterbank(std::span<const double> edges, std::span<const double> heights);
 
   /// A row for each band, from a row for each bin.

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "earmark/error.hpp"
+#include "features/groove.hpp"
 #include "features/mfcc.hpp"
 #include "features/midi_sets.hpp"
 #include "features/musicnn.hpp"
@@ -13,8 +14,8 @@
 namespace earmark::features {
 
 const FeatureSet& feature_set(std::string_view name) {
-  static const FeatureSet* const sets[] = {&musicnn,   &surface,         &surface13,  &mfcc,    &mfcc_flat,
-                                           &score_set, &composition_set, &melody_set, &timeline};
+  static const FeatureSet* const sets[] = {&musicnn,   &groove,    &surface,         &surface13,  &mfcc,
+                                           &mfcc_flat, &score_set, &composition_set, &melody_set, &timeline};
   std::vector<std::string_view> names;
   for (const auto* set : sets) {
     if (set->name == name) return *set;

@@ -4,38 +4,32 @@
 
 #include <algorithm>
 
-#include "features/listener.hpp"
+#include "features/ear.hpp"
 
 namespace earmark::features {
 namespace {
 
-constexpr int most_excerpts = 10;
-constexpr int slack = 1200;  // samples; a length from timestamps may count the padding of the last packet
-
-/// The first samples of excerpts that are spread evenly. Those of a short clip overlap.
-std::vector<std::int64_t> excerpt_starts(std::int64_t samples) {
-  const auto room = samples - net::patch_samples - slack;  // the latest possible start
-  if (room <= 0) return {};
-  const auto count = std::min<std::int64_t>(2 * room / net::patch_samples + 2, most_excerpts);
-  // From the first start to the last. In a long track, each excerpt is at the middle of its tenth.
-  const auto span = std::min(room, samples - samples / most_excerpts);
-  std::vector<std::int64_t> starts(count);
-  for (int i = 0; i < count; ++i) starts[i] = (room - span) / 2 + span * i / (count - 1);
-  return starts;
-}
-
-Analysis hear(audio::Sound& sound, bool whole) {
-  if (!whole) {
-    const auto starts = excerpt_starts(std::llround(sound.seconds() * net::sample_rate));
-    Listener excerpts(sound);
-    for (const auto start : starts) excerpts.hear(start);
-    if (2 * excerpts.sounding() > std::ssize(starts)) return excerpts.result();
+class MusicnnEar final : public Ear {
+ public:
+  void hear(const Patch& patch) override {
+    const auto [pooled, units, tags] = network().run(patch.log_mel);
+    Vector row(musicnn_columns);
+    row << pooled, units, tags, texture::measure(patch.log_mel);
+    sum_ += patch.weight * row.cast<double>();
+    weight_ += patch.weight;
   }
-  // A track that is mostly silence is heard whole too, since excerpts may have missed its sound.
-  Listener all(sound);
-  for (std::int64_t start = 0; all.hear(start);) start += net::patch_samples;
-  return all.result();
-}
+
+  std::vector<float> row() override {
+    const Vector mean = (sum_ / weight_).cast<float>();
+    return {mean.begin(), mean.end()};
+  }
+
+ private:
+  Eigen::RowVectorXd sum_ = Eigen::RowVectorXd::Zero(musicnn_columns);
+  double weight_ = 0;
+};
+
+std::unique_ptr<Ear> make_ear() { return std::make_unique<MusicnnEar>(); }
 
 std::string column_name(int column) {
   if (column < first_unit_column)
@@ -53,7 +47,7 @@ const FeatureSet musicnn{.name = "musicnn",
                          .version = 1,
                          .columns = musicnn_columns,
                          .column_name = column_name,
-                         .extract = hear,
+                         .extract = make_ear,
                          .has_whole = true};
 
 }  // namespace earmark::features

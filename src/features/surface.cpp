@@ -44,7 +44,8 @@ std::array<float, 2> rhythm(std::span<const float> fragment) {
   constexpr Index reach = 50;          // a peak is the highest within this many lags of it,
   constexpr Index highest_lags = 600;  // and among this many highest of all
   const Vector sums =
-      dsp::autocorrelation(as_vector(fragment)(Eigen::seqN(0, size, rhythm_step)), size).tail(size - 1);
+      dsp::autocorrelation(Vector(as_vector(fragment)(Eigen::seqN(0, size, rhythm_step))), size)
+          .tail(size - 1);
   Vector ranked = sums;
   std::nth_element(ranked.begin(), ranked.begin() + highest_lags - 1, ranked.end(), std::greater());
   std::vector<float> peaks;

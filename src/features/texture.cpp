@@ -31,7 +31,7 @@ Matrix merged(const Matrix& rows, Index count) {
 
 /// The normalised autocorrelation: from -1 to 1 for each lag.
 Vector repetition(const Vector& onsets) {
-  const Vector sums = dsp::autocorrelation(onsets.array() - onsets.mean(), lag_edges.back());
+  const Vector sums = dsp::autocorrelation((onsets.array() - onsets.mean()).matrix(), lag_edges.back());
   constexpr float least_energy = 1e-3f;  // so that a steady sound gives 0
   return sums / (sums[0] + least_energy);
 }

@@ -46,10 +46,23 @@ struct Definition {
   std::string number;  ///< for a model that gives a number and no labels: its key in JSON, such as "value"
   Index digits = 0;    ///< of that number, worth showing after the point
 
-  /// If above 0, a row is that many parts of equal length, each starting with a number that may be the
-  /// answer. The scorer then takes one part at a time, and gives its log odds against none of them being
-  /// right.
-  Index candidates = 0;
+  /// If above 0, its rows go on with the musicnn features of this version, which tell it the kind of music.
+  Index context_version = 0;
+
+  /// For a number that is picked from among those that a row proposes, as a tempo is.
+  struct Candidates {
+    Index count = 0;        ///< a row starts with this many parts
+    Index columns = 0;      ///< of each part; the first is its number, or 0 if it is unused
+    learn::Scorer summary;  ///< of the whole row. The scorer takes one part and this, and gives its log odds.
+    float least_chance = 0;  ///< that any of them is right, below which there is no number
+
+    void fields(auto&& field) {
+      field("count", count);
+      field("columns", columns);
+      field("summary", summary);
+      field("least_chance", least_chance);
+    }
+  } candidates;
 
   learn::Scorer scorer;      ///< gives calibrated log odds, or the number
   learn::Scorer gate;        ///< optional: a track is familiar if any of its scores is above 0
@@ -67,6 +80,7 @@ struct Definition {
     field("has_none", has_none);
     field("number", number);
     field("digits", digits);
+    field("context_version", context_version);
     field("candidates", candidates);
     field("scorer", scorer);
     field("gate", gate);

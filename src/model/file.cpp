@@ -9,6 +9,8 @@
 
 #include "earmark/error.hpp"
 #include "features/feature_set.hpp"
+#include "features/groove.hpp"
+#include "model/candidates.hpp"
 
 namespace earmark::model {
 namespace {
@@ -140,25 +142,38 @@ bool limits_fit(const Definition& model) {
          std::ranges::all_of(model.limits, has_ranges);
 }
 
-void check(const Definition& model) {
+void check_version(const features::FeatureSet& set, Index version) {
+  if (version == set.version) return;
+  throw Error(fmt::format("it needs version {} of the {} features, and this Earmark has version {}", version,
+                          set.name, set.version));
+}
+
+/// Of the rows that the model takes.
+Index checked_columns(const Definition& model) {
   const auto& set = features::feature_set(model.features);
-  if (model.features_version != set.version) {
-    throw Error(fmt::format("it needs version {} of the {} features, and this Earmark has version {}",
-                            model.features_version, set.name, set.version));
-  }
+  check_version(set, model.features_version);
+  if (model.context_version == 0) return set.columns;
+  if (&set != &features::groove) throw Error("damaged: only groove features have a context");
+  const auto& context = features::usual_set(features::Medium::audio);
+  check_version(context, model.context_version);
+  return set.columns + context.columns;
+}
+
+void check(const Definition& model) {
+  const Index columns = checked_columns(model);
   const Index labels = std::ssize(model.labels);
   const bool families_fit =
       (model.families.empty() || std::ssize(model.families) == labels) &&
       std::ranges::all_of(model.families, [&](Index i) { return i >= 0 && i < labels; });
   const auto fits = [&](const learn::Scorer& gate) {
-    return gate.stages.empty() || gate.outputs(set.columns) > 0;
+    return gate.stages.empty() || gate.outputs(columns) > 0;
   };
   const bool gates_fit = fits(model.gate) && fits(model.genre_gate);
   const Index outputs = model.number.empty() ? labels + Index{model.has_none} : 1;
   const bool kind_fits =
       model.number.empty() == (labels > 0) && model.digits >= 0 && model.digits <= most_digits;
-  const Index parts = std::max<Index>(model.candidates, 1);
-  const bool scorer_fits = set.columns % parts == 0 && model.scorer.outputs(set.columns / parts) == outputs;
+  const Index inputs = model.candidates.count > 0 ? candidate_inputs(model, columns) : columns;
+  const bool scorer_fits = inputs > 0 && model.scorer.outputs(inputs) == outputs;
   if (!kind_fits || !scorer_fits || !families_fit || !gates_fit || !limits_fit(model)) {
     throw Error("damaged: its parts do not fit together");
   }

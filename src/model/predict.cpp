@@ -62,7 +62,7 @@ std::vector<bool> pass_gates(const Definition& model, const learn::Table& table)
 
 std::vector<Prediction> predict(const Definition& model, const learn::Table& table) {
   if (table.examples() == 0) return {};
-  if (model.candidates > 0) return choose_candidates(model, table);
+  if (model.candidates.count > 0) return choose_candidates(model, table);
   const Matrix odds = model.scorer.score(table);
   const Matrix scores = learn::probabilities_of(odds.array().isFinite().select(odds, 0), model.exclusive);
   const auto passed = pass_gates(model, table);

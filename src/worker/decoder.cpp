@@ -6,6 +6,7 @@
 
 #include "audio/recording.hpp"
 #include "audio/stretch.hpp"
+#include "features/hearing.hpp"
 #include "worker/playback.hpp"
 
 namespace earmark {
@@ -44,10 +45,10 @@ std::vector<features::Analysis> analyse(audio::Recording& recording, const Reque
     recording.seconds();  // it seeks only once it knows its length
     sound = &stretch;
   }
-  std::vector<features::Analysis> analyses;
-  for (const auto& name : request.feature_sets) {
-    const auto hear = std::get<features::FeatureSet::Hear>(features::feature_set(name).extract);
-    auto& analysis = analyses.emplace_back(hear(*sound, request.whole));
+  std::vector<const features::FeatureSet*> sets;
+  for (const auto& name : request.feature_sets) sets.push_back(&features::feature_set(name));
+  auto analyses = features::hear(*sound, sets, request.whole);
+  for (auto& analysis : analyses) {
     if (!std::ranges::all_of(analysis.dense, [](float value) { return std::isfinite(value); })) {
       throw Error("its samples are too large to measure");
     }

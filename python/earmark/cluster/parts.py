@@ -19,7 +19,7 @@ from earmark import _core
 
 KEPT = pa.struct(
     {"status": pa.int8()}
-    | dict.fromkeys(["message", "stamp", "artist", "title", "album", "genre"], pa.binary())
+    | dict.fromkeys(["message", "stamp", "artist", "title", "album", "genre", "groove"], pa.binary())
 )
 # Parts from release 0.1.0 lack these. All but the first are only for the entries of a cue sheet.
 LATER_COLUMNS = {
