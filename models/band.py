@@ -165,6 +165,16 @@ def oscillators(random: Random, wav: Path) -> Truth:
     return Truth(np.nan, key)
 
 
+def drone(random: Random, wav: Path) -> Truth:
+    """Waves that never change. They ripple from frame to frame, which must not pass for a beat."""
+    t = np.arange(random.integers(6, 20) * RATE) / RATE
+    wave = [np.sin, np.sin, np.sin, signal.sawtooth, signal.square][random.integers(5)]
+    lowest = random.choice([50, 100, 220, 440, 1000, *np.exp(random.uniform(3.7, 8, 10))])
+    semitones = [[0], [0], [0, 7], [0, 4, 7], [0, 3, 7, 12]][random.integers(5)]
+    save(wav, np.sum([wave(2 * np.pi * lowest * 2 ** (step / 12) * t) for step in semitones], axis=0), RATE)
+    return Truth(NONE, NONE if len(semitones) == 1 else np.nan)
+
+
 def machine(random: Random, wav: Path, drifts: bool = False) -> Truth:
     """A metronome, or a drum machine of sines and noise."""
     t = np.arange(RATE // 4) / RATE

@@ -29,6 +29,7 @@ MADE_UP: dict[str, tuple[int, Any]] = {
     "oscillators": (40, band.oscillators),
     "machine": (120, band.machine),
     "drifting machine": (40, partial(band.machine, drifts=True)),
+    "drone": (80, band.drone),
 }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from band import NONE
-from common import SURE, Array, Scaling, Stage, linear, write_model
+from common import SURE, WORK, Array, Scaling, Stage, linear, write_model
 from descent import Context, descend, folds, pick, print_calibration
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
@@ -130,6 +130,7 @@ def build(clips: pd.DataFrame, features: pd.DataFrame) -> None:
         lambda s: -log_softmax(s * odds, axis=1)[real, keys[real]].mean(), bounds=(0.3, 3)
     ).x
     gate, passed = build_gate(clips, features)
+    clips.assign(guess=np.where(passed, odds.argmax(axis=1), NONE)).to_csv(WORK / "held-out-key.csv")
     print_figures(clips, softmax(scale * odds, axis=1), passed)
 
     slopes, bias = fit(np.arange(len(x)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from band import NONE
-from common import SURE, Array, Scaling, Stage, linear, write_model
+from common import SURE, WORK, Array, Scaling, Stage, linear, write_model
 from descent import Context, descend, folds, pick, print_calibration
 from scipy.optimize import minimize
 from scipy.special import softmax
@@ -156,7 +156,9 @@ def build(clips: pd.DataFrame, features: pd.DataFrame) -> None:
             parts[test], units[test]
         )
     scale, shift = calibration(odds, bpm, truth, weights)
-    print_figures(clips.join(answers(scale * odds + shift, bpm)))
+    held_out = clips.join(answers(scale * odds + shift, bpm))
+    held_out.to_csv(WORK / "held-out-tempo.csv")
+    print_figures(held_out)
 
     chooser = Chooser.fit(parts, units, truth, weights)
     summary = {"stages": [pick_units, chooser.context.stage()]}

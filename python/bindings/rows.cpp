@@ -40,6 +40,7 @@ nb::object Rows::value_of(const Prediction& prediction, Column::Kind kind, const
     case Column::Kind::label:
       return sure.empty() ? nb::none() : nb::object(text(sure[0].label));
     case Column::Kind::confidence:
+      if (prediction.number) return nb::cast(prediction.confidence);
       return sure.empty() ? nb::none() : nb::cast(sure[0].confidence);
     case Column::Kind::labels: {
       nb::list labels;

@@ -130,6 +130,7 @@ std::string percent(float probability) {
 std::vector<Column> columns_of(const Model& model) {
   using enum Column::Kind;
   const auto& name = model.name();
+  if (has_confidence(model)) return {{name, number}, {name + "_confidence", confidence}};
   if (model.gives_number()) return {{name, number}};
   std::vector<Column> columns{{name, label},
                               {name + "_confidence", confidence},
@@ -150,7 +151,7 @@ std::vector<std::string> csv_header(const Model& model) {
 std::vector<std::string> csv_cells(const std::optional<Prediction>& prediction, const Model& model) {
   if (!prediction) return std::vector<std::string>(csv_header(model).size());
   if (has_confidence(model)) {
-    if (!prediction->sure) return {"", ""};
+    if (!prediction->number) return {"", ""};
     return {number_in(*prediction, model, ""), decimal(prediction->confidence, confidence_digits)};
   }
   if (model.gives_number()) return {number_in(*prediction, model, "")};
