@@ -101,7 +101,7 @@ def accuracy() -> None:
 
 
 def codecs() -> None:
-    """Each twelfth dance song, converted. The model has met them, but precision is measured and not learnt."""
+    """Each twelfth dance song, converted. The model has met them, but it does not learn precision."""
     songs = pd.read_csv(HELD_OUT / "held-out-tempo.csv").query("kind == 'dance'")[::12]
     heading(f"{len(songs)} dance songs", "within 0.1%", "largest difference from the original, BPM")
     original = np.array([track["tempo"]["bpm"] for track in by_earmark(list(songs.path))])

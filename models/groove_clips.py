@@ -1,4 +1,4 @@
-"""The clips that the tempo and key models learn from, with `kind`, `group`, `tempo` and `key` as in band.Truth."""
+"""The clips that the tempo and key models learn from, with `tempo` and `key` as in band.Truth."""
 
 import io
 import json

@@ -121,7 +121,7 @@ def test_explain_follows_both_through_a_track(earmark):
     halves = [steady(bpm, 48)[: 48 * RATE] + cadence(key, 12) / 2 for bpm, key in [(120, "G"), (140, "Fm")]]
     write_wav(earmark.folder / "a.wav", np.concatenate(halves))
     stretches = json.loads(earmark("explain", "a.wav", "--format", "json").stdout)["stretches"]
-    first, last = stretches[0], stretches[-1]
+    first, last = stretches[0]["models"], stretches[-1]["models"]
     assert [first["tempo"]["bpm"], last["tempo"]["bpm"]] == pytest.approx([120, 140], abs=0.1)
     assert [first["key"]["labels"], last["key"]["labels"]] == [["G"], ["Fm"]]
     assert "tempo, as a whole" in earmark("explain", "a.wav").stdout
