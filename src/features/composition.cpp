@@ -51,7 +51,9 @@ Pitches struck_within(Past past, std::size_t reach) {
   return heard;
 }
 
-int top_step(Past past, std::size_t back) { return past[back].struck.top() - past[back + 1].struck.top(); }
+inline int top_step(Past past, std::size_t back) {
+  return past[back].struck.top() - past[back + 1].struck.top();
+}
 
 void count_voicing(Past past, Counts& counts) {
   const Chord& chord = past[0];

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <bit>
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -17,6 +18,7 @@ constexpr std::uint64_t hash_of(auto... parts) {
     return (hash ^ hash >> 32 ^ part) * golden_ratio;
   };
   std::uint64_t hash = 0x243f6a8885a308d3;  // digits of pi
+#pragma GCC unroll 8  // so that the parts stay in registers, and constant ones cost nothing
   for (const std::uint64_t part : {static_cast<std::uint64_t>(parts)...}) hash = mix(hash, part);
   return mix(hash, 0);
 }
@@ -26,9 +28,7 @@ template <class Kind, std::uint32_t Columns, std::uint32_t Block>
 class Tally {
  public:
   void add(Kind family, auto... parts) {
-    const auto column = static_cast<std::uint32_t>(family) * Block + hash_of(parts...) / hashes_per_column;
-    ++counts_[column];
-    used_[column / 64] |= std::uint64_t{1} << column % 64;
+    ++counts_[static_cast<std::uint32_t>(family) * Block + hash_of(parts...) / hashes_per_column];
   }
 
   /// A function that adds tokens of one family.
@@ -41,8 +41,7 @@ class Tally {
     double total_weight = 0;
     for (std::uint32_t family = 0; family < families; ++family)
       total_weight += weight_of(static_cast<Kind>(family));
-    std::size_t size = 0;
-    for (const auto bits : used_) size += std::popcount(bits);
+    const auto size = Columns - std::ranges::count(counts_, 0U);
     SparseRow row;
     row.columns.reserve(size);
     row.values.reserve(size);
@@ -53,21 +52,26 @@ class Tally {
   }
 
  private:
-  static_assert(Columns % Block == 0 && Block % 64 == 0);
+  static_assert(Columns % Block == 0);
   static constexpr std::uint32_t families = Columns / Block;
   static constexpr std::uint64_t hashes_per_column = UINT64_MAX / Block + 1;
 
   void append(std::uint32_t family, double share, auto value_of, SparseRow& row) const {
+    // Every column is written, and only one in use is kept: a branch here would often be mispredicted.
+    std::array<std::uint32_t, Block> used{};
+    std::size_t size = 0;
+    for (std::uint32_t column = family * Block; column < (family + 1) * Block; ++column) {
+      used[size] = column;
+      size += static_cast<std::size_t>(counts_[column] != 0);
+    }
+
     const std::size_t first = row.values.size();
     double squares = 0;
-    for (std::uint32_t base = family * Block; base < (family + 1) * Block; base += 64) {
-      for (auto bits = used_[base / 64]; bits != 0; bits &= bits - 1) {
-        const std::uint32_t column = base + std::countr_zero(bits);
-        const float value = value_of(static_cast<float>(counts_[column]));
-        row.columns.push_back(column);
-        row.values.push_back(value);
-        squares += value * value;
-      }
+    for (const std::uint32_t column : std::span(used).first(size)) {
+      const float value = value_of(static_cast<float>(counts_[column]));
+      row.columns.push_back(column);
+      row.values.push_back(value);
+      squares += value * value;
     }
     if (squares == 0) return;
     const auto scale = static_cast<float>(std::sqrt(share / squares));
@@ -75,7 +79,6 @@ class Tally {
   }
 
   std::vector<std::uint32_t> counts_ = std::vector<std::uint32_t>(Columns);
-  std::vector<std::uint64_t> used_ = std::vector<std::uint64_t>(Columns / 64);  ///< a bit a column
 };
 
 }  // namespace earmark::features

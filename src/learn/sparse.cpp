@@ -8,6 +8,7 @@ namespace earmark::learn {
 namespace {
 
 constexpr Index block_columns = 1024;
+constexpr Index cached_columns = 2048;
 constexpr Index block_rows = 256;
 constexpr Index dense_share = 10;  // a column that one row in this many uses is quicker to multiply densely
 
@@ -55,13 +56,30 @@ void add_block(const SparseRows& rows, const SparseRows& others, const Indices& 
   });
 }
 
+/// Adds a block of a row times the weights to the `sums` from `output` on. It takes as many outputs at once
+/// as fit in the registers, and the rest in the narrower widths.
+template <int Width, int... Narrower>
+void add_products(const SparseRow& row, ColumnRange block, const Matrix& weights, Index output, float* sums) {
+  using Strip = Eigen::Matrix<float, 1, Width>;
+  for (; output + Width <= weights.cols(); output += Width) {
+    Strip strip = Strip::Map(sums + output);
+    for_each_in(row, block, [&](Index column, float value) {
+      strip += value * Strip::Map(&weights(block.first + column, output));
+    });
+    Strip::Map(sums + output) = strip;
+  }
+  if constexpr (sizeof...(Narrower) > 0) add_products<Narrower...>(row, block, weights, output, sums);
+}
+
 }  // namespace
 
 Matrix times(const SparseRows& rows, const Matrix& weights) {
   Matrix out = Matrix::Zero(std::ssize(rows), weights.cols());
-  for (Index i = 0; i < out.rows(); ++i) {
-    for_each_in(rows[i], {0, weights.rows()},
-                [&](Index column, float value) { out.row(i) += value * weights.row(column); });
+  // A block of the weights at a time, which stays in the cache for all the rows.
+  for (Index first = 0; first < weights.rows(); first += cached_columns) {
+    const ColumnRange block{first, std::min(first + cached_columns, weights.rows())};
+    for (Index i = 0; i < out.rows(); ++i)
+      add_products<48, 16, 4, 2, 1>(rows[i], block, weights, 0, out.row(i).data());
   }
   return out;
 }
