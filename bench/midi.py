@@ -107,21 +107,19 @@ def similar() -> None:
     run([EARMARK, "scan", DATA / "midi-maestro", "--library", library], repeats=1)
     played, written = labels_of("midi-maestro"), labels_of("midi-asap-scores")
     works = {piece["work"] for piece in played.values()}
-    same_work, same_composer, work_distances, other_distances = [], [], [], []
+    same_work, work_distances, other_distances = [], [], []
     for path, piece in [item for item in written.items() if item[1]["work"] in works][::4]:
         command = [EARMARK, "similar", path, "--count", len(played), "--format", "csv", "--library", library]
         printed = subprocess.run([str(part) for part in command], check=True, capture_output=True, text=True)
         found = list(csv.DictReader(printed.stdout.splitlines()))
         others = [line for line in found if played[line["path"]]["work"] != piece["work"]]
         same_work.append(found[0] not in others)
-        same_composer += [played[line["path"]]["composer"] == piece["composer"] for line in others[:10]]
         work_distances.append(float(found[0]["distance"]))
         other_distances.append(float(others[len(others) // 2]["distance"]))
     heading(f"{len(same_work)} scores against MAESTRO", "")
     row("The nearest is of the same work", mean(same_work))
     row("Its median distance", median(work_distances))
     row("The median distance of other works", median(other_distances))
-    row("The ten nearest of those are by the same composer", mean(same_composer))
     row("CPU seconds", run([EARMARK, "similar", next(iter(written)), "--library", library]).cpu)
 
 

@@ -251,8 +251,11 @@ def build_composer(trials: pd.DataFrame, scores: Array, weights: Array) -> None:
     report("Composer", calibration.in_folds(scores, truth, emphasis, trials.fold), truth, parts)
 
     matrix, bias = calibration.fit(scores, truth, emphasis)
-    to_answers = [{"softmax": {}}, linear(calibration.to_answers, np.zeros(len(answers)))]
-    stages = [*to_answers, {"logarithm": {"count": len(answers)}}]
+    stages: list[Stage] = [
+        {"softmax": {}},
+        linear(calibration.to_answers, np.zeros(len(answers))),
+        {"logarithm": {"count": len(answers)}},
+    ]
     names = [NAMES[key] for key in COMPOSERS]
     write("composer", names, weights, lambda scales: [linear(scales[:, None] * matrix, bias), *stages])
 

@@ -113,7 +113,8 @@ std::string in_words(const Prediction& prediction, const Model& model, std::size
   if (!prediction.familiar) return "-";
   if (prediction.number && !prediction.sure) return "unsure (" + number_in(prediction, model, "") + ')';
   if (model.gives_number()) return number_in(prediction, model, "-");
-  if (shows_runners_up(model) && most_labels > 1) return with_runners_up(prediction, model, most_labels);
+  if (shows_runners_up(model) && std::min(most_labels, prediction.scores.size()) > 1)
+    return with_runners_up(prediction, model, most_labels);
   if (is_none(prediction, model)) return std::string(none_words);
   if (prediction.labels.empty()) return "unsure (" + with_confidence(prediction.best) + ')';
   std::string words;

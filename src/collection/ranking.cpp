@@ -21,6 +21,7 @@ constexpr float none_from = 0.8F;
 bool has_none(const Model& model) { return model.definition().has_none; }
 
 float chance_of_none(const Prediction& prediction) {
+  if (prediction.scores.empty()) return 0;  // a blank
   return std::max(1 - std::accumulate(prediction.scores.begin(), prediction.scores.end(), 0.0F), 0.0F);
 }
 
