@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import os
 import shutil
 import sqlite3
 import statistics
@@ -21,6 +20,7 @@ FOLDER = WORK / "app"
 MUSIC = FOLDER / "music"
 LIBRARY = FOLDER / "library.db"
 SIZE = 100_000
+PATIENCE = 90  # seconds
 NETWORK_COLUMNS = 624  # the pooled channels and the units; the others must stay in their ranges
 SECOND = 4 * 44100  # bytes of sound
 CODECS = {"vbr.mp3": "-q:a 2", "a.flac": "", "alac.m4a": "-c:a alac", "a.opus": "", "a.wma": ""}
@@ -69,7 +69,8 @@ def grow(library: sqlite3.Connection) -> None:
         recording = library.execute("INSERT INTO recordings (fingerprint) VALUES (?)", (audio,)).lastrowid
         library.execute(
             "INSERT INTO tracks (recording, path, size, modified, changed, inode, device, audio, midi,"
-            " artist, title, album, genre) VALUES (?, ?, 0, ?, ?, ?, ?, ?, 0, ?, ?, ?, '')",
+            " artist, title, album, genre, bpm_tag, key_tag)"
+            " VALUES (?, ?, 0, ?, ?, ?, ?, ?, 0, ?, ?, ?, '', '', '')",
             (recording, bytes(path.resolve()), *stamp, audio, artist, title, album),
         )
         seconds = random.uniform(120, 400)
@@ -118,6 +119,8 @@ class Server:
 
     def wait_for(self, name: str, is_done: Callable[[Any], object]) -> None:
         while not is_done(self.ask("state")):
+            if time.perf_counter() > self.began + PATIENCE:
+                raise SystemExit(f"not within {PATIENCE} s: {name}")
             time.sleep(0.02)
         row(name, time.perf_counter() - self.began, self.cpu())
 
@@ -139,13 +142,15 @@ def megabytes(folder: Path, field: str) -> float:
     return int(line.split()[1]) / 1024
 
 
-def use(server: Server) -> None:
+def start(server: Server) -> None:
     heading("From the start of the command", "Wall s", "CPU s")
     server.wait_for("every track can be listed, searched and played", lambda state: state["tracks"] == SIZE)
     server.wait_for("every track has its answers", lambda state: not state["loading"])
     server.wait_for("the folder has been rescanned", lambda state: not state["scan"]["running"])
-
     heading("Milliseconds", "Median", "Worst", "Median CPU", "Worst CPU")
+
+
+def browse(server: Server) -> None:
     server.time_routes("a search", [f"tracks?q={q}" for q in ("e", "love", "cafe rain", "band 2001", "zzz")])
     filters = ("genre=Rock", "mood=Happy", "key=8A", "bpm_min=120&bpm_max=130", "energy_min=0.7&q=fire")
     server.time_routes("a filter", [f"tracks?{one}" for one in filters] + ["facets"])
@@ -167,6 +172,8 @@ def use(server: Server) -> None:
         "a mixed set of 30", [lambda: server.ask("playlist", {"like": tracks[:1], "count": 30, "mix": True})]
     )
 
+
+def review(server: Server) -> None:
     questions: list[Any] = []
 
     def answer() -> None:
@@ -182,6 +189,8 @@ def use(server: Server) -> None:
     server.time_routes("a search meanwhile", [f"tracks?q={word}" for word in WORDS[:5]])
     server.time_routes("doubtful albums", ["doubts"])
 
+
+def weigh(server: Server) -> None:
     own, *workers = server.family()
     print(
         f"\nThe server peaked at {megabytes(own, 'VmHWM'):.0f} MB, and holds {megabytes(own, 'VmRSS'):.0f}."
@@ -191,17 +200,43 @@ def use(server: Server) -> None:
     )
 
 
-def speed() -> None:
-    prepare()
-    for file in FOLDER.glob("library.db.*"):  # the answers of an earlier run
-        os.remove(file)
+def teach() -> None:
+    """Gives 60,000 tracks one of 35 genres, by their artists."""
+    with closing(sqlite3.connect(LIBRARY)) as library:
+        paths = library.execute("SELECT path FROM tracks ORDER BY id LIMIT 60000").fetchall()
+    lines = [f"{path.decode()},Genre {i // 40 % 35}\n" for i, (path,) in enumerate(paths)]
+    (FOLDER / "genres.csv").write_text("".join(["path,genre\n", *lines]))
+    run([EARMARK, "correct", "--import", FOLDER / "genres.csv", "--library", LIBRARY], repeats=1)
+
+
+def in_a_new_server(*steps: Callable[[Server], None]) -> None:
     server = Server()
     with server.process:
         try:
-            use(server)
+            for step in steps:
+                step(server)
         finally:
             server.process.terminate()
 
 
+def forget_answers() -> None:
+    for file in FOLDER.glob("library.db.*"):
+        file.unlink()
+
+
+def speed() -> None:
+    prepare()
+    forget_answers()
+    in_a_new_server(start, browse, review, weigh)
+
+
+def taught() -> None:
+    prepare()
+    forget_answers()
+    teach()
+    print("\nWith a genre given for 60,000 tracks, and nothing learnt yet:")
+    in_a_new_server(start, browse, review, weigh)
+
+
 if __name__ == "__main__":
-    main(speed)
+    main(speed, taught)

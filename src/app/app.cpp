@@ -16,6 +16,7 @@ constexpr const char* looking = "Looking for music";
 constexpr std::size_t most_notices = 20;
 constexpr auto index_wait = 300ms;  // once it has caught up
 constexpr auto wait_after_error = 5s;
+constexpr auto longest_scan_delay = 5s;
 constexpr auto tidying_wait = 3s;
 
 }  // namespace
@@ -64,7 +65,10 @@ void App::keep_tidy() {
 
 void App::watch_paths() {
   // What the library holds comes first, since a person is waiting for it.
-  while (index.state().version == 0 && index.state().is_loading) std::this_thread::sleep_for(10ms);
+  const auto latest_start = std::chrono::steady_clock::now() + longest_scan_delay;
+  while (index.state().is_loading && std::chrono::steady_clock::now() < latest_start) {
+    std::this_thread::sleep_for(10ms);
+  }
 
   std::optional<Watcher> watcher;
   for (bool was_asked = false; true;) {

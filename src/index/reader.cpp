@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "collection/label.hpp"
 #include "earmark/scan.hpp"
 
 namespace earmark::index {
 namespace {
 
-constexpr std::size_t step_size = 240;  // tracks: enough to predict as a matrix, and soon done
+constexpr std::size_t part_size = 240;  // tracks for one thread: enough to predict as a matrix, and soon done
+constexpr int most_parts = 4;           // in a step, since one thread reads them all
 constexpr std::chrono::seconds quiet_time{3};
 
 }  // namespace
@@ -26,28 +28,34 @@ std::optional<Changes> Reader::next() {
   if (!library_revision_) return read_names();
   answerer();
   learn_once_library_is_quiet();
-  const auto gone = changed_.empty() ? look_for_changes() : std::vector<TrackId>();
+  if (changed_.empty()) look_for_changes();
 
-  std::vector<TrackId> ids;
-  for (; !changed_.empty() && ids.size() < step_size; changed_.pop_front()) ids.push_back(changed_.front());
-  if (revisions_.empty()) left_in_circle_ = 0;
-  for (; ids.size() < step_size && left_in_circle_ > 0; --left_in_circle_) {
-    next_in_circle_ = (next_in_circle_ + 1) % revisions_.size();
-    ids.push_back(revisions_[next_in_circle_].first);
+  const std::size_t step_size = part_size * std::min(job_count(settings_.jobs), most_parts);
+  const auto from_queue = std::min(changed_.size(), step_size);
+  const auto from_circle = std::min({left_in_circle_, revisions_.size(), step_size - from_queue});
+  std::vector<TrackId> ids(changed_.begin(), changed_.begin() + static_cast<std::ptrdiff_t>(from_queue));
+  for (std::size_t i = 0; i < from_circle; ++i) {
+    ids.push_back(revisions_[(next_in_circle_ + i) % revisions_.size()].first);
   }
   std::ranges::sort(ids);
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-  auto changes = read(ids);
-  changes.gone.insert(changes.gone.end(), gone.begin(), gone.end());
+
+  // They count as done only once they have been read, so a failure loses none.
+  auto changes = rows_of(answered_by(*answerer_, ids));
+  changed_.erase(changed_.begin(), changed_.begin() + static_cast<std::ptrdiff_t>(from_queue));
+  next_in_circle_ += from_circle;
+  left_in_circle_ -= from_circle;
   if (changed_.empty()) has_loaded_ = true;
-  if (ids.empty() && gone.empty()) return {};
+  if (ids.empty() && gone_.empty()) return {};
+  changes.gone.insert(changes.gone.end(), gone_.begin(), gone_.end());
+  gone_.clear();
   return changes;
 }
 
-/// Queues the tracks that are new or have changed, and gives those that have gone.
-std::vector<TrackId> Reader::look_for_changes() {
+/// Queues the tracks that are new, or have changed or gone.
+void Reader::look_for_changes() {
   const auto revision = library_.outside_revision();
-  if (revision == library_revision_) return {};
+  if (revision == library_revision_) return;
   auto now = library_.revisions();
   library_revision_ = revision;
 
@@ -58,14 +66,13 @@ std::vector<TrackId> Reader::look_for_changes() {
   constexpr auto id = &Revisions::value_type::first;
   Revisions missing;
   std::ranges::set_difference(revisions_, now, std::back_inserter(missing), {}, id, id);
-  std::vector<TrackId> gone;
-  for (const auto& track : missing) gone.push_back(track.first);
+  for (const auto& track : missing) gone_.push_back(track.first);
 
-  const bool is_news = answerer_ && (!fresh.empty() || !gone.empty());
+  const bool is_news = answerer_ && (!fresh.empty() || !missing.empty());
   if (is_news) next_learning_ = std::chrono::steady_clock::now() + quiet_time;
   revisions_ = std::move(now);
-  if (left_in_circle_ > 0 && !gone.empty()) left_in_circle_ = revisions_.size();  // their places have moved
-  return gone;
+  if (left_in_circle_ > 0 && !missing.empty())
+    left_in_circle_ = revisions_.size();  // their places have moved
 }
 
 /// New tracks may be the very ones that the person's word is about, as when a library is filled anew.
@@ -87,24 +94,38 @@ Changes Reader::read_names() {
 }
 
 std::vector<library::Analysed> Reader::answered(std::span<const TrackId> ids) {
-  const auto& current = answerer();
+  return answered_by(answerer(), ids);
+}
+
+Changes Reader::read(std::span<const TrackId> ids) { return rows_of(answered(ids)); }
+
+std::vector<library::Analysed> Reader::answered_by(const collection::Answerer& current,
+                                                   std::span<const TrackId> ids) {
   std::vector<library::Analysed> found;
   for (const auto id : ids) {
     if (auto analysed = library_.track(id, current.sets())) found.push_back(std::move(*analysed));
   }
-  current.answer(found);
+  if (found.size() <= part_size) {
+    current.answer(found);
+    return found;
+  }
+  parallel_with_progress((found.size() + part_size - 1) / part_size, {}, settings_, [&](std::size_t part) {
+    const auto rest = std::span(found).subspan(part * part_size);
+    current.answer(rest.first(std::min(part_size, rest.size())));
+  });
   return found;
 }
 
-Changes Reader::read(std::span<const TrackId> ids) {
+Changes Reader::rows_of(std::vector<library::Analysed> tracks) const {
   Changes changes;
-  for (auto& analysed : answered(ids)) add_row(analysed, changes);
+  for (auto& analysed : tracks) add_row(analysed, changes);
   return changes;
 }
 
 void Reader::add_row(library::Analysed& analysed, Changes& changes) const {
   if (excludes_.match(analysed.track.path)) return changes.gone.push_back(analysed.track.id);
-  auto styles = collection::fitting_labels(models(), "style", analysed.track.predictions);
+  std::vector<std::string> styles;
+  if (answerer_) styles = collection::fitting_labels(models(), "style", analysed.track.predictions);
   changes.rows.emplace_back(std::move(analysed.track), analysed.medium == features::Medium::midi);
   changes.rows.back().summary.filter_styles = std::move(styles);
 }

@@ -39,9 +39,12 @@ class Reader {
   using Revisions = std::vector<std::pair<TrackId, std::uint64_t>>;
 
   const collection::Answerer& answerer();
-  std::vector<TrackId> look_for_changes();
+  void look_for_changes();
   void learn_once_library_is_quiet();
   Changes read_names();
+  std::vector<library::Analysed> answered_by(const collection::Answerer& current,
+                                             std::span<const TrackId> ids);
+  Changes rows_of(std::vector<library::Analysed> tracks) const;
   void add_row(library::Analysed& analysed, Changes& changes) const;
 
   const Settings& settings_;
@@ -55,6 +58,7 @@ class Reader {
   std::optional<std::chrono::steady_clock::time_point> next_learning_;
   Revisions revisions_;
   std::deque<TrackId> changed_;  ///< tracks to read again
+  std::vector<TrackId> gone_;
 
   /// After a change to the word, all the tracks are answered again, in a circle that goes on from where it
   /// was. So a person who keeps answering never holds the last tracks back.

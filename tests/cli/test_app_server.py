@@ -76,7 +76,7 @@ class App:
             return not (state["loading"] or state["scan"]["running"] or state["tags"]["running"]) and state
 
         state = until(idle)
-        assert (state["scan"]["error"], state["tags"]["error"]) == (None, None)
+        assert (state["scan"]["error"], state["tags"]["error"], state["notices"]) == (None, None, [])
         return state
 
     def tracks(self, **query):
@@ -444,6 +444,15 @@ def test_only_what_was_previewed_and_kept_is_written_and_it_can_be_undone(earmar
         app.post("tags/undo", run=run["number"])
         app.settle()
         assert genres() == {} and app.get("tags/runs")["last"]["files"] == 2
+
+
+def test_a_library_is_shown_at_the_next_start_with_no_folder_named(app, music):
+    with running(Earmark(music.parent), "--no-open") as again:
+        assert again.root != app.root
+        assert [(t["id"], t["moods"]) for t in again.tracks()] == [
+            (t["id"], t["moods"]) for t in app.tracks()
+        ]
+        again.post("scan", status=400)
 
 
 def test_no_other_verb_loads_the_http_library():
