@@ -204,8 +204,8 @@ def mixxx() -> None:
         rows = ask_mixxx(home, query, len(kinds) * len(styles))
 
     heading("File", "BPM", "Key", "Mixxx's number for the key")
-    for kind, bpm, key, number in rows:
-        row(kind, str(bpm), key, number)
+    for filetype, bpm, key, number in rows:
+        row(filetype, str(bpm), key, number)
     f_sharp_minor = 19
     if not all(bpm in (127.98, 128) and number == f_sharp_minor for _, bpm, _, number in rows):
         raise SystemExit("Mixxx does not show what was written")

@@ -11,6 +11,7 @@ from beets import ui
 from beets.importer import ImportSession, ImportTask
 from beets.library import Item, Library
 from beets.plugins import BeetsPlugin
+from confuse import ConfigValueError
 from earmark import _core
 from mutagen.id3 import ID3
 
@@ -124,7 +125,7 @@ class EarmarkPlugin(BeetsPlugin):
         self.shown = dict(USUAL_FIELDS)
         for name in self.also:
             if name not in EXTRA_FIELDS:
-                raise ui.UserError(f"earmark: `also` takes {', '.join(EXTRA_FIELDS)}, not {name}")
+                raise ConfigValueError(f"earmark: `also` takes {', '.join(EXTRA_FIELDS)}, not {name}")
             self.shown |= EXTRA_FIELDS[name]
         notes = {NOTE + field: (NOTE + field).lower() for field in self.shown}
         self.fields = self.shown | notes
@@ -184,7 +185,7 @@ class EarmarkPlugin(BeetsPlugin):
             )
             plan = _core.plan_fields(present, options, settings)
         except _core.Error as error:
-            raise ui.UserError(f"earmark: {error}") from error
+            raise ConfigValueError(f"earmark: {error}") from error
         changed = []
         for file, fields, message in plan:
             item = by_path[os.fspath(file)]

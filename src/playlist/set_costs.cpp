@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "base/indices.hpp"
 
@@ -24,8 +25,8 @@ float mixing_cost(const Mixing& from, const Mixing& to) {
   float cost = step.key_fits ? 0 : rough_key;
   if (!step.tempo_fits) cost += rough_tempo;
   if (!from.bpm || !to.bpm) return cost;
-  const double plain_change = *to.bpm / *from.bpm - 1;
-  if (step.tempo_change != plain_change) cost += half_or_double_time;
+  const auto [slower, faster] = std::minmax(*from.bpm, *to.bpm);
+  if (faster > std::numbers::sqrt2 * slower) cost += half_or_double_time;
   return cost + per_tempo_change * static_cast<float>(std::abs(step.tempo_change.value_or(0)));
 }
 

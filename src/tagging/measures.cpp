@@ -7,6 +7,7 @@
 
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
+#include "model/definition.hpp"
 #include "tagfile/tempo_key.hpp"
 
 namespace earmark {
@@ -45,18 +46,24 @@ std::string bpm_text(double bpm, bool decimals) {
   return fmt::format("{}", std::round(bpm * scale) / scale);
 }
 
-/// Doubled or halved, if that brings it into the range.
-double brought_into(const NumberRange& range, double bpm) {
-  for (const double factor : {1.0, 2.0, 0.5, 4.0, 0.25}) {
-    if (has_tempo(range, factor * bpm)) return factor * bpm;
-  }
-  return bpm;
+/// The tempo and those of its halves and doubles that are in the range, the nearest first.
+std::vector<double> multiples_in(const NumberRange& range, double bpm) {
+  std::vector<double> multiples = {bpm, bpm * 2, bpm / 2, bpm * 4, bpm / 4};
+  std::erase_if(multiples, [&](double multiple) { return !has_tempo(range, multiple); });
+  return multiples;
 }
 
-Values tempo_values(const Prediction& prediction, const TagOptions& options) {
-  if (!prediction.number || !(prediction.sure || prediction.said)) return {};
-  const bool may_change = options.bpm_range && !prediction.said;
-  const double bpm = may_change ? brought_into(*options.bpm_range, *prediction.number) : *prediction.number;
+Values tempo_values(const Prediction& prediction, const Model& model, const TagOptions& options) {
+  if (!prediction.number) return {};
+  double bpm = *prediction.number;
+  bool is_sure = prediction.sure || prediction.said;
+  if (options.bpm_range && !prediction.said) {
+    const auto multiples = multiples_in(*options.bpm_range, bpm);
+    if (!multiples.empty()) bpm = multiples[0];
+    // The range may settle the only doubt, which is between half and double time.
+    if (multiples.size() == 1 && prediction.best.confidence >= model.definition().threshold) is_sure = true;
+  }
+  if (!is_sure) return {};
   const auto text = bpm_text(bpm, true);
   return tagfile::parse_bpm(text) ? Values{text} : Values{};
 }
@@ -120,7 +127,7 @@ Values tagging::extra_choices(const TagOptions& options) {
 Values tagging::sure_values(const Prediction& prediction, const Model& model, const std::string& field,
                             const TagOptions& options) {
   const auto is_extra = [&](const char* name) { return model.name() == name && options.writes_also(name); };
-  if (is_extra("tempo")) return tempo_values(prediction, options);
+  if (is_extra("tempo")) return tempo_values(prediction, model, options);
   if (is_extra("energy") && model.gives_number()) return energy_values(prediction, field);
   Values labels;
   for (const auto& guess : prediction.labels) labels.push_back(guess.label);

@@ -127,3 +127,20 @@ def test_a_cue_image_and_a_mood_that_beets_does_not_know_of_are_left_alone(earma
     assert (found["given.flac"], found["bare.flac"]) == ("Polka/", f"{genre}/Mine")
     moods = found["bare.mp3"].split("/")[1].split("; ")
     assert moods_in(new / "bare.mp3") == {"TMOO": moods, "TXXX:MOOD": moods}
+
+
+@pytest.mark.slow
+def test_tempo_key_and_energy_are_set_too_and_a_style_stays(earmark, beet, heard):
+    new = earmark.folder / "new"
+    file = mutagen.File(new / "given.flac")
+    file.update({"BPM": "99", "KEY": "Am", "STYLE": "Mine"})
+    file.save()
+    earmark("correct", "new", "--bpm", "87.5", "--key", "F#m")
+    configure(earmark, "import: {copy: no}\nearmark: {also: bpm key energy style, key_style: camelot}")
+    beet("import", "-As", "new")
+    beet("write")
+    tags = mutagen.File(new / "bare.mp3")
+    assert (tags["TBPM"], tags["TXXX:EARMARK_BPM"], tags["TKEY"]) == ("88", "88", "11A")
+    assert 1 <= int(str(tags["TXXX:EnergyLevel"])) <= 10
+    given = mutagen.File(new / "given.flac")
+    assert (given["BPM"], given["STYLE"], given.get("INITIALKEY")) == (["99"], ["Mine"], None)

@@ -160,3 +160,17 @@ def test_keywords_with_a_mapping_are_obeyed_or_refused(crates):
     ]:
         with pytest.raises(module.Error, match=words):
             module.evaluate(examples, **keywords)
+
+
+def test_tags_are_previewed_written_and_undone(earmark, crates):
+    path = earmark.folder / "a.wav"
+    path.write_bytes(before := (crates / "dance/0.wav").read_bytes())
+    os.utime(path, (0, 0))
+    earmark("correct", path, "--genre", "House", "--bpm", "126", "--key", "Am")
+    options = {"also": ["bpm", "key"], "only": ["bpm", "key"], "key_style": "open"}
+    expected = [{"path": str(path), "fields": {"BPM": ["126"], "INITIALKEY": ["1m"]}, "message": ""}]
+    assert module.tag(path, **options) == expected and path.read_bytes() == before
+    assert module.tag(path, write=True, **options) == expected and b"TBPM" in path.read_bytes()
+    assert module.undo()[0]["fields"] == {"BPM": [], "INITIALKEY": []} and path.read_bytes() == before
+    with pytest.raises(module.Error, match="not a range of tempo"):
+        module.tag(path, also="bpm", bpm_range=(140, 70))
