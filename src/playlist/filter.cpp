@@ -22,12 +22,14 @@ Filter::Filter(const PlaylistRequest& request, const std::vector<Model>& models)
     if (!wanted.empty()) std::ranges::transform(wanted, std::back_inserter(wanted_.emplace_back()), label);
     std::ranges::transform(unwanted, std::back_inserter(unwanted_), label);
   };
-  add(request.genres, request.not_genres, "genre", {&models[collection::place_of_model(models, "genre")], 1});
-  add(request.moods, request.not_moods, "mood", {&models[collection::place_of_model(models, "mood")], 1});
+  const auto add_of_model = [&](const Names& wanted, const Names& unwanted, std::string_view name) {
+    if (wanted.empty() && unwanted.empty()) return;
+    add(wanted, unwanted, name, {&models[collection::place_of_model(models, name)], 1});
+  };
+  add_of_model(request.genres, request.not_genres, "genre");
+  add_of_model(request.moods, request.not_moods, "mood");
+  add_of_model(request.styles, {}, "style");
   add(request.labels, request.not_labels, "label", request.models);
-  if (!request.styles.empty()) {
-    add(request.styles, {}, "style", {&models[collection::place_of_model(models, "style")], 1});
-  }
   for (const auto& name : request.keys) {
     const auto key = Key::parse(name);
     if (!key) throw Error(fmt::format("\"{}\" is not a key, such as Am, 8A or 1m", name));

@@ -24,19 +24,19 @@ using collection::sound_of;
 /// What a random draw weighs in a set, beside the steps.
 constexpr float weight_of_chance = 0.2f;
 
-/// The models that the request's labels may come from or must agree with and, with `and_others`, the rest
-/// after them.
-std::vector<Model> models_for(const PlaylistRequest& request, bool and_others) {
-  const auto gives_labels = [&](const Model& model) {
-    const auto& name = model.name();
-    const bool is_own = std::ranges::count(request.models, name, &Model::name) > 0;
-    const bool is_for_moods = name == "mood" || name == "energy" || name == "valence";
-    const bool is_for_styles = name == "style" || name == "tempo";
-    return is_own || name == "genre" || is_for_moods || (is_for_styles && !request.styles.empty());
-  };
+/// Whether a request's labels come from this model, or must agree with it.
+bool bears_on(const Model& model, const PlaylistRequest& request, bool wants_moods) {
+  const auto& name = model.name();
+  if (name == "genre" || std::ranges::count(request.models, name, &Model::name) > 0) return true;
+  if (name == "style" || name == "tempo") return !request.styles.empty();
+  return wants_moods && (name == "mood" || name == "energy" || name == "valence");
+}
+
+/// All of them, with those first that a pass over the library may need, so that labels have one place in
+/// both.
+std::vector<Model> models_for(const PlaylistRequest& request) {
   auto models = audio_models(request.models);
-  const auto others = std::ranges::stable_partition(models, gives_labels);
-  if (!and_others) models.erase(others.begin(), others.end());
+  std::ranges::stable_partition(models, [&](const Model& model) { return bears_on(model, request, true); });
   return models;
 }
 
@@ -53,7 +53,7 @@ Pool::Pool(const PlaylistRequest& request, const Settings& settings, Playlists& 
     : request_(request),
       settings_(settings),
       result_(result),
-      answerer_(models_for(request, true), settings, Answerer::Genre::yours),
+      answerer_(models_for(request), settings, Answerer::Genre::yours),
       filter_(request, models()),
       library_(settings) {
   if (!(request.seconds >= 0)) throw Error("a duration cannot be negative");
@@ -72,9 +72,8 @@ std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
 
   // Offers a track to each list whose label it has. `rate` is told how well it fits, from 0 to 1.
   std::vector<Candidates> lists(std::max<std::size_t>(labels.size(), 1));
-  const auto offer = [&](const Analysed& analysed, const auto& rate) {
+  const auto offer = [&](const Analysed& analysed, float fit, const auto& rate) {
     const auto& answers = analysed.track.predictions;
-    const float fit = filter_.score(answers).value();
     const Index item = add(analysed);
     for (std::size_t i = 0; i < lists.size(); ++i) {
       const auto score = labels.empty() ? 1.f : filter_.score(labels[i], answers);
@@ -89,6 +88,7 @@ std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
     const auto& seed = seeds_[i].analysed;
     signatures.push_back(features::signature(sound_of(seed)));
     auto objection = objection_to(seed.track);
+    if (!filter_.score(seed.track.predictions)) objection = "it does not have the labels asked for";
     if (!seed.track.music) objection = "it is not music";
     if (!filter_.has_measures(seed.track)) objection = "it does not have the tempo, key or energy asked for";
     if (!objection.empty()) {
@@ -97,10 +97,12 @@ std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
     }
     const float cost = static_cast<float>(i) - static_cast<float>(seeds_.size());
     const auto rate = [&](Index item, float) { return Candidate{.track = item, .cost = cost, .seed = i}; };
-    if (!excludes_.match(seed.track.path) && can_name(seed.track)) keep(offer(seed, rate), seed.track);
+    if (!excludes_.match(seed.track.path) && can_name(seed.track)) keep(offer(seed, 1, rate), seed.track);
   }
 
-  const bool at_random = request_.seed || (labels.empty() && !filter_.wants_labels());
+  const bool is_ranked =
+      !labels.empty() || (leaves_labels_to_sieve() ? !request_.styles.empty() : filter_.wants_labels());
+  const bool at_random = request_.seed || !is_ranked;
   Random random(request_.seed.value_or(0));
   const auto rate = [&](Index item, float fit) -> Candidate {
     const float cost = at_random ? random.uniform() : 1 - fit;
@@ -110,18 +112,29 @@ std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
     return {.track = item, .cost = request_.seed ? distance * (1 + cost) : distance, .seed = seed};
   };
   if (request_.has_crate()) {
-    read_crate([&](const Analysed& analysed) { keep(offer(analysed, rate), analysed.track); });
+    read_crate(
+        [&](const Analysed& analysed, float fit) { keep(offer(analysed, fit, rate), analysed.track); });
   } else {
-    read_library(!labels.empty() || !filter_.is_empty(),
-                 [&](const Analysed& analysed) { offer(analysed, rate); });
+    read_library(!labels.empty(), [&](const Analysed& analysed, float fit) { offer(analysed, fit, rate); });
   }
   return lists;
 }
 
-void Pool::read_library(bool needs_answers, const Take& take) {
-  // Tempo, key and the like wait for the sieve, which spares most tracks that work.
-  const auto answerer =
-      needs_answers ? Answerer(models_for(request_, false), settings_, Answerer::Genre::yours) : Answerer({});
+void Pool::read_library(bool for_each_label, const Take& take) {
+  // Every answer that can wait for the sieve does so, which spares most tracks that work.
+  const bool is_lazy = !for_each_label && leaves_labels_to_sieve();
+  const PlaylistRequest styles_alone{.min_score = request_.min_score, .styles = request_.styles};
+  const auto& asked = is_lazy ? styles_alone : request_;
+  const bool wants_moods = for_each_label || !asked.moods.empty() || !asked.not_moods.empty();
+  auto needed = models_for(asked);
+  std::erase_if(needed, [&](const Model& model) {
+    return !bears_on(model, asked, wants_moods) ||
+           (is_lazy && model.name() == "tempo");  // it only lowers a style
+  });
+  const bool needs_answers = for_each_label || (is_lazy ? !asked.styles.empty() : !filter_.is_empty());
+  const auto answerer = needs_answers ? Answerer(needed, settings_, Answerer::Genre::yours) : Answerer({});
+  const Filter filter(asked, answerer.models());
+
   std::size_t stored = 0;
   std::vector<std::size_t> answered(answerer.models().size());
   collection::read(library_, answerer, settings_, [&](const Analysed& analysed) {
@@ -129,10 +142,12 @@ void Pool::read_library(bool needs_answers, const Take& take) {
     if (sound_of(analysed).empty()) return;
     ++stored;
     for (std::size_t i = 0; i < answered.size(); ++i) answered[i] += track.predictions[i].has_value();
-    if (track.music && objection_to(track).empty() && !collection::is_among(track, seeds_)) take(analysed);
+    const auto fit = filter.score(track.predictions);
+    if (fit && track.music && objection_to(track).empty() && !collection::is_among(track, seeds_))
+      take(analysed, *fit);
   });
   if (stored == 0) collection::throw_empty(settings_);
-  check_models_answered(answered);
+  check_models_answered(answerer.models(), answered);
 }
 
 void Pool::read_crate(const Take& take) {
@@ -146,11 +161,12 @@ void Pool::read_crate(const Take& take) {
       result_.failures.push_back(fmt::format("{}: {}{}", name_of(track), cause_of(track), fate));
     }
     if (collection::is_among(track, seeds_) || !can_name(track)) continue;
+    const auto fit = filter_.score(track.predictions);
     const bool is_heard = !sound_of(analysed).empty();
     const bool is_wanted =
-        objection_to(track).empty() && filter_.has_measures(track) && !excludes_.match(track.path);
+        fit && objection_to(track).empty() && filter_.has_measures(track) && !excludes_.match(track.path);
     if (is_wanted && is_heard) {
-      take(analysed);
+      take(analysed, *fit);
     } else if (keeps_all && (is_wanted || !track.path.starts_with('/'))) {
       unheard_.push_back(track);
     } else {
@@ -164,7 +180,6 @@ void Pool::read_crate(const Take& take) {
 }
 
 std::string_view Pool::objection_to(const Track& track) const {
-  if (!filter_.score(track.predictions)) return "it does not have the labels asked for";
   if (!collection::is_within(track.path, root_)) return "it is outside the music folder";
   if (!not_artists_.empty() && not_artists_.contains(key_of(track.artist))) return "its artist is left out";
   return {};
@@ -184,11 +199,12 @@ Index Pool::add(const Analysed& analysed) {
   return std::ssize(sounds_) - 1;
 }
 
-void Pool::check_models_answered(std::span<const std::size_t> answered) const {
+void Pool::check_models_answered(const std::vector<Model>& asked,
+                                 std::span<const std::size_t> answered) const {
   for (std::size_t i = 0; i < answered.size(); ++i) {
-    if (answered[i] > 0) continue;
+    if (answered[i] > 0 || std::ranges::count(request_.models, asked[i].name(), &Model::name) == 0) continue;
     throw Error(fmt::format("no track has the {} features of the model \"{}\"; scan with that model first",
-                            models()[i].features(), models()[i].name()));
+                            asked[i].features(), asked[i].name()));
   }
 }
 
@@ -253,7 +269,7 @@ void Pool::load(const Indices& items) {
 }
 
 bool Pool::suits(const Track& track) {
-  if (!track.music) return false;
+  if (!track.music || !filter_.score(track.predictions)) return false;
   if (!filter_.has_measures(track) || (request_.mix && !mixing_of(track).bpm)) {
     if (track.predictions.find("tempo") == nullptr) ++unmeasured_;
     return false;

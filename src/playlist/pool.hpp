@@ -33,21 +33,24 @@ class Pool {
   std::size_t unmeasured() const { return unmeasured_; }
 
  private:
-  using Take = std::function<void(const collection::Analysed&)>;
+  using Take = std::function<void(const collection::Analysed&, float fit)>;
 
   /// These give the tracks that the request does not leave out.
-  void read_library(bool needs_answers, const Take& take);
+  void read_library(bool for_each_label, const Take& take);
   void read_crate(const Take& take);
 
   bool has_limit() const { return request_.count > 0 || request_.seconds > 0; }
   Shape shape() const { return {.mix = request_.mix, .arc = request_.arc}; }
   bool is_set() const { return request_.mix || request_.arc != Arc::none; }
 
-  /// Why the request leaves a track out, or nothing.
+  /// A set does not start from the surest of a genre or mood, so the library need not be ranked by them.
+  bool leaves_labels_to_sieve() const { return is_set() && !request_.has_crate() && request_.models.empty(); }
+
+  /// Why the request leaves a track out, whatever its answers, or nothing.
   std::string_view objection_to(const Track& track) const;
   Index add(const collection::Analysed& analysed);
   void keep(Index item, Track track);
-  void check_models_answered(std::span<const std::size_t> answered) const;
+  void check_models_answered(const std::vector<Model>& asked, std::span<const std::size_t> answered) const;
   Indices sift(const Indices& items);
   void load(const Indices& items);
   bool suits(const Track& track);

@@ -13,7 +13,7 @@ constexpr Index most_work = 20'000'000;  // steps tried, which sets the width of
 constexpr float impossible = std::numeric_limits<float>::infinity();
 
 // A guess may be wrong, and the step then rougher than it seems.
-constexpr float unsure_key = 1.2f;
+constexpr float unsure_key = 2;
 constexpr float unsure_tempo = 0.4f;
 constexpr float crowding_cost = 0.2f;  // for each track by an artist beyond the allowance
 constexpr float unfilled_cost = 1;     // for a set that falls short of its duration by a usual track
@@ -171,14 +171,14 @@ Indices find_set(std::span<const Sound> tracks, std::vector<Candidate> candidate
   const auto count = expected_count(tracks, candidates, limits);
   Shortlist shortlist(tracks, std::move(candidates), limits, sieve);
   auto size = std::clamp(choices_per_track * count, smallest_shortlist, largest_set);
-  for (auto most_sifted = first_sifted;; most_sifted *= 2) {
+  for (auto most_sifted = first_sifted;; most_sifted += most_sifted / 2) {
     shortlist.grow(size, most_sifted);
     auto choices = shortlist.distinct(duplicate_distance);
     choices.resize(std::min(choices.size(), largest_set));
     const bool is_last_try =
         shortlist.is_complete() || choices.size() >= std::clamp(2 * count, wide_shortlist, largest_set);
     size = std::max(size, 2 * shortlist.size());
-    if (!is_last_try && choices.size() < 2 * count) continue;
+    if (!is_last_try && choices.size() < count + count / 2) continue;
     auto set = choose_set(tracks, choices, limits, shape);
     if (is_last_try || !shape.mix || rough_steps(tracks, set) <= count / tracks_per_rough_step) return set;
   }

@@ -10,12 +10,12 @@ namespace earmark::playlist {
 namespace {
 
 // Each of the first three outweighs a change of sound.
-constexpr float rough_tempo = 3;
-constexpr float rough_key = 2;
+constexpr float rough_tempo = 7;
+constexpr float rough_key = 6;
 constexpr float same_artist = 1;
 constexpr float per_tempo_change = 3;  // so 0.18 at 6%, and a jump that cannot be avoided is short
 constexpr float half_or_double_time = 0.15f;
-constexpr float arc_weight = 12;  // to be 0.4 from the wanted level is as bad as a rough key
+constexpr float arc_weight = 20;  // to be 0.55 from the wanted level is as bad as a rough key
 
 constexpr float same_sound = 1e-4f;  // the distance of a track that a crate has twice
 constexpr float peak_at = 2.f / 3;

@@ -10,11 +10,11 @@
 namespace earmark::playlist {
 namespace {
 
-constexpr Index moves_per_track = 8000;
+constexpr Index moves_per_track = 20'000;
 constexpr Index most_moves = 8'000'000;
 constexpr Index rounds = 100;  // each at one temperature
-constexpr float first_temperature = 0.8f;
-constexpr float last_temperature = 0.01f;
+constexpr float first_temperature = 2;
+constexpr float last_temperature = 0.03f;
 constexpr Index nearest_count = 16;
 constexpr Index longest_moved_run = 8;
 constexpr Index longest_shift = 250;  // with an arc, where a move must weigh every track that it shifts

@@ -140,7 +140,8 @@ def test_tempo_key_and_energy_are_set_too_and_a_style_stays(earmark, beet, heard
     beet("import", "-As", "new")
     beet("write")
     tags = mutagen.File(new / "bare.mp3")
-    assert (tags["TBPM"], tags["TXXX:EARMARK_BPM"], tags["TKEY"]) == ("88", "88", "11A")
+    assert (tags["TBPM"], tags["TKEY"]) == ("88", "11A")
     assert 1 <= int(str(tags["TXXX:EnergyLevel"])) <= 10
+    assert tags["TXXX:EARMARK_ENERGYLEVEL"].text == tags["TXXX:EnergyLevel"].text
     given = mutagen.File(new / "given.flac")
     assert (given["BPM"], given["STYLE"], given.get("INITIALKEY")) == (["99"], ["Mine"], None)
