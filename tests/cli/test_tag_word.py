@@ -1,9 +1,10 @@
 """What tag makes of corrections and the list: --clean, --refresh, --min-score, and typing into a plan."""
 
+import mutagen
 import pytest
 from tagging import fields, probed, set_tags, write_model
 from tagging import shelf as shelf
-from test_word import exported, fill
+from test_word import answers, exported, fill
 from test_word import pieces as pieces
 
 
@@ -41,6 +42,23 @@ def test_a_correction_outranks_an_album_and_an_own_model(shelf, pieces):
     assert genres(*files) == ["Doom", "Doom", "Doom", "Drone", ""]
     shelf("tag", shelf.music, "--replace", "--model", crates, "--field", "genre", "--write")
     assert genres(*files) == ["Doom", "Doom", "Doom", "Drone", "Peak"]
+
+
+def test_a_corrected_tempo_and_key_replace_those_of_another_program(shelf, pieces):
+    (a,) = fill(shelf, pieces, "")
+    set_tags(a, BPM="175", KEY="C")
+    shelf("correct", a, "--bpm", "87.5", "--key", "F# minor")
+    track = answers(shelf, a)
+    assert (track["tempo"]["bpm"], track["tempo"]["sure"], track["tempo"]["said"]) == (87.5, True, True)
+    assert (track["key"]["labels"], track["key"]["camelot"], track["key"]["said"]) == (["F#m"], "11A", True)
+    shelf.tag("--also", "bpm,key", "--key-style", "camelot", "--bpm-range", "100-200", "--write")
+    assert [mutagen.File(a)[name] for name in ("BPM", "KEY", "INITIALKEY")] == [["87.5"], ["11A"], ["11A"]]
+
+    shelf("correct", a, "--bpm", "none", "--key", "none")
+    track = answers(shelf, a)
+    assert (track["tempo"]["bpm"], track["key"]["labels"]) == (None, [])
+    shelf.tag("--also", "bpm,key", "--write")
+    assert not {"bpm", "key", "initialkey"} & set(mutagen.File(a))
 
 
 def test_refresh_changes_only_what_earmark_wrote(shelf, pieces):

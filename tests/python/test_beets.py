@@ -81,7 +81,11 @@ def test_the_command_keeps_genres_unless_forced(earmark, beet, heard):
     beet("earmark", "title:flac")
     assert listed(beet) == {**before, "bare.flac": f"{genre}/{moods}", "given.flac": f"Polka/{moods}"}
     beet("earmark", "--force", "title:given")
-    assert mutagen.File(next((earmark.folder / "music").rglob("*given*")))["GENRE"] == [genre]
+    given = next((earmark.folder / "music").rglob("*given*"))
+    assert mutagen.File(given)["GENRE"] == [genre]
+    earmark("correct", given, "--genre", "Doom")
+    beet("earmark", "title:given")
+    assert mutagen.File(given)["GENRE"] == ["Doom"]
 
 
 def moods_in(path):
