@@ -8,6 +8,7 @@
 #include "cli/rows.hpp"
 #include "cli/verbs.hpp"
 #include "earmark/text.hpp"
+#include "earmark/word.hpp"
 
 namespace earmark::cli {
 namespace {
@@ -28,10 +29,11 @@ std::string table_row(std::string_view distance, std::string_view answer, std::s
                      printable(path));
 }
 
-std::string genre_of(const Track& track) {
+std::string genre_in_words(const Track& track) {
   if (!track.music) return "not music";
-  const auto* genre = track.predictions.find("genre");
-  return genre == nullptr || genre->labels.empty() ? "unsure" : genre->labels[0].label;
+  const auto* genre = genre_of(track);
+  if (genre != nullptr && !genre->labels.empty()) return genre->labels[0].label;
+  return genre != nullptr && genre->said ? "none" : "unsure";
 }
 
 std::string composer_of(const Track& track, const Model& model) {
@@ -61,7 +63,7 @@ void run(const Options& options, Context& context) {
     } else if (options.format == "csv") {
       console.print(csv.row(track, {{"distance", decimal(neighbour.distance, 5)}, {"like", neighbour.like}}));
     } else {
-      const auto answer = by_composer ? composer_of(track, *composer) : genre_of(track);
+      const auto answer = by_composer ? composer_of(track, *composer) : genre_in_words(track);
       console.print(table_row(decimal(neighbour.distance, 3), answer, clock_time(track.seconds),
                               name_of(track), width));
     }

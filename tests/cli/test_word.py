@@ -60,6 +60,7 @@ def test_a_correction_outranks_the_models_in_every_verb(shelf, pieces):
     assert "said" not in answers(shelf, b)["yours"]
 
     assert shelf.lines("similar", b)[0]["yours"]["labels"] == ["Doom <b>"]
+    assert "Doom <b>" in shelf("similar", b).stdout
     assert "Doom <b>" in shelf("explain", a).stdout
     for option in (["--genre", "doom <B>"], ["--mood", "Gloomy"]):
         shelf("playlist", *option, "-o", "list.m3u8")
