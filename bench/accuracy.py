@@ -149,33 +149,22 @@ def composers() -> None:
 
 
 def stability() -> None:
-    """Whole tracks of game music, and every tenth clip of GTZAN."""
-    games = [path for path in inputs.WESNOTH.glob("*.ogg") if path.stem != "silence"]
-    forms = {"flac": "", "mp3": "-b:a 128k", "quiet.flac": "-af volume=-12dB"}
+    """Every tenth clip of GTZAN, in three forms."""
+    clips = sorted(DATA.glob("gtzan/*/*5.mp3"))
+    forms = {"flac": "-sample_fmt s16", "mp3": "-b:a 128k", "quiet.flac": "-sample_fmt s16 -af volume=-12dB"}
     (WORK / "stability").mkdir(parents=True, exist_ok=True)
-    heading("Keeps its best genre", "n", "As MP3 at 128k", "12 dB quieter")
-    for name, sources in {"Whole tracks": games, "Clips": list(DATA.glob("gtzan/*/*5.mp3"))}.items():
-        best = []
-        for form, options in forms.items():
-            paths = [WORK / f"stability/{source.stem}.{form}" for source in sources]
-            for source, path in zip(sources, paths, strict=True):
-                if not path.exists():
-                    inputs.ffmpeg(
-                        "-i",
-                        source,
-                        "-ar",
-                        44100,
-                        "-sample_fmt",
-                        "s16p" if form == "mp3" else "s16",
-                        *options.split(),
-                        path,
-                    )
-            scores = [
-                json.loads(line)["genre"]["scores"]
-                for line in earmark("scan", *paths, "--format", "jsonl").splitlines()
-            ]
-            best.append(np.array([max(genres, key=genres.get) for genres in scores]))
-        row(name, len(sources), float((best[0] == best[1]).mean()), float((best[0] == best[2]).mean()))
+    genres, energies = [], []
+    for form, options in forms.items():
+        paths = [WORK / f"stability/{clip.stem}.{form}" for clip in clips]
+        for clip, path in zip(clips, paths, strict=True):
+            if not path.exists():
+                inputs.ffmpeg("-i", clip, "-ar", 44100, *options.split(), path)
+        tracks = [json.loads(line) for line in earmark("scan", *paths, "--format", "jsonl").splitlines()]
+        genres.append(np.array([np.argmax(list(track["genre"]["scores"].values())) for track in tracks]))
+        energies.append(np.array([track["energy"]["value"] for track in tracks], dtype=float))
+    heading(f"{len(clips)} clips", "Keeps its best genre", "Mean change of energy")
+    for i, name in ((1, "as MP3 at 128k"), (2, "12 dB quieter")):
+        row(name, float((genres[0] == genres[i]).mean()), float(np.nanmean(abs(energies[0] - energies[i]))))
 
 
 if __name__ == "__main__":

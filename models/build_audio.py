@@ -25,6 +25,7 @@ def main() -> None:
         "GTZAN": sources.gtzan(data),
         "MIREX": sources.mirex(data, clips),
         "techno": sources.hard_techno(data, clips),
+        "dance": sources.dance_songs(data, clips),
         "extra": pd.concat([sources.game_music(), sources.rendered_scores(data)]),
         "Homburg": sources.homburg(clips),
     }

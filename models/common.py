@@ -34,6 +34,23 @@ def earmark(verb: str, paths: Sequence[str], *options: str) -> bytes:
     return subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE).stdout
 
 
+def scan(paths: Sequence[str]) -> list[Any]:
+    """The lines of a scan, in the order of the paths."""
+    command = [
+        str(BUILD / "earmark"),
+        "scan",
+        *paths,
+        "--format",
+        "jsonl",
+        "--library",
+        str(WORK / "library.db"),
+    ]
+    tracks = {
+        track["path"]: track for track in map(json.loads, subprocess.check_output(command).splitlines())
+    }
+    return [tracks[path] for path in paths]
+
+
 def decode(path: str | Path, rate: int) -> Array:
     """Mono samples of the first minute."""
     raw = ["-f", "g722"] if Path(path).suffix == ".g722" else []

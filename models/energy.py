@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import gate
 import numpy as np
-from common import Array, Stage, linear, logistic_regression, write_model
+from common import Array, Stage, linear, logistic_regression, scan, write_model
 from musav import Basis, MusAV
 from names import MIREX_FITS, fits_of
+from scipy.special import logit
 from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold
@@ -29,6 +30,7 @@ QUALITIES = {
 }
 PENALTY = 1
 TEACHER_COMPONENTS = 60
+MAJOR_WEIGHT, TEMPO_WEIGHT, USUAL_TEMPO = 0.45, 0.9, 115  # as in src/collection/agreement.cpp
 # Shares of all music. The ends are close together, so that few tracks tie at 0 or 1.
 KNOTS = np.r_[0.0005, 0.005, 0.02, np.linspace(0.05, 0.95, 19), 0.98, 0.995, 0.9995]
 
@@ -113,5 +115,24 @@ def build_one(name: str, basis: Basis, musav: MusAV, heard: dict[str, Heard], us
     return scale
 
 
+def judge_refinement(valence: Scale, basis: Basis, heard: dict[str, Heard]) -> None:
+    """What the key and the tempo add, as src/collection/agreement.cpp adds them."""
+    four_q, mirex = heard["4Q"].clips, heard["MIREX"].clips
+    truths = {"4Q": four_q.Quadrant.isin(["Q1", "Q4"]), "MIREX": fits_of(mirex, MIREX_FITS["Positive"])}
+    for name, is_positive in truths.items():
+        tracks = scan(list(heard[name].clips.path))
+        modes = [
+            sum(-score if key.endswith("m") else score for key, score in track["key"]["scores"].items())
+            for track in tracks
+        ]
+        octaves = np.log2([(track["tempo"]["bpm"] or USUAL_TEMPO) / USUAL_TEMPO for track in tracks])
+        before = logit(valence(basis(heard[name].profiles)))
+        after = before + MAJOR_WEIGHT * np.array(modes) + TEMPO_WEIGHT * octaves
+        areas = [roc_auc_score(is_positive, odds) for odds in (before, after)]
+        print(f"valence, {name}: AUC {areas[0]:.3f}, and with the key and the tempo {areas[1]:.3f}")
+
+
 def build(basis: Basis, musav: MusAV, heard: dict[str, Heard], usual_music: Array) -> dict[str, Scale]:
-    return {name: build_one(name, basis, musav, heard, usual_music) for name in QUALITIES}
+    scales = {name: build_one(name, basis, musav, heard, usual_music) for name in QUALITIES}
+    judge_refinement(scales["valence"], basis, heard)
+    return scales

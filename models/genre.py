@@ -286,6 +286,7 @@ def build(basis: Basis, musav: MusAV, heard: dict[str, Heard]) -> dict[str, Arra
         "extra": without_4q,
         "GTZAN": without_gtzan,
         "techno": model,
+        "dance": model,
     }
     all_odds = {name: judged.odds(heard[name].profiles) for name, judged in judges.items()} | {
         "MusAV": in_folds

@@ -37,6 +37,7 @@ MOODS = {
 }
 # AllMusic's words that mark a mood in 4Q.
 WORDS = {
+    "Sad": "Bleak Gloomy Lonely Melancholy Plaintive Sad Somber Weary",
     "Aggressive": "Aggressive Angry Fierce Harsh Hostile Violent",
     "Relaxing": "Calm Gentle Mellow Peaceful Quiet Relaxed Soft Soothing",
     "Horror": "Eerie Macabre Malevolent Menacing Ominous Paranoid Scary Spooky Unsettling",

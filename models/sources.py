@@ -75,6 +75,13 @@ def hard_techno(data: Path, root: Path) -> pd.DataFrame:
     return clips.assign(path=f"{root}/hard-techno/" + clips.file, group=clips.track, genre="electronic")
 
 
+def dance_songs(data: Path, root: Path) -> pd.DataFrame:
+    """Whole songs from rhythm games, where their charts give a genre."""
+    songs = pd.read_csv(data / "listed/dance-tempo.csv").dropna(subset="genre")
+    songs["path"] = f"{root}/dance/" + songs.repository + "/" + songs.file
+    return songs.assign(group=songs.artist.fillna(songs.path).map(artist_key))
+
+
 def homburg(root: Path) -> pd.DataFrame:
     paths = sorted((root / "snippets/musical_genres_8k").glob("*/*.wav"))
     return pd.DataFrame({"path": str(path), "genre": path.parent.name, "group": path.name} for path in paths)

@@ -9,7 +9,7 @@ import pandas as pd
 from common import MODELS, SURE, Array, linear, logistic_regression, platt_scaling, write_model
 from musav import Basis, MusAV
 from names import VAGUE
-from scipy.special import expit
+from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold
 from sources import Heard, artists_by_label
@@ -46,7 +46,7 @@ STYLES = {
 
 
 def gathered(musav: MusAV, heard: dict[str, Heard], genres: dict[str, Array]) -> Heard:
-    """All clips, MusAV's first. Those of MusAV and of hard techno have a `name`, and the others an artist."""
+    """All clips, MusAV's first. Those of 4Q, GTZAN, MIREX and the games have an artist, and no `name`."""
     tables = {"MusAV": pd.DataFrame({"name": musav.names, "group": musav.names, "weight": 1.0})}
     for source in ("4Q", "GTZAN", "MIREX", "extra"):
         artists = heard[source].clips.group
@@ -55,6 +55,8 @@ def gathered(musav: MusAV, heard: dict[str, Heard], genres: dict[str, Array]) ->
     techno = heard["techno"].clips
     names = techno.subgenre.where(techno.subgenre.str.contains("hardstyle|psytech"), "techno")
     tables["techno"] = pd.DataFrame({"name": names, "group": techno.group, "weight": TECHNO_WEIGHT})
+    dance = heard["dance"].clips
+    tables["dance"] = pd.DataFrame({"name": dance.genre.str.lower(), "group": dance.group, "weight": 1.0})
     clips = pd.concat(table.assign(source=source, genre=genres[source]) for source, table in tables.items())
     profiles = np.vstack([musav.profiles, *(heard[source].profiles for source in list(tables)[1:])])
     # Psytech lies between two styles, and a score played by a synthesiser has none.
@@ -134,6 +136,7 @@ def build(basis: Basis, musav: MusAV, heard: dict[str, Heard], genres: dict[str,
         known = ~np.isnan(truths[label])
         held_out, truth = odds[known, i], truths[label][known]
         slope, shift = platt_scaling(held_out, truth, clips.weight.to_numpy()[known])
+        shift -= logit(LEAST_RIGHT) - logit(SURE)  # so that even a barely sure style is right often enough
         matrix[:, i] *= slope
         matrix[-1, i] += shift / INTERCEPT
         scores = expit(slope * held_out + shift)

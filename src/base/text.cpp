@@ -82,6 +82,11 @@ bool is_formula(std::string_view cell) {
 
 std::string json_string(std::string_view text) {
   std::string out = "\"";
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) {  // as a scan's many labels are
+    out.append(text) += '"';
+    return out;
+  }
   for_each_character(text, [&](int code, std::string_view bytes) {
     if (code == '"' || code == '\\') out += '\\';
     if (is_control(code) || is_stray(code)) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "earmark/key.hpp"
 #include "earmark/word.hpp"
 #include "model/definition.hpp"
 
@@ -15,12 +17,19 @@ constexpr double tempo_tolerance = 0.05;  // octaves, or 3.5%: the deviation of 
 constexpr double least_tempo_factor = 0.15;  // of the odds, since a tempo may be wrong or a track unusual
 constexpr float held_range = 0.1f;           // just below the threshold: where higher scores are squeezed
 
+// What the network does not hear of valence, in log odds. docs/models/energy.md measures the gain.
+constexpr double major_weight = 0.45;  // for a key that is surely major, and against for minor
+constexpr double tempo_weight = 0.9;   // for each octave above the usual tempo
+constexpr double usual_tempo = 115;    // BPM
+constexpr double added_spread = 1.08;  // which is taken out again, so that tenths keep their meaning
+
 /// What a track's other answers say. Each may be unknown.
 struct Context {
   std::string_view genre;
   std::optional<double> tempo;
   std::optional<double> energy;
   std::optional<double> valence;
+  double mode = 0;  ///< from -1 for minor to 1 for major
 };
 
 /// Finds the answers that limits speak of.
@@ -28,14 +37,25 @@ class ContextReader {
  public:
   explicit ContextReader(const std::vector<Model>& models)
       : tempo_(place_of_built_in(models, "tempo")),
+        key_(place_of_built_in(models, "key")),
         energy_(place_of_built_in(models, "energy")),
-        valence_(place_of_built_in(models, "valence")) {}
+        valence_(place_of_built_in(models, "valence")) {
+    if (!key_) return;
+    for (const auto& label : models[*key_].labels())
+      modes_.push_back(Key::parse(label).value().minor ? -1 : 1);
+  }
 
   Context read(const Track& track) const {
     return {.genre = known_genre(track),
             .tempo = number_at(track, tempo_),
             .energy = number_at(track, energy_),
-            .valence = number_at(track, valence_)};
+            .valence = number_at(track, valence_),
+            .mode = mode_of(track)};
+  }
+
+  /// Only for a track that has one.
+  double& valence_of(Track& track) const {
+    return track.predictions[valence_.value()].value().number.value();
   }
 
  private:
@@ -53,6 +73,12 @@ class ContextReader {
     return track.predictions[*place]->number;
   }
 
+  double mode_of(const Track& track) const {
+    if (!key_ || !track.predictions[*key_]) return 0;
+    const auto& scores = track.predictions[*key_]->scores;
+    return scores.empty() ? 0 : std::inner_product(modes_.begin(), modes_.end(), scores.begin(), 0.0);
+  }
+
   /// The person's genre or else the model's, sure or not, if it is one of the built-in labels.
   std::string_view known_genre(const Track& track) const {
     for (const auto* answer : {genre_of(track), track.predictions.find("genre")}) {
@@ -64,8 +90,10 @@ class ContextReader {
 
   Model genres_ = Model::built_in("genre");
   Place tempo_;
+  Place key_;
   Place energy_;
   Place valence_;
+  std::vector<float> modes_;  ///< of each key
 };
 
 bool is_outside(std::optional<double> value, std::span<const float> range) {
@@ -126,20 +154,44 @@ void follow_scores(Prediction& answer, const model::Definition& model) {
   answer.best = {.label = model.labels[best - answer.scores.begin()], .confidence = *best};
 }
 
+/// Major keys and fast tempos sound brighter.
+double refined_valence(double valence, const Context& context) {
+  const double octaves = std::log2(context.tempo.value_or(usual_tempo) / usual_tempo);
+  const double shift = major_weight * context.mode + tempo_weight * octaves;
+  if (shift == 0 || valence <= 0 || valence >= 1) return valence;
+  const double odds = (std::log(valence / (1 - valence)) + shift) / added_spread;
+  return 1 / (1 + std::exp(-odds));
+}
+
+/// The nearest valence at which all of an answer's labels may be named.
+double within_limits(double valence, const Prediction& answer, const model::Definition& model) {
+  for (std::size_t i = 0; i < model.limits.size(); ++i) {
+    const auto& range = model.limits[i].valence;
+    if (range.empty() || answer.scores[i] < model.threshold) continue;
+    valence = std::clamp<double>(valence, range.front(), range.back());
+  }
+  return valence;
+}
+
 }  // namespace
 
 void make_answers_agree(const std::vector<Model>& models, std::span<library::Analysed> tracks) {
   const auto has_limits = [](const Model& model) { return !model.definition().limits.empty(); };
-  if (std::ranges::none_of(models, has_limits)) return;
+  const auto takes_part = [&](const Model& model) { return has_limits(model) || model.name() == "valence"; };
+  if (std::ranges::none_of(models, takes_part)) return;
   const ContextReader reader(models);
   for (auto& analysed : tracks) {
     const auto context = reader.read(analysed.track);
+    // Valence gives way to the moods, which so depend on the network alone, and are quick to filter by.
+    double valence = refined_valence(context.valence.value_or(0), context);
     for (std::size_t place = 0; place < models.size(); ++place) {
       auto& answer = analysed.track.predictions[place];
       if (!has_limits(models[place]) || !answer || answer->said) continue;
       lower_scores(*answer, models[place].definition(), context);
       follow_scores(*answer, models[place].definition());
+      valence = within_limits(valence, *answer, models[place].definition());
     }
+    if (context.valence) reader.valence_of(analysed.track) = valence;
   }
 }
 

@@ -53,8 +53,7 @@ std::string field_of(const Model& model, const TagOptions& options) {
   return naming("choose a field for the model", [&] { return checked(model.name()); });
 }
 
-/// The built-in Positive and Negative fit most tracks, and listeners agree with them little more than by
-/// chance.
+/// The built-in Positive and Negative are the vaguest moods, and listeners often disagree with them.
 std::vector<std::string> withheld_labels(const Model& model, const TagOptions& options) {
   if (options.all_moods || std::ranges::count(model.labels(), "Positive") == 0) return {};
   const bool is_named = std::ranges::count(options.models, model.name(), &Model::name) > 0;

@@ -48,7 +48,7 @@ def test_answers_on_real_music_are_right_and_agree(earmark, shared):
 def test_a_narrow_table_has_every_answer_whole_on_one_line(earmark, crates, width):
     earmark.env["COLUMNS"] = str(width)
     lines = earmark.on_terminal("scan", crates / "dance/0.wav", streams=["stdout"]).splitlines()
-    assert set(lines[0].split()) >= {"track", "genre", "style", "mood", "energy"}
+    assert set(lines[0].split()) >= {"track", "genre", "style", "mood", "energy", "tempo", "key"}
     assert lines[-1].startswith("  0.wav") and "…" not in lines[-1]
     assert len(re.split("  +", lines[-1].strip())) == len(lines[0].split())
     assert max(map(len, lines)) <= width

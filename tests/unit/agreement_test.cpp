@@ -102,6 +102,32 @@ TEST_F(Agreement, AMoodIsNamedJustWhereItIsSureAndFitsTheNumbers) {
   }
 }
 
+TEST_F(Agreement, AStyleScoresLessBesideItsUsualTempoOrHalfOfThat) {
+  const auto at = [&](double tempo) {
+    give_label("style", "Trance", 0.4f);
+    give_number("tempo", tempo);
+    return agreed("style").best.confidence;
+  };
+  EXPECT_FLOAT_EQ(at(138), 0.4f);
+  EXPECT_FLOAT_EQ(at(69), 0.4f);
+  EXPECT_LT(at(131), at(138));
+  EXPECT_LT(at(124), 0.1f);
+}
+
+TEST_F(Agreement, ValenceRisesWithAMajorKeyAndAFastTempoButNeverAgainstAMood) {
+  const auto with = [&](const std::string& key, double tempo, float sadness) {
+    give_label("mood", "Sad", sadness);
+    give_label("key", key, 0.9f);
+    give_number("tempo", tempo);
+    give_number("valence", 0.48);
+    return agreed("valence").number.value();
+  };
+  EXPECT_LT(with("Am", 115, 0), 0.42);
+  EXPECT_GT(with("C", 115, 0), 0.54);
+  EXPECT_GT(with("C", 160, 0), with("C", 115, 0));
+  EXPECT_EQ(with("C", 160, 0.9f), 0.5);
+}
+
 TEST_F(Agreement, LeavesAUsersModelsAndWordAlone) {
   const Prediction sad{.labels = {{"Sad", 0.9f}}, .best = {"Sad", 0.9f}, .scores = {0.9f}};
   give(trained("mood", {"Sad"}), sad);
