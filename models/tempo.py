@@ -14,10 +14,10 @@ CANDIDATES = 6
 TOLERANCE = 0.04
 MULTIPLES = [1, 2, 3, 1 / 2, 1 / 3]
 LEAST_CHANCE = 0.15  # that any candidate is right, below which a track gets no tempo
-COMPONENTS, HIDDEN, NETWORKS = 40, 24, 3
-PENALTY = 0.007
-TEMPO_GAIN = 3  # the tempo itself may matter more than any other column
-KIN_CREDIT = 0.3  # the share of the loss that is content with a multiple
+COMPONENTS, HIDDEN, NETWORKS = 40, 32, 3
+PENALTY = 0.01
+TEMPO_GAIN = 6  # the tempo itself may matter more than any other column
+KIN_CREDIT = 0.5  # the share of the loss that is content with a multiple
 WEIGHTS = {"GTZAN": 1, "dance": 2.5}  # of a clip; a made-up one has MADE_UP_WEIGHT
 MADE_UP_WEIGHT = 0.5
 ABOUT = "Tempo. Fitted on GTZAN, dance songs and made-up music. See docs/models/tempo.md."
@@ -90,6 +90,8 @@ class Chooser:
         scaling.deviation[-COMPONENTS:] = 1
         networks = [fit_network(scaling(x), bpm, truth, weights, seed) for seed in range(NETWORKS)]
         first, first_bias, second, second_bias = (np.hstack(same) for same in zip(*networks, strict=True))
+        alive = abs(second) > 0.01  # the penalty silences many units
+        first, first_bias, second = first[:, alive], first_bias[alive], second[alive]
         return cls(
             context, *scaling.unscaled(first, first_bias), second / NETWORKS, second_bias.mean(keepdims=True)
         )

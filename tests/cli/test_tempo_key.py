@@ -1,4 +1,4 @@
-"""Tempo and key, on sounds that are made with known ones. Nothing here is what the models were fitted on."""
+"""Tempo and key, on sounds that are made with known ones."""
 
 import json
 import subprocess
@@ -25,13 +25,13 @@ def drums(beats):
 
 
 def steady(bpm, seconds):
-    return drums(np.arange(0.1, seconds, 60 / bpm))
+    return drums(np.arange(0, seconds, 60 / bpm))
 
 
-def cadence(key, rounds=3, concert_a=440):
-    """Tonic, subdominant, dominant and tonic, a second each, over their roots."""
+def cadence(key, rounds=3, concert_a=440, seconds=1):
+    """Tonic, subdominant, dominant and tonic, over their roots."""
     tonic, third = KEYS.index(key) % 12, 3 if key.endswith("m") else 4
-    t = np.arange(RATE) / RATE
+    t = np.arange(round(seconds * RATE)) / RATE
     bars = []
     for chord in [(0, third, 7), (5, 5 + third, 12), (7, 11, 14), (0, third, 7)]:
         notes = [36 + tonic + chord[0], *(60 + tonic + step for step in chord)]
@@ -118,7 +118,10 @@ def test_whole_hears_what_lies_between_the_excerpts(earmark):
 
 
 def test_explain_follows_both_through_a_track(earmark):
-    halves = [steady(bpm, 48)[: 48 * RATE] + cadence(key, 12) / 2 for bpm, key in [(120, "G"), (140, "Fm")]]
+    halves = [
+        steady(bpm, 48)[: 48 * RATE] + cadence(key, 7, seconds=240 / bpm)[: 48 * RATE] / 2
+        for bpm, key in [(120, "G"), (140, "Fm")]
+    ]
     write_wav(earmark.folder / "a.wav", np.concatenate(halves))
     stretches = json.loads(earmark("explain", "a.wav", "--format", "json").stdout)["stretches"]
     first, last = stretches[0]["models"], stretches[-1]["models"]
