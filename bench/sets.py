@@ -144,6 +144,7 @@ def speed() -> None:
         ["--like", GTZAN / "disco/disco.00010.mp3"],
         ["--bpm=120-130", "--arc=peak"],
         ["--genre=Rock"],
+        ["--style=House"],
         ["--bpm=120-130", "--key=8A,9A", "--energy=0.5-1"],
     ):
         cost = run([EARMARK, "playlist", "--mix", "--count=30", *options, "--library", library])
@@ -207,7 +208,8 @@ def mixxx() -> None:
     for filetype, bpm, key, number in rows:
         row(filetype, str(bpm), key, number)
     f_sharp_minor = 19
-    if not all(bpm in (127.98, 128) and number == f_sharp_minor for _, bpm, _, number in rows):
+    keys = {number for filetype, _, _, number in rows if filetype != "wv"}  # it reads no key from an APE tag
+    if keys != {f_sharp_minor} or {bpm for _, bpm, _, _ in rows} != {127.98, 128}:
         raise SystemExit("Mixxx does not show what was written")
 
 

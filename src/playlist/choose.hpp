@@ -9,12 +9,12 @@
 /// Choosing and ordering tracks, which are known only by their sound, artist, length and mixing.
 namespace earmark::playlist {
 
-/// All that choosing knows of a track.
+/// All that choosing knows of a track. Its signature and mixing come only once it has passed the sieve.
 struct Sound {
   Vector signature;
   int artist = -1;  ///< -1 if unknown
   double seconds = 0;
-  Mixing mixing;  ///< known only once it has passed the sieve
+  Mixing mixing;
 };
 
 /// A row for each of `some`, which is not empty.

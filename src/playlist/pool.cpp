@@ -36,7 +36,8 @@ bool bears_on(const Model& model, const PlaylistRequest& request, bool wants_moo
 /// both.
 std::vector<Model> models_for(const PlaylistRequest& request) {
   auto models = audio_models(request.models);
-  std::ranges::stable_partition(models, [&](const Model& model) { return bears_on(model, request, true); });
+  std::stable_partition(models.begin(), models.end(),
+                        [&](const Model& model) { return bears_on(model, request, true); });
   return models;
 }
 
@@ -77,7 +78,7 @@ std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
     const Index item = add(analysed);
     for (std::size_t i = 0; i < lists.size(); ++i) {
       const auto score = labels.empty() ? 1.f : filter_.score(labels[i], answers);
-      if (score) lists[i].push_back(rate(item, fit * *score));
+      if (score) lists[i].push_back(rate(item, analysed, fit * *score));
     }
     return item;
   };
@@ -96,24 +97,25 @@ std::vector<Candidates> Pool::gather(const std::vector<Label>& labels) {
       continue;
     }
     const float cost = static_cast<float>(i) - static_cast<float>(seeds_.size());
-    const auto rate = [&](Index item, float) { return Candidate{.track = item, .cost = cost, .seed = i}; };
-    if (!excludes_.match(seed.track.path) && can_name(seed.track)) keep(offer(seed, 1, rate), seed.track);
+    const auto rate = [&](Index item, const Analysed&, float) {
+      return Candidate{.track = item, .cost = cost, .seed = i};
+    };
+    if (!excludes_.match(seed.track.path) && can_name(seed.track)) keep(offer(seed, 1, rate), seed);
   }
 
   const bool is_ranked =
       !labels.empty() || (leaves_labels_to_sieve() ? !request_.styles.empty() : filter_.wants_labels());
   const bool at_random = request_.seed || !is_ranked;
   Random random(request_.seed.value_or(0));
-  const auto rate = [&](Index item, float fit) -> Candidate {
+  const auto rate = [&](Index item, const Analysed& analysed, float fit) -> Candidate {
     const float cost = at_random ? random.uniform() : 1 - fit;
     if (seeds_.empty())
       return {.track = item, .cost = at_random && is_set() ? weight_of_chance * cost : cost};
-    const auto [seed, distance] = neighbours::nearest(signatures, sounds_[item].signature);
+    const auto [seed, distance] = neighbours::nearest(signatures, features::signature(sound_of(analysed)));
     return {.track = item, .cost = request_.seed ? distance * (1 + cost) : distance, .seed = seed};
   };
   if (request_.has_crate()) {
-    read_crate(
-        [&](const Analysed& analysed, float fit) { keep(offer(analysed, fit, rate), analysed.track); });
+    read_crate([&](const Analysed& analysed, float fit) { keep(offer(analysed, fit, rate), analysed); });
   } else {
     read_library(!labels.empty(), [&](const Analysed& analysed, float fit) { offer(analysed, fit, rate); });
   }
@@ -191,9 +193,7 @@ Index Pool::add(const Analysed& analysed) {
   if (const auto key = is_new ? artist_key(track.artist) : ""; !key.empty()) {
     spelling->second = artist_by_key_.try_emplace(key, artist_by_key_.size()).first->second;
   }
-  sounds_.push_back({.signature = features::signature(sound_of(analysed)),
-                     .artist = spelling->second,
-                     .seconds = track.seconds});
+  sounds_.push_back({.artist = spelling->second, .seconds = track.seconds});
   ids_.push_back(track.id);
   is_sifted_.push_back(false);
   return std::ssize(sounds_) - 1;
@@ -208,10 +208,11 @@ void Pool::check_models_answered(const std::vector<Model>& asked,
   }
 }
 
-void Pool::keep(Index item, Track track) {
+void Pool::keep(Index item, const Analysed& analysed) {
   is_sifted_[item] = true;
-  sounds_[item].mixing = mixing_of(track);
-  tracks_[item] = std::move(track);
+  sounds_[item].signature = features::signature(sound_of(analysed));
+  sounds_[item].mixing = mixing_of(analysed.track);
+  tracks_[item] = analysed.track;
 }
 
 Indices Pool::choose(Candidates candidates, Limits limits) {
@@ -258,13 +259,13 @@ void Pool::load(const Indices& items) {
     if (is_sifted_[item]) continue;
     is_sifted_[item] = true;
     auto stored = library_.track(ids_[item], answerer_.sets());
-    if (!stored || excludes_.match(stored->track.path)) continue;
+    if (!stored || sound_of(*stored).empty() || excludes_.match(stored->track.path)) continue;
     found.push_back(item);
     batch.push_back(std::move(*stored));
   }
   answerer_.answer(batch);
   for (std::size_t i = 0; i < batch.size(); ++i) {
-    if (suits(batch[i].track)) keep(found[i], std::move(batch[i].track));
+    if (suits(batch[i].track)) keep(found[i], batch[i]);
   }
 }
 

@@ -49,7 +49,7 @@ class Pool {
   /// Why the request leaves a track out, whatever its answers, or nothing.
   std::string_view objection_to(const Track& track) const;
   Index add(const collection::Analysed& analysed);
-  void keep(Index item, Track track);
+  void keep(Index item, const collection::Analysed& analysed);
   void check_models_answered(const std::vector<Model>& asked, std::span<const std::size_t> answered) const;
   Indices sift(const Indices& items);
   void load(const Indices& items);

@@ -1,5 +1,6 @@
 """Sets for a DJ. The files' tags give the tempi and keys, so the right answers are known."""
 
+import itertools
 import os
 import shutil
 import sqlite3
@@ -74,6 +75,28 @@ def test_filters_go_by_the_tags_in_any_form(dj):
 def test_a_mix_finds_the_one_smooth_set(dj):
     assert listed(dj, "--mix", "--count", 6) == NAMES
     assert listed(dj, "--mix", "--count", 3, "--like", dj.music / NAMES[5]) == NAMES[:2:-1]
+
+
+def test_a_correction_wins_over_a_tag(dj):
+    dj("correct", dj.music / STRANGER, "--bpm", "150", "--key", "10B")
+    assert listed(dj, "--from", dj.music, "--mix") == [*NAMES, STRANGER]
+
+
+def test_energy_filters_and_shapes(dj):
+    tracks = dj.scan(dj.music).items()
+    energy = {path.removeprefix(f"{dj.music}/"): track["energy"]["value"] for path, track in tracks}
+    levels = sorted(energy.values())
+    middle = max(itertools.pairwise(levels), key=lambda pair: pair[1] - pair[0])
+    found = listed(dj, "--energy", f"{sum(middle) / 2:.3f}-1")
+    assert sorted(found) == sorted(name for name in energy if energy[name] >= middle[1])
+    for arc, wanted in [("rise", levels), ("fall", levels[::-1])]:
+        assert [energy[name] for name in listed(dj, "--from", dj.music, "--arc", arc)] == wanted
+
+
+def test_a_mix_keeps_to_the_genre_asked_for(dj):
+    dj("correct", dj.music, "--genre", "Polka")
+    dj("correct", *(dj.music / name for name in NAMES[1:4]), "--genre", "Gabber")
+    assert listed(dj, "--mix", "--genre", "Gabber") == NAMES[1:4]
 
 
 def test_the_set_is_printed_with_its_rough_steps(dj):

@@ -139,7 +139,7 @@ def test_tempo_key_and_energy_are_set_too_and_a_style_stays(earmark, beet, heard
     file = mutagen.File(new / "given.flac")
     file.update({"BPM": "99", "KEY": "Am", "STYLE": "Mine"})
     file.save()
-    earmark("correct", "new", "--bpm", "87.5", "--key", "F#m")
+    earmark("correct", "new/bare.mp3", "--bpm", "87.5", "--key", "F#m")
     configure(earmark, "import: {copy: no}\nearmark: {also: bpm key energy style, key_style: camelot}")
     beet("import", "-As", "new")
     beet("write")
