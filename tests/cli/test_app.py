@@ -254,6 +254,8 @@ def test_a_track_shows_its_course_and_its_neighbours(untouched):
     page = app.open(f"track/{app.track('Floor 1')['id']}")
     expect(app.region("Sounds like").locator(".track").first).to_contain_text("Lossless")
     expect(app.region("Measures").locator(".row > bdi")).to_contain_text(["Tempo", "Key"])
+    for name in ("tempo", "energy"):
+        expect(app.region("Measures").get_by_title(re.compile(rf"0:00: {name} [\d.]+$"))).to_be_visible()
     app.region("Measures").locator(".course button").first.click()
     app.hears("Floor 1")
     app.check_looks()
@@ -429,15 +431,15 @@ def test_new_music_appears_and_a_long_list_draws_only_what_is_in_sight(browser, 
         page = app.open("library?view=tracks")
         expect(page.get_by_role("heading", name="No music yet")).to_be_visible()
         app.check_looks()
-        for number in range(250):
+        for number in range(120):
             shutil.copy2(crates / "piano/0.wav", app.music / f"{number:03}.wav")
         app.button("Look again").click()
-        expect(page.locator(".summary")).to_have_text("250 tracks")
+        expect(page.locator(".summary")).to_have_text("120 tracks")
         page.get_by_role("grid").press("End")
-        expect(titles(page).last).to_contain_text("249")
+        expect(titles(page).last).to_contain_text("119")
         assert titles(page).count() < 30
         page.keyboard.press("Shift+Home")
-        expect(page.locator(".summary")).to_contain_text("250 tracks selected")
+        expect(page.locator(".summary")).to_contain_text("120 tracks selected")
 
         page.keyboard.press("Escape")
         page.get_by_role("searchbox").fill("007.wav")

@@ -54,6 +54,7 @@ export function libraryScreen({ params, signal }) {
   /** @type {Api.Order} */
   let order = { sort: params.get("sort") ?? undefined, desc: params.get("desc") ?? undefined };
   let kind = views.find(({ name }) => name === params.get("view")) ?? views[0];
+  let address = location.hash;
   let viewLife = new AbortController();
   /** @type {View} */
   let view;
@@ -70,9 +71,10 @@ export function libraryScreen({ params, signal }) {
   }
 
   function onUpdate() {
-    if (signal.aborted) return;
-    const address = `#/library${queryOf({ view: kind.name, ...filter, ...order })}`;
-    if (address !== location.hash) history.replaceState(null, "", address);
+    if (signal.aborted || location.hash !== address) return; // the person is on the way to another screen
+    const wanted = `#/library${queryOf({ view: kind.name, ...filter, ...order })}`;
+    if (wanted !== address) history.replaceState(null, "", wanted);
+    address = location.hash;
     fill(summary, summaryOf(view));
     bar.hidden = view.total() <= 0 && kind.make !== mapView;
     for (const action of actions) action.disabled = view.total() <= 0;

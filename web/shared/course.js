@@ -14,11 +14,16 @@ const leastMargin = 0.05; // 5% of a tempo, so that a steady beat is drawn as st
  * @typedef {{name: Child, kind: "bars" | "line" | "band", bars: Bar[], whole: string}} Strip
  */
 
-/** @param {Answer | undefined} answer */
-const numberOf = (answer) => Object.values(answer ?? {})[0];
+const remarks = ["confidence", "sure", "said", "familiar"];
 
 /**
- * An answer has sure labels or, as its first member, a number.
+ * Each model has its own name for its number.
+ * @param {Answer | undefined} answer
+ */
+const numberOf = (answer) => Object.entries(answer ?? {}).find(([name]) => !remarks.includes(name))?.[1];
+
+/**
+ * An answer has sure labels or a number.
  * @param {Answer} answer
  */
 export function verdictOf(answer) {
@@ -137,7 +142,8 @@ export function courses(explanation, onPlay) {
   const cards = [];
   const measures = [];
   const about = "Through the track, and on the right for the whole of it. Click to listen from there.";
-  for (const [model, whole] of Object.entries(explanation.models)) {
+  for (const model of new Set(["genre", "tempo", "key", ...Object.keys(explanation.models)])) {
+    const whole = explanation.models[model];
     if (!explanation.stretches.some((stretch) => stretch.models[model])) continue;
     if (model === "key" && "camelot" in whole) {
       measures.push(keyStrip(explanation));
