@@ -65,7 +65,7 @@ export function playlistScreen({ signal }) {
     );
     fill(
       chart,
-      setChart(tracks, playFrom),
+      setChart(tracks, recipe.mix, playFrom),
       set.notes.map((note) => h("p.faint", sentence(note))),
     );
     tracks.forEach((track, place) => list.children[place]?.classList.toggle("rough", track.rough));

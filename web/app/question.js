@@ -111,6 +111,6 @@ export function questionCard({ question, labels, onAnswer, onSkip, onBack, signa
       h("div.others", numbered.slice(guesses.length)),
       box.element,
     ),
-    h("div.moves", album, notThis, none, h("span.gap"), back, skip),
+    h("div.moves", album, notThis, none, h("span.steps", back, skip)),
   );
 }

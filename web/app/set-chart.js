@@ -26,9 +26,23 @@ function curve(values, least, most) {
   );
 }
 
-/** @type {(tracks: Api.SetTrack[], onPlay: (place: number) => unknown) => HTMLElement} */
-export function setChart(tracks, onPlay) {
-  const tempi = tracks.flatMap(({ bpm }) => bpm ?? []);
+/**
+ * In a mix, a track in half or double time counts at the pace of the one before it.
+ * @param {Api.SetTrack[]} tracks
+ */
+function pacesOf(tracks) {
+  let last = 0;
+  return tracks.map(({ bpm, rough }) => {
+    if (bpm == null) return null;
+    last = last > 0 && !rough ? bpm * 2 ** Math.round(Math.log2(last / bpm)) : bpm;
+    return last;
+  });
+}
+
+/** @type {(tracks: Api.SetTrack[], mixed: boolean, onPlay: (place: number) => unknown) => HTMLElement} */
+export function setChart(tracks, mixed, onPlay) {
+  const paces = mixed ? pacesOf(tracks) : tracks.map(({ bpm }) => bpm);
+  const tempi = paces.flatMap((pace) => pace ?? []);
   const slowest = Math.min(...tempi);
   const fastest = Math.max(...tempi);
   const margin = Math.max(0, leastTempoSpan - (fastest - slowest)) / 2;
@@ -42,14 +56,7 @@ export function setChart(tracks, onPlay) {
     "div.set-chart",
     { role: "img", "aria-label": `Tempo (${tempoWords} BPM), key and energy along the playlist` },
     h("span.lane-name", "Tempo", h("span.faint", tempoWords)),
-    h(
-      "div.lane.tempi",
-      curve(
-        tracks.map(({ bpm }) => bpm),
-        slowest - margin,
-        fastest + margin,
-      ),
-    ),
+    h("div.lane.tempi", curve(paces, slowest - margin, fastest + margin)),
     h("span.lane-name", "Key"),
     h("div.lane.keys", keys),
     h("span.lane-name", "Energy"),

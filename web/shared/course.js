@@ -87,16 +87,26 @@ function numberStrip(explanation, model) {
 }
 
 /**
+ * The sure key, or else a likely one with a question mark.
+ * @param {Answer | undefined} answer
+ */
+function keyName(answer) {
+  const [best] = Object.entries(answer?.scores ?? {}).sort((a, b) => b[1] - a[1]);
+  const guess = best && best[1] >= leastScore && answer?.familiar ? `${best[0]}?` : undefined;
+  return answer?.labels?.[0] ?? guess;
+}
+
+/**
  * The key is named wherever it changes.
  * @type {(explanation: Explanation) => Strip}
  */
 function keyStrip(explanation) {
   const answers = answersOf(explanation, "key");
-  const names = answers.map((answer) => answer?.labels?.[0]);
+  const names = answers.map(keyName);
   const bars = names.map((name, i) => ({
     tip: `key ${name ?? "unsure"}`,
     height: 1,
-    colour: name ? keyColour(answers[i]?.camelot) : "transparent",
+    colour: answers[i]?.labels?.length ? keyColour(answers[i]?.camelot) : "transparent",
     text: name === names[i - 1] ? "" : name,
   }));
   return { name: h("bdi", "Key"), kind: "band", bars, whole: verdictOf(explanation.models.key) };
