@@ -113,9 +113,8 @@ class Server:
         return [own, *(Path("/proc", pid) for pid in children)]
 
     def cpu(self) -> float:
-        """In seconds, of the threads that are alive."""
-        files = [file for folder in self.family() for file in folder.glob("task/*/schedstat")]
-        return sum(int(file.read_text().split()[0]) for file in files) / 1e9
+        """In seconds. Linux numbers a process's clock from its id."""
+        return sum(time.clock_gettime(~int(folder.name) << 3 | 2) for folder in self.family())
 
     def wait_for(self, name: str, is_done: Callable[[Any], object]) -> None:
         while not is_done(self.ask("state")):
@@ -131,7 +130,8 @@ class Server:
             step()
             walls.append(1000 * (time.perf_counter() - start))
             cpus.append(1000 * (self.cpu() - cpu))
-        row(name, statistics.median(walls), max(walls), statistics.median(cpus), max(cpus))
+        peak = megabytes(self.family()[0], "VmHWM")
+        row(name, statistics.median(walls), max(walls), statistics.median(cpus), max(cpus), peak)
 
     def time_routes(self, name: str, routes: list[str]) -> None:
         self.time(name, [lambda route=route: self.fetch(route) for route in routes])  # type: ignore[misc]
@@ -147,7 +147,7 @@ def start(server: Server) -> None:
     server.wait_for("every track can be listed, searched and played", lambda state: state["tracks"] == SIZE)
     server.wait_for("every track has its answers", lambda state: not state["loading"])
     server.wait_for("the folder has been rescanned", lambda state: not state["scan"]["running"])
-    heading("Milliseconds", "Median", "Worst", "Median CPU", "Worst CPU")
+    heading("Milliseconds", "Median", "Worst", "Median CPU", "Worst CPU", "Peak MB so far")
 
 
 def browse(server: Server) -> None:
@@ -166,11 +166,6 @@ def browse(server: Server) -> None:
     tracks = server.ask("ids?q=music long")["ids"]
     server.time("the first second of a track", [listen(track, 0) for track in tracks])
     server.time("a second from its middle", [listen(track, 150) for track in tracks])
-    server.time_routes("neighbours", [f"tracks/{track}/neighbours" for track in tracks[:2]])
-    server.time_routes("the map and duplicates, at first", ["map"])
-    server.time(
-        "a mixed set of 30", [lambda: server.ask("playlist", {"like": tracks[:1], "count": 30, "mix": True})]
-    )
 
 
 def review(server: Server) -> None:
@@ -186,8 +181,25 @@ def review(server: Server) -> None:
 
     server.time("the first question", [answer])
     server.time("an answer and the next question", [answer] * 10)
-    server.time_routes("a search meanwhile", [f"tracks?q={word}" for word in WORDS[:5]])
+    time.sleep(1)
+    server.time_routes("a search while all are answered anew", [f"tracks?q={word}" for word in WORDS[:5]])
     server.time_routes("doubtful albums", ["doubts"])
+
+
+def compare(server: Server) -> None:
+    tracks = server.ask("ids?q=music long")["ids"]
+    server.time_routes("neighbours", [f"tracks/{track}/neighbours" for track in tracks[:2]])
+    server.time_routes("the map and duplicates, at first", ["map"])
+    server.time(
+        "a mixed set of 30", [lambda: server.ask("playlist", {"like": tracks[:1], "count": 30, "mix": True})]
+    )
+
+    def preview() -> None:
+        server.ask("tags/preview", {})
+        while server.ask("state")["tags"]["running"]:
+            time.sleep(0.2)
+
+    server.time("a preview of all tags", [preview])
 
 
 def weigh(server: Server) -> None:
@@ -227,7 +239,7 @@ def forget_answers() -> None:
 def speed() -> None:
     prepare()
     forget_answers()
-    in_a_new_server(start, browse, review, weigh)
+    in_a_new_server(start, browse, review, compare, weigh)
 
 
 def taught() -> None:
@@ -235,7 +247,7 @@ def taught() -> None:
     forget_answers()
     teach()
     print("\nWith a genre given for 60,000 tracks, and nothing learnt yet:")
-    in_a_new_server(start, browse, review, weigh)
+    in_a_new_server(start, browse, review, compare, weigh)
 
 
 if __name__ == "__main__":

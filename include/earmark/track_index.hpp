@@ -109,7 +109,7 @@ class TrackIndex {
   ~TrackIndex();
 
   /// Takes a short step towards what any program has put in the library or the person's word: first names,
-  /// and then answers. False once there is nothing left to do.
+  /// and then answers. False if there is nothing to do for now.
   bool update();
 
   /// Answers these tracks ahead of their turn, as after a correction.

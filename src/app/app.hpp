@@ -6,9 +6,9 @@
 
 #include "app/job.hpp"
 #include "app/serve.hpp"
+#include "earmark/plan_editing.hpp"
 #include "earmark/player.hpp"
 #include "earmark/review.hpp"
-#include "earmark/tag.hpp"
 #include "earmark/track_index.hpp"
 #include "earmark/word.hpp"
 
@@ -22,19 +22,24 @@ struct Said {
 
 /// The tags that the person has been shown. Only these can be written.
 struct Preview {
+  /// One that would change. Its path is kept apart as text, which takes a fifth of the memory.
   struct File {
-    std::size_t place = 0;  ///< in the plan
+    std::int64_t number = 0;
     TrackId track = 0;
+    std::string path;
+    FileChange change;
   };
 
   struct Album {
     TrackId id = 0;
-    std::vector<File> files;  ///< that would change
+    std::vector<File> files;
   };
 
   std::int64_t number = 0;  ///< 0 if there is none
-  Plan plan;
+  std::int64_t files = 0;
   std::vector<Album> albums;
+  std::map<FieldLabel, std::size_t> totals;
+  Plan refused;  ///< the first few
 };
 
 /// What came of the last write or undo.

@@ -1,15 +1,20 @@
-#include <unordered_map>
-
 #include "app/routes.hpp"
-#include "earmark/plan_editing.hpp"
+#include "os/serving.hpp"
 
 namespace earmark::app {
 namespace {
 
 constexpr std::size_t most_messages = 200;
+constexpr std::size_t part_size = 10'000;  // files that are planned at once, which bounds the memory
 
-/// Real paths, each with its first track.
-using Files = std::unordered_map<std::string, TrackId>;
+/// A file to plan for, with its first track.
+struct Wanted {
+  TrackId album = 0;
+  TrackId track = 0;
+};
+
+/// By their real paths.
+using Files = std::map<std::string, Wanted>;
 
 [[noreturn]] void refuse_as_busy() { throw Refusal(status::conflict, "another job is still at the tags"); }
 
@@ -31,36 +36,59 @@ TagOptions options_in(const Input& input, App& app) {
   return options;
 }
 
-std::vector<Preview::Album> albums_of(const Plan& plan, const Files& files, App& app) {
-  std::vector<Preview::Album> albums;
-  std::unordered_map<TrackId, std::size_t> places;
-  for (std::size_t i = 0; i < plan.size(); ++i) {
-    const auto file = files.find(plan[i].path);
-    if (!would_change(plan[i]) || file == files.end()) continue;
-    const auto summary = app.index.find(file->second);
-    if (!summary) continue;
-    const auto [place, is_new] = places.try_emplace(summary->album, albums.size());
-    if (is_new) albums.push_back({.id = summary->album});
-    albums[place->second].files.push_back({.place = i, .track = file->second});
+void add_part(Preview& preview, const Files& files, const TagOptions& options, const Settings& settings) {
+  std::vector<std::filesystem::path> paths;
+  for (const auto& file : files) paths.emplace_back(file.first);
+  auto plan = preview_tags(plan_tags(paths, options, settings), {}, settings);
+  for (const auto& [label, count] : label_totals(plan)) preview.totals[label] += count;
+
+  std::map<TrackId, std::size_t> places;  // of the albums
+  for (auto& change : plan) {
+    if (!change.message.empty() && preview.refused.size() < most_messages) preview.refused.push_back(change);
+    if (!would_change(change) || !files.contains(change.path)) continue;  // or it has just moved
+    std::string path = std::exchange(change.path, {});
+    const auto& [album, track] = files.at(path);
+    const auto [place, is_new] = places.try_emplace(album, preview.albums.size());
+    if (is_new) preview.albums.push_back({.id = album});
+    preview.albums[place->second].files.push_back(
+        {.number = preview.files++, .track = track, .path = std::move(path), .change = std::move(change)});
   }
-  return albums;
 }
 
 void make_preview(const std::vector<TrackId>& ids, const TagOptions& options, App& app) {
   *app.preview.lock() = {};
-  Files files;
-  std::vector<std::filesystem::path> paths;
-  for (const auto id : ids) {
-    const auto summary = app.index.find(id);
+  const std::set<TrackId> selected(ids.begin(), ids.end());
+  std::vector<TrackId> albums;
+  std::map<TrackId, std::vector<TrackId>> tracks;  // by album
+  for (const auto id : app.index.tracks({})) {
+    const auto summary = selected.contains(id) ? app.index.find(id) : std::nullopt;
     if (!summary || summary->is_midi) continue;
-    if (files.emplace(summary->track.path, id).second) paths.emplace_back(summary->track.path);
+    if (!tracks.contains(summary->album)) albums.push_back(summary->album);
+    tracks[summary->album].push_back(id);
   }
-  const auto settings = app.tags.reporting(app.settings);
-  auto plan = preview_tags(plan_tags(std::exchange(paths, {}), options, settings), {}, settings);
-  std::erase_if(plan, [](const FileChange& file) { return file.fields.empty() && file.message.empty(); });
-  plan.shrink_to_fit();
-  auto albums = albums_of(plan, files, app);
-  *app.preview.lock() = {.number = ++app.previews_made, .plan = std::move(plan), .albums = std::move(albums)};
+
+  // The steps of one part mean little among several, so then only the parts are counted.
+  Preview preview;
+  std::size_t done = 0;
+  auto settings = app.tags.reporting(app.settings);
+  if (ids.size() > part_size) {
+    settings.progress = [&done, &ids, show = settings.progress](const Progress&) {
+      show({.task = "Reading tags", .done = done, .total = ids.size()});
+    };
+  }
+  Files files;
+  for (const auto album : albums) {
+    for (const auto id : tracks[album]) {
+      const auto summary = app.index.find(id);
+      if (summary) files.emplace(summary->track.path, Wanted{.album = album, .track = id});
+    }
+    if (files.size() < part_size && album != albums.back()) continue;
+    add_part(preview, files, options, settings);
+    done += std::exchange(files, {}).size();
+    os::release_freed_memory();
+  }
+  preview.number = ++app.previews_made;
+  *app.preview.lock() = std::move(preview);
 }
 
 Json start_preview(App& app, const Input& input) {
@@ -81,30 +109,31 @@ Json messages_json(const Plan& plan) {
   return list;
 }
 
-Json album_json(const Preview::Album& album, const Plan& plan, App& app) {
+Json album_json(const Preview::Album& album, App& app) {
   const auto names = app.index.album_of(album.id).value_or(AlbumSummary());
   Json files = Json::array();
-  for (const auto& [place, track] : album.files) {
+  for (const auto& file : album.files) {
     Json changes = Json::array();
-    for (const auto& change : plan[place].fields) {
+    for (const auto& change : file.change.fields) {
       changes.push_back({{"field", change.field}, {"before", change.before}, {"after", change.after}});
     }
-    const std::string name = plan[place].path.filename();
-    files.push_back({{"file", place}, {"id", track}, {"name", name}, {"changes", std::move(changes)}});
+    const std::string name = std::filesystem::path(file.path).filename();
+    files.push_back(
+        {{"file", file.number}, {"id", file.track}, {"name", name}, {"changes", std::move(changes)}});
   }
   return {{"id", album.id}, {"title", names.title}, {"artist", names.artist}, {"files", std::move(files)}};
 }
 
 Json show_preview(App& app, const Input& input) {
   const auto preview = app.preview.lock();
-  Json json = {{"plan", preview->number}, {"files", std::ranges::count_if(preview->plan, would_change)},
+  Json json = {{"plan", preview->number}, {"files", preview->files},
                {"labels", Json::array()}, {"total_albums", preview->albums.size()},
-               {"albums", Json::array()}, {"refused", messages_json(preview->plan)}};
-  for (const auto& [label, count] : label_totals(preview->plan)) {
+               {"albums", Json::array()}, {"refused", messages_json(preview->refused)}};
+  for (const auto& [label, count] : preview->totals) {
     json["labels"].push_back({{"field", label.field}, {"label", label.label}, {"count", count}});
   }
   for (const auto place : page_in(input, preview->albums.size())) {
-    json["albums"].push_back(album_json(preview->albums[place], preview->plan, app));
+    json["albums"].push_back(album_json(preview->albums[place], app));
   }
   return json;
 }
@@ -125,8 +154,9 @@ void for_each_kept(const Preview& preview, const Input& input, const std::functi
   for (const auto& album : preview.albums) {
     if (albums.contains(album.id)) continue;
     for (const auto& file : album.files) {
-      if (files.contains(static_cast<std::int64_t>(file.place))) continue;
-      auto change = without_labels(preview.plan[file.place], labels);
+      if (files.contains(file.number)) continue;
+      auto change = without_labels(file.change, labels);
+      change.path = file.path;
       if (would_change(change)) take(std::move(change));
     }
   }

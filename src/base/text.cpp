@@ -60,13 +60,18 @@ std::string folded_unicode(std::string_view name) {
   return key;
 }
 
-/// The same, many times as fast.
-std::string folded_ascii(std::string_view name) {
+/// The same for valid text, many times as fast: only what is not ASCII goes through utf8proc.
+std::string folded_by_runs(std::string_view name) {
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
   std::string key;
   key.reserve(name.size());
-  for (const char c : name) {
+  while (!name.empty()) {
+    const char c = name[0];
     if (c >= 'A' && c <= 'Z') key += static_cast<char>(c - 'A' + 'a');
     if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) key += c;
+    const std::size_t run = std::ranges::find_if(name, is_ascii) - name.begin();
+    if (run > 0) key += folded_unicode(name.substr(0, run));
+    name.remove_prefix(std::max<std::size_t>(run, 1));
   }
   return key;
 }
@@ -164,8 +169,7 @@ std::string composed(std::string_view text) { return mapped(text, UTF8PROC_COMPO
 std::string decomposed(std::string_view text) { return mapped(text, UTF8PROC_DECOMPOSE); }
 
 std::string folded(std::string_view name) {
-  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
-  auto key = std::ranges::all_of(name, is_ascii) ? folded_ascii(name) : folded_unicode(name);
+  const auto key = is_utf8(name) ? folded_by_runs(name) : folded_unicode(name);
   return key.empty() ? std::string(name) : key;  // a name such as "!!!" has no letters
 }
 

@@ -13,6 +13,11 @@ constexpr std::size_t part_size = 240;  // tracks for one thread: enough to pred
 constexpr int most_parts = 4;           // in a step, since one thread reads them all
 constexpr std::chrono::seconds quiet_time{3};
 
+/// In a larger library, answering all the tracks again waits this long, and leaves the cores to the next
+/// question.
+constexpr std::size_t small_library = 2000;  // tracks
+constexpr std::chrono::milliseconds pause_after_answer{500};
+
 }  // namespace
 
 Reader::Reader(const Settings& settings, std::vector<Model> own_models)
@@ -20,7 +25,11 @@ Reader::Reader(const Settings& settings, std::vector<Model> own_models)
 
 const collection::Answerer& Reader::answerer() {
   if (!answerer_) answerer_.emplace(audio_models(own_models_), settings_);
-  if (answerer_->catch_up()) left_in_circle_ = revisions_.size();
+  if (answerer_->catch_up()) {
+    left_in_circle_ = revisions_.size();
+    if (left_in_circle_ > small_library)
+      circle_resumes_ = std::chrono::steady_clock::now() + pause_after_answer;
+  }
   return *answerer_;
 }
 
@@ -32,7 +41,9 @@ std::optional<Changes> Reader::next() {
 
   const std::size_t step_size = part_size * std::min(job_count(settings_.jobs), most_parts);
   const auto from_queue = std::min(changed_.size(), step_size);
-  const auto from_circle = std::min({left_in_circle_, revisions_.size(), step_size - from_queue});
+  const bool is_paused = std::chrono::steady_clock::now() < circle_resumes_;
+  const auto from_circle =
+      is_paused ? 0 : std::min({left_in_circle_, revisions_.size(), step_size - from_queue});
   std::vector<TrackId> ids(changed_.begin(), changed_.begin() + static_cast<std::ptrdiff_t>(from_queue));
   for (std::size_t i = 0; i < from_circle; ++i) {
     ids.push_back(revisions_[(next_in_circle_ + i) % revisions_.size()].first);

@@ -22,7 +22,7 @@ class Reader {
   /// The settings must outlive it.
   Reader(const Settings& settings, std::vector<Model> own_models);
 
-  /// Nothing if all has been given. The first are all the tracks, without their answers.
+  /// Nothing if there is none to give for now. The first are all the tracks, without their answers.
   std::optional<Changes> next();
 
   /// Some tracks as they are now.
@@ -64,6 +64,7 @@ class Reader {
   /// was. So a person who keeps answering never holds the last tracks back.
   std::size_t next_in_circle_ = 0;
   std::size_t left_in_circle_ = 0;
+  std::chrono::steady_clock::time_point circle_resumes_;
   bool has_loaded_ = false;
 };
 

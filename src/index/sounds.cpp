@@ -1,5 +1,6 @@
 #include "index/sounds.hpp"
 
+#include "base/parallel.hpp"
 #include "collection/jobs.hpp"
 #include "features/signature.hpp"
 #include "neighbours/duplicates.hpp"
@@ -9,7 +10,8 @@ namespace earmark::index {
 
 using features::Medium;
 
-Layout layout_of(library::Library& library, const std::unordered_map<TrackId, double>& lengths) {
+Layout layout_of(library::Library& library, const std::unordered_map<TrackId, double>& lengths,
+                 const Settings& settings) {
   Layout layout;
   auto& points = layout.points;
   std::vector<double> seconds;
@@ -23,8 +25,13 @@ Layout layout_of(library::Library& library, const std::unordered_map<TrackId, do
   if (points.empty()) return layout;
 
   const auto rows = signatures.topRows(std::ssize(points));
-  const Matrix positions = neighbours::map_of(rows);
-  const Indices firsts = neighbours::first_copies(rows, seconds, features::duplicate_distance(Medium::audio));
+  Matrix positions;
+  Indices firsts;
+  const auto progress = [&] { return Progress{.task = "Drawing the map", .done = points.size()}; };
+  run_in_parallel(settings, progress, [&] {
+    positions = neighbours::map_of(rows);
+    firsts = neighbours::first_copies(rows, seconds, features::duplicate_distance(Medium::audio));
+  });
   std::map<TrackId, std::vector<TrackId>> copies;
   for (Index i = 0; i < rows.rows(); ++i) {
     points[i].position = {positions(i, 0), positions(i, 1)};

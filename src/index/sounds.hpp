@@ -12,7 +12,8 @@ struct Layout {
 };
 
 /// `lengths` has the tracks to take, with their seconds.
-Layout layout_of(library::Library& library, const std::unordered_map<TrackId, double>& lengths);
+Layout layout_of(library::Library& library, const std::unordered_map<TrackId, double>& lengths,
+                 const Settings& settings);
 
 std::vector<std::pair<TrackId, float>> neighbours_of(const Track& track, std::size_t count,
                                                      library::Library& library, const Settings& settings);

@@ -65,7 +65,7 @@ struct TrackIndex::Parts {
       if (ids_of(rows) == laid_out) return layout;
       for (const auto* row : rows) lengths.emplace(row->summary.track.id, row->summary.track.seconds);
     }
-    layout = index::layout_of(library, lengths);
+    layout = index::layout_of(library, lengths, settings);
     laid_out.clear();
     for (const auto& track : lengths) laid_out.push_back(track.first);
     std::ranges::sort(laid_out);
