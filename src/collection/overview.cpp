@@ -73,7 +73,8 @@ Overview::Item item_of(Track track, const Overview& overview) {
   }
   for (const auto& model : overview.numbers) {
     const auto* answer = track.predictions.find(model.name());
-    item.numbers.push_back(answer != nullptr ? answer->number : std::nullopt);
+    item.numbers.push_back(answer != nullptr && (answer->sure || answer->said) ? answer->number
+                                                                               : std::nullopt);
   }
   track.predictions = {};
   item.song = std::move(track);

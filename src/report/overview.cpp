@@ -52,7 +52,9 @@ Json track_json(const Overview::Item& item, const Places& places, Texts& texts) 
 Json numbers_json(const Overview& overview, std::size_t place) {
   const auto& model = overview.numbers[place];
   Json values = Json::array();
-  for (const auto& item : overview.items) values.push_back(in_words({.number = item.numbers[place]}, model));
+  for (const auto& item : overview.items) {
+    values.push_back(in_words({.number = item.numbers[place], .sure = true}, model));
+  }
   return {printable(model.name()), std::move(values)};
 }
 
