@@ -14,8 +14,8 @@ from sklearn.neural_network import MLPClassifier
 MAJORS = ["C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"]
 MINORS = ["Cm", "C#m", "Dm", "Ebm", "Em", "Fm", "F#m", "Gm", "G#m", "Am", "Bbm", "Bm"]
 PROFILES = r"(octave\d|major|minor|bass|chroma|(up|down)_(fifth|tone))_[A-G]"
-COMPONENTS = 20
-PENALTY, CONTEXT_PENALTY = 0.1, 0.05
+UNITS, COMPONENTS = 200, 20
+PENALTY, CONTEXT_PENALTY = 0.15, 0.05
 WEIGHTS = {"GTZAN": 1, "piano": 0.5}  # of a clip; a made-up one has MADE_UP_WEIGHT
 MADE_UP_WEIGHT = 0.25
 ABOUT = "Key. Fitted on GTZAN, rendered MAESTRO and made-up music. Non-commercial: see docs/models/key.md."
@@ -68,6 +68,20 @@ class Templates:
         return weights, (self.context.bias @ self.minor_weights + self.minor_bias) * is_minor
 
 
+def inputs(features: pd.DataFrame) -> tuple[Array, list[Stage]]:
+    """The logarithms of the profiles, the profiles and the units, and the stages that give them."""
+    (profiles, pick_profiles), (units, pick_units) = pick(features, PROFILES), pick(features, r"unit\d")
+    count = profiles.shape[1]
+    floor = np.repeat(profiles.reshape(len(profiles), -1, 12).mean(axis=(0, 2)) / 2, 12)
+    columns = 2 * pick_profiles["pick"]["columns"] + pick_units["pick"]["columns"]
+    stages: list[Stage] = [
+        {"pick": {"columns": columns}},
+        {"scale": {"scale": np.ones(len(columns)), "shift": np.pad(floor, (0, count + UNITS))}},
+        {"logarithm": {"count": count}},
+    ]
+    return np.c_[np.log(profiles + floor), profiles, units], stages
+
+
 def mirex_score(guess: Array, truth: Array) -> Array:
     """1 for the key, 0.5 for a fifth above, 0.3 for the relative key and 0.2 for the parallel one."""
     rise, same_mode = (guess - truth) % 12, guess // 12 == truth // 12
@@ -112,8 +126,8 @@ def print_figures(clips: pd.DataFrame, chances: Array, passed: Array) -> None:
 
 
 def build(clips: pd.DataFrame, features: pd.DataFrame) -> None:
-    x, pick_columns = pick(features, PROFILES + r"|unit\d")
-    profiles, units = pick(features, PROFILES)[0].reshape(len(x), -1, 12), pick(features, r"unit\d")[0]
+    x, first_stages = inputs(features)
+    profiles, units = x[:, :-UNITS].reshape(len(x), -1, 12), x[:, -UNITS:]
     known, keys = (clips.key >= 0).to_numpy(), clips.key.fillna(NONE).to_numpy(int)
     weights = clips.kind.map(WEIGHTS).fillna(MADE_UP_WEIGHT).to_numpy()
 
@@ -141,6 +155,6 @@ def build(clips: pd.DataFrame, features: pd.DataFrame) -> None:
         context_version=1,
         labels=MAJORS + MINORS,
         threshold=SURE,
-        scorer={"stages": [pick_columns, linear(scale * slopes, scale * bias)]},
+        scorer={"stages": [*first_stages, linear(scale * slopes, scale * bias)]},
         gate={"stages": gate},
     )
