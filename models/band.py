@@ -92,7 +92,7 @@ def harmony(random: Random, key: int, bars: int, held: bool = False) -> Iterator
         for beat in np.arange(4 * bar, 4 * bar + 4, chord_beats):
             yield from (Note(beat, chord_beats, pitch((root + step) % 7, 5), 1) for step in (0, 2, 4))
         for half in np.flatnonzero(random.random(8) < (0 if held else 0.6)):
-            degree = random.choice([root, root + 2, root + 4, 0, random.integers(7)])
+            degree = random.choice([root, root + 2, root + 4, 0, int(random.integers(7))])
             yield Note(4 * bar + half / 2, 0.5, pitch(degree % 7, 6), 2)
 
 

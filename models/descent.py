@@ -8,11 +8,15 @@ import pandas as pd
 from common import Array, Scaling, Stage, linear
 from sklearn.model_selection import GroupKFold
 
-FOLD_SEED = 7  # the settings were chosen on other folds
+DRAWS = [7, 8, 9]  # seeds of the folds, as one draw's figures vary by 0.01. Settings were chosen on others.
 
 
-def folds(groups: "pd.Series[str]") -> list[tuple[Array, Array]]:
-    return list(GroupKFold(5, shuffle=True, random_state=FOLD_SEED).split(groups, groups=groups))
+def folds(groups: "pd.Series[str]", draw: int) -> list[tuple[Array, Array]]:
+    return list(GroupKFold(5, shuffle=True, random_state=draw).split(groups, groups=groups))
+
+
+def for_each_draw(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([table] * len(DRAWS), ignore_index=True)
 
 
 def pick(features: pd.DataFrame, pattern: str) -> tuple[Array, Stage]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from band import NONE
 from common import SURE, WORK, Array, Scaling, Stage, linear, write_model
-from descent import Context, descend, folds, pick, print_calibration
+from descent import DRAWS, Context, descend, folds, for_each_draw, pick, print_calibration
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from sklearn.neural_network import MLPClassifier
@@ -104,7 +104,7 @@ def build_gate(clips: pd.DataFrame, features: pd.DataFrame) -> tuple[list[Stage]
     known = (clips.key.notna() | (clips.kind == "dance")).to_numpy()
     weights = np.where(clips.kind.isin([*WEIGHTS, "dance"]), 1.0, 2.0)
     passed = np.zeros(len(clips), bool)
-    for fold, test in folds(clips.group):
+    for fold, test in folds(clips.group, DRAWS[0]):
         train = fold[known[fold]]
         scaling, network = fit_gate(x[train], has_key[train], weights[train])
         passed[test] = network.predict(scaling(x[test]))
@@ -120,7 +120,13 @@ def print_figures(clips: pd.DataFrame, chances: Array, passed: Array) -> None:
     table = table.assign(none=~passed, sure=passed & (chances.max(axis=1) >= SURE))
     table["sure_right"] = table.exact.where(table.sure)
     print("key, in folds by artist or work:")
-    print(table.groupby("kind").mean().assign(clips=table.kind.value_counts()).round(3).to_string())
+    print(
+        table.groupby("kind")
+        .mean()
+        .assign(clips=table.kind.value_counts() // len(DRAWS))
+        .round(3)
+        .to_string()
+    )
     judged = ((table.kind == "GTZAN") & table.exact.notna() & passed).to_numpy()
     print_calibration(chances.max(axis=1)[judged], table.exact[judged].to_numpy())
 
@@ -135,17 +141,21 @@ def build(clips: pd.DataFrame, features: pd.DataFrame) -> None:
         rows = rows[known[rows]]
         return Templates.fit(profiles[rows], units[rows], keys[rows], weights[rows]).line()
 
-    odds = np.zeros((len(x), 24))
-    for train, test in folds(clips.group):
-        slopes, bias = fit(train)
-        odds[test] = x[test] @ slopes + bias
+    odds = np.zeros((len(DRAWS), len(x), 24))
+    for drawn, draw in zip(odds, DRAWS, strict=True):
+        for train, test in folds(clips.group, draw):
+            slopes, bias = fit(train)
+            drawn[test] = x[test] @ slopes + bias
     real = np.flatnonzero(known & (clips.kind == "GTZAN"))
-    scale = minimize_scalar(
-        lambda s: -log_softmax(s * odds, axis=1)[real, keys[real]].mean(), bounds=(0.3, 3)
-    ).x
+
+    def loss(scale: float) -> float:
+        return float(-log_softmax(scale * odds, axis=-1)[:, real, keys[real]].mean())
+
+    scale = minimize_scalar(loss, bounds=(0.3, 3)).x
     gate, passed = build_gate(clips, features)
-    clips.assign(guess=np.where(passed, odds.argmax(axis=1), NONE)).to_csv(WORK / "held-out-key.csv")
-    print_figures(clips, softmax(scale * odds, axis=1), passed)
+    clips.assign(guess=np.where(passed, odds[0].argmax(axis=1), NONE)).to_csv(WORK / "held-out-key.csv")
+    chances = softmax(scale * odds.reshape(-1, 24), axis=1)
+    print_figures(for_each_draw(clips), chances, np.tile(passed, len(DRAWS)))
 
     slopes, bias = fit(np.arange(len(x)))
     write_model(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from band import NONE
 from common import SURE, WORK, Array, Scaling, Stage, linear, write_model
-from descent import Context, descend, folds, pick, print_calibration
+from descent import DRAWS, Context, descend, folds, for_each_draw, pick, print_calibration
 from scipy.optimize import minimize
 from scipy.special import softmax
 
@@ -20,6 +20,7 @@ TEMPO_GAIN = 6  # the tempo itself may matter more than any other column
 KIN_CREDIT = 0.5  # the share of the loss that is content with a multiple
 WEIGHTS = {"GTZAN": 1, "dance": 2.5}  # of a clip; a made-up one has MADE_UP_WEIGHT
 MADE_UP_WEIGHT = 0.5
+FASTEST_DANCE = 235  # BPM. Charts above it count double time: they teach the half, but are judged as given.
 ABOUT = "Tempo. Fitted on GTZAN, dance songs and made-up music. See docs/models/tempo.md."
 
 
@@ -28,11 +29,11 @@ def is_near(bpm: Array, truth: Array, multiples: list[float], tolerance: float =
 
 
 def or_none(right: Array) -> Array:
-    return np.c_[right, ~right.any(axis=1)].astype(np.float32)
+    return np.column_stack([right, ~right.any(axis=1)]).astype(np.float32)
 
 
 def with_none(odds: Array, bpm: Array) -> Array:
-    return np.c_[np.where(bpm > 0, odds, -60), np.zeros(len(odds), np.float32)]
+    return np.column_stack([np.where(bpm > 0, odds, -60), np.zeros(len(odds), np.float32)])
 
 
 def fit_network(x: Array, bpm: Array, truth: Array, weights: Array, seed: int) -> list[Array]:
@@ -139,7 +140,13 @@ def print_figures(clips: pd.DataFrame) -> None:
     )
     table["sure_right"] = table.within_4.where(table.sure).astype(float)
     print("tempo, in folds by artist:")
-    print(table.groupby("kind").mean().assign(clips=table.kind.value_counts()).round(3).to_string())
+    print(
+        table.groupby("kind")
+        .mean()
+        .assign(clips=table.kind.value_counts() // len(DRAWS))
+        .round(3)
+        .to_string()
+    )
     is_real = table.kind.isin(WEIGHTS) & ~table.none
     print_calibration(clips.confidence[is_real].to_numpy(), table.within_4[is_real].to_numpy())
 
@@ -149,17 +156,19 @@ def build(clips: pd.DataFrame, features: pd.DataFrame) -> None:
     clips, features = clips[known].reset_index(drop=True), features[known]
     parts = pick(features, r"tempo\d_")[0].reshape(len(clips), CANDIDATES, -1)
     units, pick_units = pick(features, r"unit\d")
-    bpm, truth = parts[..., 0], clips.tempo.to_numpy()
+    is_doubled = (clips.kind == "dance") & (clips.tempo > FASTEST_DANCE)
+    bpm, truth = parts[..., 0], np.where(is_doubled, clips.tempo / 2, clips.tempo)
     weights = clips.kind.map(WEIGHTS).fillna(MADE_UP_WEIGHT).to_numpy()
 
-    odds = np.zeros(bpm.shape)
-    for train, test in folds(clips.group):
-        odds[test] = Chooser.fit(parts[train], units[train], truth[train], weights[train]).odds(
-            parts[test], units[test]
-        )
-    scale, shift = calibration(odds, bpm, truth, weights)
-    held_out = clips.join(answers(scale * odds + shift, bpm))
-    held_out.to_csv(WORK / "held-out-tempo.csv")
+    odds = np.zeros((len(DRAWS), *bpm.shape))
+    for drawn, draw in zip(odds, DRAWS, strict=True):
+        for train, test in folds(clips.group, draw):
+            chooser = Chooser.fit(parts[train], units[train], truth[train], weights[train])
+            drawn[test] = chooser.odds(parts[test], units[test])
+    all_odds, all_bpm = np.vstack(list(odds)), np.tile(bpm, (len(DRAWS), 1))
+    scale, shift = calibration(all_odds, all_bpm, np.tile(truth, len(DRAWS)), np.tile(weights, len(DRAWS)))
+    held_out = for_each_draw(clips).join(answers(scale * all_odds + shift, all_bpm))
+    held_out[: len(clips)].to_csv(WORK / "held-out-tempo.csv")
     print_figures(held_out)
 
     chooser = Chooser.fit(parts, units, truth, weights)

@@ -45,12 +45,12 @@ void tile(const Product& p, ptrdiff_t row, ptrdiff_t column) {
   ptrdiff_t at = 0;
   for (const float* end = a + p.depth * taps; a != end; ++a) {
     hn::Vec<Tag> inputs[Vectors];
-#pragma GCC unroll 4
+#pragma GCC unroll 6
     for (int v = 0; v < Vectors; ++v) inputs[v] = hn::LoadU(d, b + at + v * lanes);
 #pragma GCC unroll 6
     for (int r = 0; r < Rows; ++r) {
       const auto weight = hn::Set(d, a[r * a_stride]);
-#pragma GCC unroll 4
+#pragma GCC unroll 6
       for (int v = 0; v < Vectors; ++v) sums[r][v] = hn::MulAdd(weight, inputs[v], sums[r][v]);
     }
     const bool last_tap = --taps_left == 0;
@@ -90,7 +90,16 @@ void strips(const Product& p, ptrdiff_t column) {
 
 }  // namespace
 
-void compute_here(const Product& product) { strips<tile_vectors>(product, 0); }
+void compute_here(const Product& product) {
+  // A single row needs wider tiles, or each sum would wait for its last addition.
+  constexpr int row_vectors = 6;
+  ptrdiff_t column = 0;
+  for (; product.rows == 1 && column + row_vectors * lanes <= product.columns;
+       column += row_vectors * lanes) {
+    tile<1, row_vectors>(product, 0, column);
+  }
+  strips<tile_vectors>(product, column);
+}
 
 }  // namespace earmark::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

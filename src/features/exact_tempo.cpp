@@ -1,5 +1,6 @@
 #include "features/exact_tempo.hpp"
 
+#include <algorithm>
 #include <complex>
 #include <numbers>
 
@@ -8,12 +9,12 @@
 namespace earmark::features {
 namespace {
 
-using Phasor = std::complex<double>;
-
-constexpr double widest_error = 0.012;              // of a rough tempo, as a share of it
-constexpr int harmonics[] = {1, 2, 3, 4, 6, 8};     // of the beat
-constexpr double fastest_harmonic = 800;            // a minute; beyond it, onsets are too blurred
-constexpr Index block_frames = onsets::frames / 4;  // within a block, the error turns no phase far
+constexpr double widest_error = 0.012;           // of a rough tempo, as a share of it
+constexpr int harmonics[] = {1, 2, 3, 4, 6, 8};  // of the beat
+constexpr double fastest_harmonic = 800;         // a minute; beyond it, onsets are too blurred
+constexpr Index blocks_a_patch = 4;
+constexpr Index block_frames =
+    onsets::frames / blocks_a_patch;  // within a block, the error turns no phase far
 constexpr double steps_a_lobe = 4;
 constexpr double least_coherence = 0.3;  // of the power that perfect agreement would give
 
@@ -21,8 +22,9 @@ constexpr double least_coherence = 0.3;  // of the power that perfect agreement 
 constexpr double longest_part = 8 * onsets::frames_a_minute;
 
 /// The phase of something that happens this often a minute, after some frames.
-Phasor turn(double rate, double frames) {
-  return std::polar(1.0, -2 * std::numbers::pi * rate * frames / onsets::frames_a_minute);
+std::complex<float> turn(double rate, double frames) {
+  const double turns = rate * frames / onsets::frames_a_minute;
+  return std::polar(1.0f, -2 * std::numbers::pi_v<float> * static_cast<float>(turns - std::floor(turns)));
 }
 
 /// The tempos to try, as errors of the rough one.
@@ -34,42 +36,46 @@ struct Grid {
   double error_at(double place) const { return (place - static_cast<double>(reach)) * step; }
 };
 
-/// Adds up the blocks' strengths at one rate, with the phases that each error would give them.
-class Sum {
+/// What the blocks of some patches hold of one rate.
+class Blocks {
  public:
-  Sum(double rate, Grid grid) : rate_(rate), grid_(grid), sums_(Eigen::ArrayXcf::Zero(grid.size())) {}
-
-  void add(const Beats& patch) {
-    const Phasor each_frame = turn(rate_, 1);
-    Phasor phase = turn(rate_, patch.first_frame);
-    for (Index first = 0; first < onsets::frames; first += block_frames) {
-      Phasor strength = 0;
-      for (const float onset : patch.onsets.segment(first, block_frames)) {
-        strength += static_cast<double>(onset) * phase;
-        phase *= each_frame;
+  Blocks(std::span<const Beats> patches, double rate)
+      : rate_(rate), strengths_(std::ssize(patches) * blocks_a_patch), frames_(strengths_.size()) {
+    Eigen::RowVectorXcf wave(block_frames);
+    for (Index i = 0; i < block_frames; ++i) wave[i] = turn(rate, static_cast<double>(i));
+    Index block = 0;
+    for (const auto& patch : patches) {
+      for (Index first = 0; first < onsets::frames; first += block_frames) {
+        const double frame = patch.first_frame + static_cast<double>(first);
+        strengths_[block] =
+            turn(rate, frame) * wave.cwiseProduct(patch.onsets.segment(first, block_frames)).sum();
+        frames_[block++] = frame + block_frames / 2.0;
       }
-      add_block(strength, patch.first_frame + static_cast<double>(first) + block_frames / 2.0);
     }
   }
 
-  Eigen::ArrayXf power() const { return sums_.abs2(); }
-  double most_power() const { return total_strength_ * total_strength_; }
+  /// The power of their sum, with the phases that each error would give them.
+  Eigen::ArrayXf power(const Grid& grid) const {
+    const auto turns = [&](double error) -> Eigen::ArrayXcf {
+      return frames_.unaryExpr([&](double frame) { return turn(rate_ * error, frame); });
+    };
+    const Eigen::ArrayXcf each_step = turns(grid.step);
+    Eigen::ArrayXcf terms = strengths_ * turns(grid.error_at(0));
+    Eigen::ArrayXf power(grid.size());
+    for (auto& value : power) {
+      value = std::norm(terms.sum());
+      terms *= each_step;
+    }
+    return power;
+  }
+
+  /// If all were in phase.
+  double most_power() const { return std::pow(strengths_.abs2().sqrt().sum(), 2); }
 
  private:
-  void add_block(Phasor strength, double frame) {
-    total_strength_ += std::abs(strength);
-    const Phasor each_step = turn(rate_ * grid_.step, frame);
-    Phasor term = strength * turn(rate_ * grid_.error_at(0), frame);
-    for (auto& sum : sums_) {
-      sum += std::complex<float>(term);
-      term *= each_step;
-    }
-  }
-
   double rate_;
-  Grid grid_;
-  Eigen::ArrayXcf sums_;
-  double total_strength_ = 0;
+  Eigen::ArrayXcf strengths_;
+  Eigen::ArrayXd frames_;  ///< of their middles
 };
 
 /// Where the parabola through the highest value and its neighbours has its top.
@@ -94,12 +100,13 @@ double exact_tempo(std::span<const Beats> patches, double rough) {
   double most_power = 0;
   for (const int harmonic : harmonics) {
     if (harmonic * rough > fastest_harmonic) break;
-    for (auto patch = patches.begin(); patch != patches.end();) {
-      Sum sum(harmonic * rough, grid);
-      const double end = patch->first_frame + longest_part;
-      for (; patch != patches.end() && patch->first_frame < end; ++patch) sum.add(*patch);
-      power += sum.power();
-      most_power += sum.most_power();
+    for (auto first = patches.begin(); first != patches.end();) {
+      const auto end =
+          std::ranges::lower_bound(patches, first->first_frame + longest_part, {}, &Beats::first_frame);
+      const Blocks blocks({first, end}, harmonic * rough);
+      power += blocks.power(grid);
+      most_power += blocks.most_power();
+      first = end;
     }
   }
   if (!(power.maxCoeff() > least_coherence * most_power)) return rough;
