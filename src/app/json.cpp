@@ -45,7 +45,8 @@ Input::Input(const Json& object) : members_(&object) {
 
 bool Input::has(const char* name) const {
   const auto found = members_->find(name);
-  return found != members_->end() && !found->is_null() && *found != "";
+  if (found == members_->end() || found->is_null()) return false;
+  return !found->is_string() || !found->get_ref<const std::string&>().empty();
 }
 
 std::string Input::text(const char* name) const {

@@ -1,6 +1,7 @@
 #include "player/cover.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/extension.hpp"
 #include "earmark/text.hpp"
