@@ -32,11 +32,14 @@ function curve(values, least, most) {
  */
 function pacesOf(tracks) {
   let last = 0;
-  return tracks.map(({ bpm, rough }) => {
+  const paces = tracks.map(({ bpm, rough }) => {
     if (bpm == null) return null;
     last = last > 0 && !rough ? bpm * 2 ** Math.round(Math.log2(last / bpm)) : bpm;
     return last;
   });
+  // The whole line moves to the octave in which most of the tracks are.
+  const ratios = tracks.flatMap(({ bpm }, i) => (bpm == null ? [] : bpm / Number(paces[i]))).sort((a, b) => a - b);
+  return paces.map((pace) => pace && pace * ratios[Math.floor(ratios.length / 2)]);
 }
 
 /** @type {(tracks: Api.SetTrack[], mixed: boolean, onPlay: (place: number) => unknown) => HTMLElement} */

@@ -28,8 +28,10 @@ const numberOf = (answer) => Object.entries(answer ?? {}).find(([name]) => !rema
  */
 export function verdictOf(answer) {
   if (answer.familiar === false) return "None";
-  if (!answer.labels) return String(numberOf(answer) ?? "None");
-  return answer.labels.join(", ") || "Unsure";
+  if (answer.labels) return answer.labels.join(", ") || "Unsure";
+  const value = numberOf(answer);
+  if (value == null) return "None";
+  return answer.sure === false ? `${value}?` : String(value);
 }
 
 /** @type {(explanation: Explanation, model: string) => (Answer | undefined)[]} */
