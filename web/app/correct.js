@@ -23,7 +23,7 @@ export async function correct(selection, correction) {
   const trouble =
     failures.length > 0 ? ` ${counted(failures.length, "track")} could not be, such as ${failures[0]}` : "";
   toast(done + trouble, { onUndo: takeBack, failed: failures.length > 0 });
-  await refresh();
+  refresh(); // not awaited, so that a dialog closes as the message appears
 }
 
 /** @param {Scope} scope */
