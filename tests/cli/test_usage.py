@@ -38,7 +38,7 @@ def test_every_option_is_in_the_manual(earmark):
 @pytest.mark.parametrize(
     ("command", "words"),
     [
-        ("scna music", '"scna" is not a verb; start with one of scan, train'),
+        ("scna music", '"scna" is not a verb; start with one of app, scan'),
         ("--jobs 1 scan music", '"--jobs" is not a verb'),
         ("scan", "PATH is required (see earmark scan --help)"),
         ("scan --modle", "scan has no option --modle"),
