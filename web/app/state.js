@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 
 const pollInterval = 1000; // ms
-const jobInterval = 200; // ms, while the person waits for a job
+const eagerInterval = 150; // ms, while the person waits for something
 const events = new EventTarget();
 
 /** @type {Api.Job} */
@@ -47,7 +47,8 @@ export const pause = (milliseconds) => new Promise((done) => setTimeout(done, mi
 
 export async function keepPolling() {
   for (;;) {
-    await pause(pollInterval);
+    const awaitsFirstTracks = state.online && state.tracks === 0 && isFilling();
+    await pause(awaitsFirstTracks ? eagerInterval : pollInterval);
     if (!document.hidden) await refresh();
   }
 }
@@ -56,7 +57,7 @@ export async function keepPolling() {
 export async function tagJobEnded() {
   await refresh();
   while (state.online && state.tags.running) {
-    await pause(jobInterval);
+    await pause(eagerInterval);
     await refresh();
   }
 }
