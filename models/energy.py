@@ -28,7 +28,8 @@ QUALITIES = {
     "energy": Quality("arousal", ("Q1", "Q2"), 1, True, ("Driving", "Relaxing")),
     "valence": Quality("valence", ("Q1", "Q4"), 0.05, False, ("Positive", "Negative")),
 }
-PENALTY = 1
+PENALTY = 0.5
+SPLIT_WEIGHT = 0.5  # of a pair on which the listeners did not all agree
 TEACHER_COMPONENTS = 60
 MAJOR_WEIGHT, TEMPO_WEIGHT, USUAL_TEMPO = 0.45, 0.9, 115  # as in src/collection/agreement.cpp
 # Shares of all music. The ends are close together, so that few tracks tie at 0 or 1.
@@ -71,19 +72,21 @@ def build_one(name: str, basis: Basis, musav: MusAV, heard: dict[str, Heard], us
     quality = QUALITIES[name]
     pairs, components = musav.pairs[quality.pairs], basis(musav.profiles)
     differences, higher = components[pairs.a] - components[pairs.b], pairs.higher.to_numpy()
+    trust = np.where(pairs.agreement == "full-agreement", 1, SPLIT_WEIGHT)
     teacher = teacher_components(musav)
+    teacher_differences = teacher[pairs.a] - teacher[pairs.b]
     four_q = unshared(heard["4Q"], heard["MIREX"])
     x, is_high = basis(four_q.profiles), four_q.clips.Quadrant.isin(quality.quadrants).to_numpy()
 
     def fit(rows: Array, weight: float = quality.weight) -> Array:
         """The Bradley-Terry model. A clip of 4Q is compared with 4Q's mean."""
-        weights = np.r_[np.ones(len(rows)), np.full(len(x), weight)]
+        weights = np.r_[trust[rows], np.full(len(x), weight)]
         compared = np.vstack([differences[rows], x - x.mean(axis=0)])
         own = logistic_regression(compared, np.r_[higher[rows], is_high], PENALTY, weights)
         if not quality.is_taught:
             return own
         # The same on the larger network's scores rates every clip, and those ratings teach ours.
-        rating = logistic_regression((teacher[pairs.a] - teacher[pairs.b])[rows], higher[rows], PENALTY)
+        rating = logistic_regression(teacher_differences[rows], higher[rows], PENALTY, trust[rows])
         return np.asarray(own + Ridge(PENALTY).fit(components, teacher @ rating).coef_)
 
     every_pair = np.arange(len(pairs))

@@ -55,9 +55,11 @@ TO_FAMILY = np.eye(len(LABELS))[FAMILIES]
 PRIOR = np.array([share for share, _ in GENRES.values()])
 
 FLOOR = 0.002  # added to a sum of tags before its logarithm
-PENALTY = 0.7
+PENALTY = 1.1
 TEACHER_WEIGHT = 2  # of a clip's Discogs scores, against 1 for a name
 TEACHER_POWER = 2  # so that a clip's few high scores outweigh its many low ones
+# Today's music, on which the model errs most, counts as much as the two older sources together.
+CALIBRATION_SHARES = {"MusAV": 0.5, "4Q": 0.25, "GTZAN": 0.25}
 ALBUM_CORRELATION = 0.55  # as in src/tagging/album.cpp
 LEAST_ALBUM = 3  # clips of one artist that stand in for an album
 
@@ -256,7 +258,8 @@ def build(basis: Basis, musav: MusAV, heard: dict[str, Heard]) -> dict[str, Arra
 
     def overconfidence(sharpness: float) -> float:
         found = [verdicts(softmax(sharpness * odds[name], axis=1), tests[name].targets) for name in odds]
-        return float(np.concatenate([confidence - right for confidence, right in found]).mean())
+        excess = [(confidence - right).mean() for confidence, right in found]
+        return float(np.average(excess, weights=[CALIBRATION_SHARES[name] for name in odds]))
 
     sharpness = brentq(overconfidence, 0.3, 3)
     write(model, sharpness)

@@ -31,8 +31,8 @@ MOODS = {
     "Happy": Mood((0.3, 1), (0.3, 1), HIGH, 0.36, "Q1"),
     "Sad": Mood((-0.8, -0.6), LOW, LOW, 0.15, "Q3"),
     "Aggressive": Mood((0.8, -0.6), HIGH, (0, 0.7), 0.15, "Q2"),
-    "Relaxing": Mood((-1, 0.2), LOW, ANY, 0.26, "Q3 Q4"),
-    "Driving": Mood((1, 0), HIGH, ANY, 0.25, "Q1 Q2"),
+    "Relaxing": Mood((-1, 0.2), LOW, ANY, 0.25, "Q3 Q4"),
+    "Driving": Mood((1, 0), HIGH, ANY, 0.24, "Q1 Q2"),
     "Horror": Mood((-0.2, -0.5), ANY, LOW, 0.1, "Q2 Q3"),
 }
 # AllMusic's words that mark a mood in 4Q.
@@ -49,7 +49,7 @@ DARK_STYLES = (
 SOOTHING_STYLES = "New Age"
 # These learn nothing from the MIREX-like set. Positive is valence alone, and no word there means Horror.
 UNTAUGHT = ["Positive", "Horror"]
-PENALTY = 1
+PENALTY = 4
 FOLDS = 10
 
 

@@ -19,7 +19,7 @@ from sklearn.model_selection import GroupKFold
 POOLED, UNITS, TAGS = slice(0, 424), slice(424, 624), slice(624, 674)
 # A profile is what MusAV lets us know of a track: the dense outputs before the ReLU, the units and the tags.
 PROFILE_LAYERS, PROFILE_TAGS = slice(0, 400), slice(400, 450)
-COMPONENTS = 100
+COMPONENTS = 200
 CONVERSION_PENALTY = 100
 
 

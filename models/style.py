@@ -18,6 +18,8 @@ NAME_SHARE = 0.15  # of what is learnt from MusAV; the rest comes from the teach
 FLOOR = 0.003  # added to a target before its logarithm
 RIDGE_PENALTY, LOGISTIC_PENALTY = 0.3, 0.1
 LOGISTIC_SHARE = 0.5  # for a style with enough examples beside MusAV, whose names are often wrong
+# Church and gospel choirs sound unlike, and regression on the logarithm finds only what lies between them.
+OF_TWO_SOUNDS = ["Choral"]
 INTERCEPT = 10  # a column so large that the penalty does not hold it back
 MOST_PER_ARTIST = 4  # clips' worth of weight
 TECHNO_WEIGHT = 0.25  # of a hard techno track, lest a twentieth of all music seem to be that
@@ -91,7 +93,7 @@ def fit(x: Array, targets: Array, clips: pd.DataFrame) -> Array:
     ridge = np.linalg.solve(gram, x[taught].T @ np.log(targets[taught] + FLOOR))
     logistic = [logistic_regression(x, y, LOGISTIC_PENALTY, clips.weight.to_numpy()) for y in targets.T]
     has_examples = targets[~taught].sum(axis=0) >= LEAST_TRACKS
-    share = np.where(has_examples, LOGISTIC_SHARE, 0)
+    share = np.where(has_examples | np.isin(list(STYLES), OF_TWO_SOUNDS), LOGISTIC_SHARE, 0)
     return np.asarray((1 - share) * ridge + share * np.transpose(logistic))
 
 

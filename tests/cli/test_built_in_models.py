@@ -35,13 +35,13 @@ def test_answers_on_real_music_are_right_and_agree(earmark, shared):
     assert moods >= {"Happy", "Relaxing", "Driving", "Aggressive"}
 
     # A style that is a score alone is never a label, and still fills a playlist.
-    assert not any("Boom Bap" in track["style"]["labels"] for track in tracks)
+    assert not any("Roots Reggae" in track["style"]["labels"] for track in tracks)
     songs = [
         line
-        for line in earmark("playlist", "--style", "boom bap", "-o", "-").stdout.split()
+        for line in earmark("playlist", "--style", "roots reggae", "-o", "-").stdout.split()
         if ".mp3" in line
     ]
-    assert "/hiphop/" in songs[0] and len(songs) <= 5
+    assert "/reggae/" in songs[0] and len(songs) <= 5
 
 
 @pytest.mark.parametrize("width", [80, 100])
