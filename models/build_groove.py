@@ -11,11 +11,9 @@ import tempo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of gtzan, midi-maestro and listed")
-    parser.add_argument(
-        "dance", type=Path, help="the songs of listed/dance-tempo.csv, as OWNER/REPOSITORY/FILE"
-    )
-    parser.add_argument("snippets", type=Path, help="the folder of speech_music")
-    clips, features = groove_clips.load(*(path.resolve() for path in vars(parser.parse_args()).values()))
+    parser.add_argument("clips", type=Path, help="the folder of dance and snippets")
+    data, folder = (path.resolve() for path in vars(parser.parse_args()).values())
+    clips, features = groove_clips.load(data, folder / "dance", folder / "snippets")
     tempo.build(clips, features)
     key.build(clips, features)
 
