@@ -53,6 +53,9 @@ add_executable(command ${sources})
 # The shared library comes first, so that only what it does not export, src/os, is taken from `core`.
 target_link_libraries(command PRIVATE earmark core CLI11::CLI11)
 precompile(command <CLI/CLI.hpp>)
+if(EARMARK_SANITIZE)
+  target_compile_options(command PRIVATE -O0)  # optimising CLI11's checked code takes minutes
+endif()
 target_compile_definitions(command PRIVATE EARMARK_VERSION="${PROJECT_VERSION}")
 set_target_properties(command PROPERTIES OUTPUT_NAME earmark)
 

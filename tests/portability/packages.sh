@@ -44,7 +44,13 @@ cp /usr/share/games/openttd/baseset/openmsx/tttheme2.mid music
 for command in from-git/bin/earmark from-wheel/bin/earmark installed/bin/earmark deb/usr/bin/earmark; do
   found=$("$command" scan music --rescan --format jsonl)
   [[ $found == *'"Jazz": 0.'*'"Bach": 0.'* ]]
-  echo "$command scans"
+  "$command" app --no-open >address &
+  for _ in {1..100}; do [[ -s address ]] || sleep 0.1; done
+  kill $!
+  wait $! || true
+  [[ $(<address) == http://127.0.0.1:* ]]
+  rm address
+  echo "$command scans, and starts the app"
 done
 for python in from-git/bin/python from-wheel/bin/python; do
   "$python" -c 'import earmark; assert [row["status"] for row in earmark.scan("music", rescan=True)] == ["ok", "ok"]'
