@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "cli/columns.hpp"
 #include "cli/verbs.hpp"
@@ -24,6 +25,10 @@ constexpr std::size_t narrowest_label = 12;
 constexpr std::size_t most_rows = 6;  // of labels, for one model
 constexpr int bar_count = 44;         // so that a row fits 80 columns
 constexpr float lowest_peak = 0.2f;   // of a label that gets a row
+
+/// Of a row of numbers, as a share of their size, so that a steady tempo looks steady.
+constexpr double narrowest_span = 0.1;
+constexpr double middle_height = 0.5625;  // half way up the fifth of the eight bars
 
 /// A family's score is the sum of its members', here as in a scan.
 float score_of(const Stretch& stretch, std::size_t model, std::span<const std::size_t> family) {
@@ -85,9 +90,12 @@ std::string course_of_number(const Explanation& e, std::size_t place) {
   if (known.empty()) return {};
   const auto range = std::ranges::minmax(known, {}, &Prediction::number);
   const double least = range.min.number.value();
-  const double span = range.max.number.value() - least;
+  const double most = range.max.number.value();
+  const double middle = std::midpoint(least, most);
+  const double span = std::max(most - least, narrowest_span * std::abs(middle));
   const auto height = [&](const Stretch& stretch) {
-    return span > 0 ? (stretch.predictions[place].number.value_or(least) - least) / span : 0.5;
+    const auto& number = stretch.predictions[place].number;
+    return number && span > 0 ? middle_height + (*number - middle) / span : 0;
   };
   const auto& model = e.models[place];
   const auto note = fmt::format("{} to {}", in_words(range.min, model), in_words(range.max, model));
@@ -137,7 +145,7 @@ void run(const Options& options, Context& context) {
 
 void add_explain(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_listening_verb("explain", "Show how genre and mood move through one track",
+  auto& verb = context.add_listening_verb("explain", "Show how the answers move through one track",
                                           "song.flac --like Jazz");
   verb.add_option("FILE", options->file, "An audio file")->required();
   verb.add_option("--like", options->like,

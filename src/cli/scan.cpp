@@ -100,7 +100,7 @@ void run(const Options& options, Context& context) {
 void add_scan(Context& context) {
   const auto options = std::make_shared<Options>();
   auto& verb = context.add_listening_verb(
-      "scan", "Name the genre and mood of audio files, and the composer of MIDI files",
+      "scan", "Name the genre, mood, tempo and key of audio, and the composer of MIDI",
       "~/Music --format csv > labels.csv");
   verb.add_option("PATH", options->paths, "Files and folders")->required();
   add_models(verb, options->models);
