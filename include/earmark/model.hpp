@@ -22,13 +22,13 @@ struct Guess {
 
 /// What a model makes of one track.
 struct Prediction {
-  std::vector<Guess> labels;     ///< what it is sure of, best first; empty means unsure
-  Guess best;                    ///< its best guess, sure or not
+  std::vector<Guess> labels;  ///< what it is sure of, best first; empty means unsure
+  Guess best;  ///< its best guess, sure or not; for a tempo, the chance of it, its half or its double
   std::vector<float> scores;     ///< a probability for each of the model's labels
   bool familiar = true;          ///< false for speech, noise, or music unlike all that it learnt from
   std::optional<double> number;  ///< from a model that gives a number and no labels, if the track is familiar
   float confidence = 0;          ///< the probability that the number is right; 1 if it is on a sliding scale
-  bool sure = false;             ///< of the number
+  bool sure = false;             ///< of the number; for `yours`, that it stands in the place of `genre`
   bool said = false;             ///< it is the person's own word, which outranks the model
 };
 
