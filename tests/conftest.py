@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("EARMARK_BUILD", "build")
 EARMARK = BUILD / "earmark"
 SHARED = ROOT.parent / "shared"
+AUDIO_ANSWERS = ["genre", "mood", "style", "energy", "valence", "tempo", "key"]
 os.environ["XDG_CONFIG_HOME"] = str(BUILD / "no-config")  # so that no test reads the user's defaults
 
 

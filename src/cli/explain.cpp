@@ -98,7 +98,8 @@ std::string course_of_number(const Explanation& e, std::size_t place) {
     return number && span > 0 ? middle_height + (*number - middle) / span : 0;
   };
   const auto& model = e.models[place];
-  const auto note = fmt::format("{} to {}", in_words(range.min, model), in_words(range.max, model));
+  const auto bare = [&](double number) { return in_words({.number = number, .sure = true}, model); };
+  const auto note = fmt::format("{} to {}", bare(least), bare(most));
   return row(model, "", bars(e.stretches, height), note);
 }
 

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "features/groove.hpp"
+#include "features/musicnn.hpp"
 #include "library/workers.hpp"
 
 namespace earmark::library {
@@ -61,12 +63,20 @@ bool is_wanted(const Analysed& analysed, const File& file) {
   return file.entry == 0 || file.entry == analysed.track.number;
 }
 
+/// Groove features cost little beside musicnn ones, so they are kept too, and a scan need not decode again.
+std::vector<const features::FeatureSet*> with_extra(Sets sets) {
+  std::vector all(sets.begin(), sets.end());
+  if (all == std::vector{&features::musicnn}) all.push_back(&features::groove);
+  return all;
+}
+
 class Analyser {
  public:
   Analyser(std::span<const File> files, Sets sets, Library& library, Listing listing,
            const Settings& settings)
       : files_(files),
         sets_(sets),
+        all_sets_(with_extra(sets)),
         library_(library),
         listing_(listing),
         settings_(settings),
@@ -130,23 +140,26 @@ class Analyser {
 
   Library::Fresh sets_for(const File& file) const {
     Library::Fresh places;
-    for (std::size_t i = 0; i < sets_.size(); ++i) {
-      if (sets_[i]->medium() == file.medium) places.push_back(i);
+    for (std::size_t i = 0; i < all_sets_.size(); ++i) {
+      if (all_sets_[i]->medium() == file.medium) places.push_back(i);
     }
     return places;
   }
 
-  /// The sets that a track needs and does not have.
+  /// The sets that a track needs and does not have. An extra one goes with the first.
   Library::Fresh missing_from(const Analysed& analysed, const File& file) const {
     if (!is_wanted(analysed, file)) return {};
     auto missing = sets_for(file);
-    std::erase_if(missing, [&](std::size_t set) { return analysed.analyses[set].has_value(); });
+    const auto has = [&](std::size_t set) {
+      return analysed.analyses[set < sets_.size() ? set : 0].has_value();
+    };
+    std::erase_if(missing, has);
     return missing;
   }
 
   std::vector<std::string> names_of(const Library::Fresh& places) const {
     std::vector<std::string> names;
-    for (const auto place : places) names.emplace_back(sets_[place]->name);
+    for (const auto place : places) names.emplace_back(all_sets_[place]->name);
     return names;
   }
 
@@ -192,7 +205,7 @@ class Analyser {
   void store_finished() {
     for (const auto index : std::exchange(finished_, {})) {
       auto& slot = slot_of(index);
-      library_.store(slot.arrival, slot.tracks, sets_, slot.fresh, listing_);
+      library_.store(slot.arrival, slot.tracks, all_sets_, slot.fresh, listing_);
     }
   }
 
@@ -215,7 +228,8 @@ class Analyser {
     ask_for_analyses(index);
   }
 
-  static void receive_analyses(Analysed& analysed, const Library::Fresh& sets, Reply& reply) {
+  void receive_analyses(Analysed& analysed, const Library::Fresh& sets, Reply& reply) const {
+    analysed.analyses.resize(all_sets_.size());
     if (!reply.failure.empty())
       reply.analyses.assign(sets.size(), {.status = Status::error, .message = reply.failure});
     for (std::size_t i = 0; i < sets.size(); ++i) analysed.analyses[sets[i]] = std::move(reply.analyses[i]);
@@ -248,6 +262,8 @@ class Analyser {
 
   std::span<const File> files_;
   Sets sets_;
+  std::vector<const features::FeatureSet*>
+      all_sets_;  ///< those, and any that is stored but was not asked for
   Library& library_;
   Listing listing_;
   const Settings& settings_;

@@ -168,7 +168,10 @@ void recall_suggestions(Plan& plan, const TagOptions& options, const Settings& s
   }
   if (paths.empty()) return;
   const bool has_own_moods = std::ranges::count(options.models, "mood", &Model::name) > 0;
-  const TagOptions again{.models = options.models, .fields = options.fields, .all_moods = !has_own_moods};
+  TagOptions again{.models = options.models, .fields = options.fields, .all_moods = !has_own_moods};
+  // The models may have been rebuilt since, so a fair guess counts too.
+  constexpr float fair_guess = 0.25;
+  again.min_score = fair_guess;
   for (auto& file : plan_tags(paths, again, settings)) {
     if (files.contains(file.path)) files[file.path]->suggested = std::move(file.suggested);
   }

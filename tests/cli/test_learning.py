@@ -7,7 +7,7 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import ffmpeg, tune, write_wav
+from conftest import AUDIO_ANSWERS, ffmpeg, tune, write_wav
 
 LEARNERS = "ridge-rbf logistic ridge bayes svm-linear svm-poly svm-rbf knn tree nbtree mlp centroid".split()  # noqa: SIM905
 
@@ -34,7 +34,7 @@ def test_a_model_from_ten_examples_each_sorts_new_music(earmark, crates):
     printed = earmark("train", crates, "-o", "crates.model").stdout
     assert printed.splitlines()[-1].startswith("Cross-validated accuracy: ")
     tracks = earmark.scan("new", "--model", "crates.model")
-    assert all(list(track)[3:] == ["genre", "mood", "crates"] for track in tracks.values())
+    assert all(list(track)[3:] == [*AUDIO_ANSWERS, "crates"] for track in tracks.values())
     named = {path: track["crates"]["labels"] for path, track in tracks.items() if track["crates"]["labels"]}
     assert len(named) >= 9
     assert all(labels == [path.split("/")[1]] for path, labels in named.items())

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import AUDIO_ANSWERS
 
 OPENMSX = Path("/usr/share/games/openttd/baseset/openmsx")
 STEPS = {"steps": [-2, -1, 1, 2], "leaps": [-7, -5, 5, 7]}
@@ -47,7 +48,7 @@ def test_a_folder_may_mix_midi_and_audio(earmark, song):
     tracks = earmark.scan(".", status=1)
     assert {path[2:]: (track["status"], list(track)[3:]) for path, track in tracks.items()} == {
         "TUNE.MID": ("ok", ["composer", "era"]),
-        "a.mp3": ("ok", ["genre", "mood", "style", "energy", "valence"]),
+        "a.mp3": ("ok", AUDIO_ANSWERS),
         "bad.mid": ("error", ["message"]),
         "drums.mid": ("too-short", []),
         "few.mid": ("too-short", []),

@@ -138,7 +138,8 @@ def test_a_large_library_makes_a_small_page_that_answers(earmark, visit, crates)
     random = np.random.default_rng(0)
     (earmark.folder / "many").mkdir()
     with sqlite3.connect(earmark.library) as library:
-        rows = [np.frombuffer(data, "f4") for (data,) in library.execute("SELECT data FROM analyses")]
+        stored = library.execute("SELECT data FROM analyses WHERE features = 'musicnn/1'")
+        rows = [np.frombuffer(data, "f4") for (data,) in stored]
         for i in range(100, 20_070):
             path = earmark.folder / f"many/{i}.wav"
             path.symlink_to(crates / "piano/0.wav")
@@ -151,7 +152,7 @@ def test_a_large_library_makes_a_small_page_that_answers(earmark, visit, crates)
                 (i, bytes(path)),
             )
             library.execute(
-                "INSERT INTO analyses SELECT ?, features, 0, '', 200, ? FROM analyses LIMIT 1",
+                "INSERT INTO analyses VALUES (?, 'musicnn/1', 0, '', 200, ?)",
                 (i, values.astype("f4").tobytes()),
             )
     earmark("report", "-o", "page.html", "--jobs", 1)

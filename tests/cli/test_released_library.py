@@ -63,8 +63,7 @@ def music(earmark):
 
 
 def check_answers(earmark, *options):
-    """They are the release's, but for the built-in models that were rebuilt, and need no decoding."""
-    assert earmark.analysed("music", "--exclude", "*.mid", *options) == 0
+    """They are the release's, but for the built-in models that were rebuilt."""
     found = earmark.scan("music", "--model", FIXTURES / "crates.model", *options)
     for line in (FIXTURES / "scan.jsonl").read_text().splitlines():
         released = json.loads(line)
@@ -74,6 +73,19 @@ def check_answers(earmark, *options):
             assert track[model]["labels"] == released[model]["labels"]
             assert track[model]["scores"] == pytest.approx(released[model]["scores"], abs=1e-3)
     assert not found
+
+
+def is_kept(earmark, folder):
+    """Whether the release's analyses serve these files."""
+
+    def stored():
+        with closing(sqlite3.connect(earmark.library)) as library:
+            return library.execute("SELECT rowid, features, data FROM analyses").fetchall()
+
+    before = stored()
+    for options in ([], ["--whole"]):
+        assert len(earmark("features", folder, "--exclude", "*.mid", *options).stdout.splitlines()) == 7
+    return stored() == before
 
 
 def swap(one, other):
@@ -86,16 +98,17 @@ def test_it_answers_at_once_and_keeps_every_analysis(earmark, music):
     assert len(earmark.lines("similar", "music/slow/0.wav")) == 5
     assert "6 tracks" in earmark("report", "-o", "page.html").stderr
     assert earmark.library.stat().st_mode & 0o777 == 0o600
+    assert is_kept(earmark, "music")
+    assert earmark.analysed("music") == 6  # for what the release did not hear; `similar` has heard one
     check_answers(earmark)
-    assert earmark.analysed("music", "--whole") == 0
 
 
 def test_it_follows_files_that_moved_before_the_upgrade_or_were_copied_after(earmark, music):
     swap(music / "slow/0.wav", music / "fast/0.wav")
     shutil.move(shutil.copy2(music / "slow/1.wav", music / "copy.wav"), music / "slow/1.wav")
-    assert earmark.analysed("music") == 1  # the MIDI file, for features that the release did not have
+    assert is_kept(earmark, "music")
     shutil.copytree(music, earmark.folder / "new disk", copy_function=shutil.copyfile)
-    assert earmark.analysed("new disk", "--whole") == 0
+    assert is_kept(earmark, "new disk")
     swap(music / "slow/0.wav", music / "fast/0.wav")
     check_answers(earmark)
 

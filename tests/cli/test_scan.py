@@ -10,7 +10,7 @@ import unicodedata
 
 import numpy as np
 import pytest
-from conftest import EARMARK, ffmpeg, write_number_model, write_wav
+from conftest import AUDIO_ANSWERS, EARMARK, ffmpeg, write_number_model, write_wav
 
 GENRES = """Ambient Blues Classical Country Dance Disco Electronic Folk Funk Hip-Hop Jazz Latin Metal Pop Punk
 Reggae Rock Soul"""
@@ -33,7 +33,7 @@ def best(track):
 
 def test_a_line_has_the_promised_shape(earmark, song):
     [track] = earmark.lines("scan", song / "a.flac")
-    assert list(track) == ["path", "status", "seconds", "genre", "mood", "style", "energy", "valence"]
+    assert list(track) == ["path", "status", "seconds", *AUDIO_ANSWERS]
     assert (track["path"], track["status"], track["seconds"]) == (str(song / "a.flac"), "ok", 20)
     assert list(track["genre"]["scores"]) == GENRES.split()
     assert list(track["mood"]["scores"]) == MOODS.split()

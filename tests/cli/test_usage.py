@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from conftest import ROOT
+from conftest import AUDIO_ANSWERS, ROOT
 
 VERBS = ["scan", "train", "evaluate", "features", "tag", "undo", "similar", "playlist", "explain", "report"]
 
@@ -77,7 +77,8 @@ def test_a_dash_for_the_output_is_stdout(earmark, crates):
 def test_a_table_has_the_columns_of_each_kind_of_file(earmark, song):
     shutil.copy("/usr/share/games/openttd/baseset/openmsx/tttheme2.mid", earmark.folder / "a.mid")
     lines = earmark("scan", song / "a.mp3", song / "a.flac", "a.mid").stdout.splitlines()
-    assert [lines[0].split(), lines[3].split()] == [["genre", "mood", "path"], ["composer", "era", "path"]]
+    assert lines[0].split() == [*AUDIO_ANSWERS, "path"]
+    assert lines[3].split() == ["composer", "era", "path"]
     assert (len(lines), lines[4].index("a.mid")) == (5, lines[3].index("path"))
     assert earmark("scan", "gone.mp3", status=1).stdout == ""
 
@@ -95,6 +96,6 @@ def test_the_summary_counts_every_sure_label(earmark, crates):
     moods = [
         label for track in earmark.lines("scan", crates) for label in track["mood"]["labels"] or ["unsure"]
     ]
-    summary = earmark("scan", crates).stderr.splitlines()[-1].removeprefix("mood: ")
+    summary = earmark("scan", crates).stderr.split("\nmood: ")[1].splitlines()[0]
     assert len(moods) > 30
     assert set(summary.split(", ")) == {f"{moods.count(mood)} {mood}" for mood in moods}
