@@ -177,13 +177,19 @@ void recall_suggestions(Plan& plan, const TagOptions& options, const Settings& s
   }
 }
 
-/// For a plan that does not say what was planned: a change was typed if it has a value that no model gave.
+/// For a plan that does not say what was planned: a change was typed if it has a value that no model gave. A
+/// built-in label may be the guess of an earlier model, so it never counts.
 void find_typed(Plan& plan) {
+  const auto is_built_in = [](const std::string& value) {
+    return word::has_label(Model::built_in("genre").labels(), value) ||
+           word::has_label(Model::built_in("mood").labels(), value);
+  };
   for (auto& file : plan) {
     for (auto& change : file.fields) {
       const auto& suggested = file.suggested[change.field];
       const auto is_new = [&](const std::string& value) {
-        return !word::has_label(suggested, value) && !word::has_label(change.before, value);
+        return !word::has_label(suggested, value) && !word::has_label(change.before, value) &&
+               !is_built_in(value);
       };
       if (change.after.empty() || std::ranges::any_of(change.after, is_new))
         tagging::take_as_typed(file, change, suggested);

@@ -1,5 +1,6 @@
 """The journal and the plan that commit 2939d9d wrote. tests/fixtures/released/tags/make.sh tells how."""
 
+import json
 import os
 import shutil
 import signal
@@ -83,13 +84,16 @@ def test_a_kill_during_the_migration_loses_nothing(shelf):
     assert 1 in versions  # so a kill came after the journal was opened, and before the migration's end
 
 
-@pytest.mark.parametrize(("genre", "learnt"), [("Electronic", ""), ("Polka", "Polka")])
-def test_its_plan_is_applied_and_only_a_typed_label_is_learnt_from(shelf, genre, learnt):
+@pytest.mark.parametrize("genre", ["today's guess", "Reggae", "Polka"])
+def test_its_plan_is_applied_and_only_a_label_that_no_model_has_is_a_correction(shelf, genre):
     unpack(shelf)
-    song = settled(write_wav(shelf.music / "song.wav", tune("dance", 0)))
-    shelf("scan", song)
+    song = settled(write_wav(shelf.music / "song.wav", tune("piano", 0)))
+    scores = json.loads(shelf("scan", song, "--format", "jsonl").stdout)["genre"]["scores"]
+    guess = max(scores, key=scores.get)
+    genre = genre.replace("today's guess", guess)
     text = shelf.plan.read_text().replace("/music", os.fspath(shelf.music))
     shelf.plan.write_text(text.replace("Electronic", genre))
     shelf.apply()
     assert (fields(song)["GENRE"], fields(song)["MOOD"]) == ([genre], ["Positive"])
-    assert (shelf.learnt(), fields(song)["EARMARK_MOOD"]) == ({"song.wav": learnt}, ["Positive"])
+    assert shelf.learnt() == {"song.wav": "" if genre == guess else genre}
+    assert ('"said"' in shelf("scan", song, "--format", "jsonl").stdout) == (genre == "Polka")
