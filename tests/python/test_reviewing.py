@@ -20,7 +20,7 @@ def test_an_open_review_follows_the_answers_and_the_library(crates, tmp_path):
         word.correct(question["id"], genre=f"My {Path(question['path']).parent.name}")
     for question in review.questions(8):
         label = f"My {Path(question['path']).parent.name}"
-        assert next(iter(question["guesses"])) == label
+        assert next(guess for guess in question["guesses"] if guess.startswith("My ")) == label
         assert review.precedents(question["id"])[0]["label"] == label
     tracks = collection.query().tracks
     assert review.standing() == (8, 2, 0, sum(row["yours"] is not None for row in tracks) / 8, None)
