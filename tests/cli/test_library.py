@@ -97,6 +97,7 @@ def test_a_second_scan_analyses_only_what_changed(earmark, music, crates):
     assert earmark.analysed("music") == earmark.analysed("music", "--whole") == 0
 
 
+@pytest.mark.slow
 def test_a_rescan_of_many_files_gives_the_same_at_any_jobs(earmark, crates):
     short = (crates / "dance/0.wav").read_bytes()[: 44 + 2 * 3 * 22050]
     for i in range(450):
@@ -153,6 +154,7 @@ def test_tracks_stay_listed_while_their_device_is_away(earmark, music):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_stopped_scan_keeps_its_finished_work(earmark, stop):
     write_songs(earmark.folder, 100)
     with earmark.start("scan", ".", "--format", "jsonl", "--jobs", 1) as scan:
@@ -205,6 +207,7 @@ def test_a_read_that_stalls_is_tried_again(earmark, music):
     assert earmark.analysed("music", "--whole") == 1
 
 
+@pytest.mark.slow
 def test_a_folder_that_vanishes_during_a_scan_costs_only_its_files(earmark):
     write_songs(earmark.folder, 60)
     with earmark.start("scan", "0", "1", "--format", "jsonl", "--jobs", 1) as scan:

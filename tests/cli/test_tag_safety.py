@@ -108,6 +108,7 @@ def test_a_write_that_is_cut_short_leaves_the_file_as_it_was(shelf):
     assert shelf.contents() == before
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(tmp_path):
     if subprocess.run(
         ["mount", "-t", "tmpfs", "-o", "size=8m", "none", tmp_path], capture_output=True
