@@ -60,6 +60,12 @@ def descend(parameters: list[Array], gradients: Callable[[], list[Array]], steps
             parameter -= size * mean / (1 - first_decay**step) / spread
 
 
+def print_by_kind(table: pd.DataFrame) -> None:
+    """The table has a row for each clip in each draw."""
+    clips = table.kind.value_counts() // len(DRAWS)
+    print(table.groupby("kind").mean().assign(clips=clips).round(3).to_string())
+
+
 def print_calibration(confidence: Array, right: Array) -> None:
     table = pd.DataFrame({"confidence": confidence, "right": right})
     bins = table.groupby(pd.cut(confidence, [0, 0.4, 0.6, 0.8, 0.9, 1]), observed=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from band import NONE
 from common import SURE, WORK, Array, Scaling, Stage, linear, write_model
-from descent import DRAWS, Context, descend, folds, for_each_draw, pick, print_calibration
+from descent import DRAWS, Context, descend, folds, for_each_draw, pick, print_by_kind, print_calibration
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from sklearn.neural_network import MLPClassifier
@@ -120,13 +120,7 @@ def print_figures(clips: pd.DataFrame, chances: Array, passed: Array) -> None:
     table = table.assign(none=~passed, sure=passed & (chances.max(axis=1) >= SURE))
     table["sure_right"] = table.exact.where(table.sure)
     print("key, in folds by artist or work:")
-    print(
-        table.groupby("kind")
-        .mean()
-        .assign(clips=table.kind.value_counts() // len(DRAWS))
-        .round(3)
-        .to_string()
-    )
+    print_by_kind(table)
     judged = ((table.kind == "GTZAN") & table.exact.notna() & passed).to_numpy()
     print_calibration(chances.max(axis=1)[judged], table.exact[judged].to_numpy())
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from band import NONE
 from common import SURE, WORK, Array, Scaling, Stage, linear, write_model
-from descent import DRAWS, Context, descend, folds, for_each_draw, pick, print_calibration
+from descent import DRAWS, Context, descend, folds, for_each_draw, pick, print_by_kind, print_calibration
 from scipy.optimize import minimize
 from scipy.special import softmax
 
@@ -140,13 +140,7 @@ def print_figures(clips: pd.DataFrame) -> None:
     )
     table["sure_right"] = table.within_4.where(table.sure).astype(float)
     print("tempo, in folds by artist:")
-    print(
-        table.groupby("kind")
-        .mean()
-        .assign(clips=table.kind.value_counts() // len(DRAWS))
-        .round(3)
-        .to_string()
-    )
+    print_by_kind(table)
     is_real = table.kind.isin(WEIGHTS) & ~table.none
     print_calibration(clips.confidence[is_real].to_numpy(), table.within_4[is_real].to_numpy())
 
