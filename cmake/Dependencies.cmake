@@ -8,12 +8,14 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Spectra REQUIRED)
 find_package(TBB REQUIRED)
+find_path(toml_INCLUDE_DIR toml++/toml.h REQUIRED)  # only its headers are used, so nothing more is loaded
 
 # What the project's own sources compile and link with. Users of the public headers need none of it.
 add_library(internals INTERFACE)
 target_include_directories(internals INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(internals INTERFACE PkgConfig::libraries Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json
                       Spectra::Spectra TBB::tbb ${CMAKE_DL_LIBS})
+target_include_directories(internals SYSTEM INTERFACE ${toml_INCLUDE_DIR})
 
 find_library(uchardet_LIBRARY uchardet REQUIRED)
 target_link_libraries(internals INTERFACE ${uchardet_LIBRARY})
