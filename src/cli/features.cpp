@@ -6,7 +6,7 @@
 
 #include <set>
 
-#include "cli/verbs.hpp"
+#include "cli/recipe.hpp"
 #include "earmark/text.hpp"
 
 namespace earmark::cli {

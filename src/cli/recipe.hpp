@@ -3,8 +3,12 @@
 #include "cli/verbs.hpp"
 #include "earmark/learn.hpp"
 
-/// What train and evaluate share.
+/// What train, evaluate and features share.
 namespace earmark::cli {
+
+inline constexpr const char* feature_help =
+    "For audio: musicnn (default), groove, surface, surface13, mfcc, mfcc-flat. For MIDI: score (default), "
+    "composition, melody. A plus joins sets, as in mfcc+groove";
 
 struct RecipeOptions {
   std::filesystem::path source;

@@ -28,9 +28,6 @@ struct Context {
                                const std::string& example);
 };
 
-inline constexpr const char* feature_help =
-    "For audio: musicnn (default), surface, surface13, mfcc, mfcc-flat. For MIDI: score (default), melody";
-
 /// An option that may be repeated, with one value each time, so that it swallows no path that follows.
 template <class Values>
 CLI::Option* add_repeatable(CLI::App& verb, const std::string& name, Values& values,

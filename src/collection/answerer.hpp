@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "library/analysed.hpp"
@@ -40,10 +41,13 @@ class Answerer {
   void answer(std::span<Analysed> tracks) const;
 
  private:
-  void answer_by(std::size_t set, std::span<Analysed> tracks) const;
+  void answer_by(std::string_view inputs, std::span<const std::size_t> places,
+                 std::span<Analysed> tracks) const;
 
   std::shared_ptr<const std::vector<Model>> models_;
   std::vector<const features::FeatureSet*> sets_;
+  std::map<std::string, std::vector<std::size_t>>
+      readers_;  ///< the models' places, by the features they read
   std::shared_ptr<word::Overlay> overlay_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "earmark/error.hpp"
 #include "earmark/scan.hpp"
+#include "features/joined.hpp"
 
 namespace earmark {
 namespace {
@@ -65,7 +66,7 @@ std::size_t collection::place_of_model(std::span<const Model> models, std::strin
 
 std::vector<Model> audio_models(const std::vector<Model>& own_models) {
   for (const auto& model : own_models) {
-    if (features::feature_set(model.features()).medium() != Medium::audio) {
+    if (features::Joined(model.features()).medium() != Medium::audio) {
       throw Error(fmt::format("the model \"{}\" is for MIDI, not audio", model.name()));
     }
   }

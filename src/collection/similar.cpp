@@ -7,6 +7,7 @@
 #include "collection/models.hpp"
 #include "collection/paths.hpp"
 #include "earmark/scan.hpp"
+#include "features/joined.hpp"
 #include "features/midi_sets.hpp"
 #include "features/signature.hpp"
 #include "library/analyse.hpp"
@@ -97,7 +98,7 @@ Similar nearest_audio(const std::vector<std::string>& names, std::size_t count, 
 Similar nearest_midi(const std::vector<std::string>& names, std::size_t count, library::Library& library,
                      std::vector<Model> own_models, const Settings& settings) {
   std::erase_if(own_models, [](const Model& model) {
-    return features::feature_set(model.features()).medium() != Medium::midi;
+    return features::Joined(model.features()).medium() != Medium::midi;
   });
   constexpr Medium media[] = {Medium::midi};
   const Answerer answerer(models_for(media, own_models));

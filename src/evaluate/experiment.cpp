@@ -57,7 +57,7 @@ Outcome decide_in_folds(const model::Definition& outline, const learn::Table& ta
   return outcome;
 }
 
-void explore(Evaluation& evaluation, const features::FeatureSet& set, const learn::Table& table,
+void explore(Evaluation& evaluation, const features::Joined& set, const learn::Table& table,
              const learn::Truth& truth, const Indices& tested) {
   const learn::Space space(table, {0, table.columns()}, 0);
   const Indices rows = table.rows_of(tested);

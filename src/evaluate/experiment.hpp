@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "earmark/learn.hpp"
-#include "features/feature_set.hpp"
+#include "features/joined.hpp"
 #include "learn/trainer.hpp"
 #include "model/definition.hpp"
 
@@ -32,7 +32,7 @@ Outcome decide_in_folds(const model::Definition& outline, const learn::Table& ta
                         const FoldScores& scores);
 
 /// Fills in the parts for reports.
-void explore(Evaluation& evaluation, const features::FeatureSet& set, const learn::Table& table,
+void explore(Evaluation& evaluation, const features::Joined& set, const learn::Table& table,
              const learn::Truth& truth, const Indices& tested);
 
 }  // namespace earmark::evaluation

@@ -5,8 +5,10 @@
 #include "model/familiarity.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/random.hpp"
+#include "features/joined.hpp"
 #include "learn/space.hpp"
 
 namespace earmark::model {
@@ -129,8 +131,15 @@ void add_regions(const Matrix& profiles, std::vector<Region>& regions) {
       {.centre = centre, .least = std::clamp(quantile(to_others, share_unlike), loosest, close)});
 }
 
-Scorer genre_gate(const Definition& genres, const Table& table, const Truth& truth, const Indices& examples) {
+/// `heard` are the table's columns that the genre model reads.
+Scorer genre_gate(const Definition& genres, ColumnRange heard, const Table& table, const Truth& truth,
+                  const Indices& examples) {
   Scorer gate = genres.scorer;
+  if (heard.end - heard.first < table.columns()) {
+    Pick pick{.columns = Indices(heard.end - heard.first)};
+    std::iota(pick.columns.begin(), pick.columns.end(), heard.first);
+    gate.stages.insert(gate.stages.begin(), std::move(pick));
+  }
   const Index count = std::ssize(genres.labels);
   gate.stages.emplace_back(Scale{.scale = Vector::Constant(count, sharpness), .shift = Vector::Zero(count)});
   gate.stages.emplace_back(Softmax{});
@@ -160,12 +169,15 @@ Scorer genre_gate(const Definition& genres, const Table& table, const Truth& tru
 
 void add_gates(Definition& model, const Table& table, const Truth& truth, const Indices& examples) {
   const Model genres = Model::built_in("genre");
-  if (model.features != genres.features()) {
+  const auto& heard = features::feature_set(genres.features());
+  const auto first = features::Joined(model.features).first_column_of(heard);
+  if (!first) {
     model.gate = nearness_gate(table, truth, examples, table.is_wide() ? wide_rule : usual_rule);
     return;
   }
   model.gate = nearness_gate(table, truth, examples, rule_beside_genres);
-  model.genre_gate = genre_gate(genres.definition(), table, truth, examples);
+  model.genre_gate =
+      genre_gate(genres.definition(), {*first, *first + heard.columns}, table, truth, examples);
 }
 
 }  // namespace earmark::model

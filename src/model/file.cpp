@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 
 #include "earmark/error.hpp"
-#include "features/feature_set.hpp"
 #include "features/groove.hpp"
+#include "features/joined.hpp"
 #include "model/candidates.hpp"
 
 namespace earmark::model {
@@ -142,21 +142,21 @@ bool limits_fit(const Definition& model) {
          std::ranges::all_of(model.limits, has_ranges);
 }
 
-void check_version(const features::FeatureSet& set, Index version) {
-  if (version == set.version) return;
+void check_version(const features::Joined& set, Index version) {
+  if (version == set.version()) return;
   throw Error(fmt::format("it needs version {} of the {} features, and this Earmark has version {}", version,
-                          set.name, set.version));
+                          set.name(), set.version()));
 }
 
 /// Of the rows that the model takes.
 Index checked_columns(const Definition& model) {
-  const auto& set = features::feature_set(model.features);
+  const features::Joined set(model.features);
   check_version(set, model.features_version);
-  if (model.context_version == 0) return set.columns;
-  if (&set != &features::groove) throw Error("damaged: only groove features have a context");
-  const auto& context = features::usual_set(features::Medium::audio);
+  if (model.context_version == 0) return set.columns();
+  if (!set.is(features::groove)) throw Error("damaged: only groove features have a context");
+  const features::Joined context(features::usual_set(features::Medium::audio).name);
   check_version(context, model.context_version);
-  return set.columns + context.columns;
+  return set.columns() + context.columns();
 }
 
 void check(const Definition& model) {

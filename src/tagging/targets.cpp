@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "features/feature_set.hpp"
+#include "features/joined.hpp"
 #include "model/definition.hpp"
 #include "os/files.hpp"
 #include "tagfile/tempo_key.hpp"
@@ -14,7 +14,7 @@ namespace earmark::tagging {
 namespace {
 
 bool hears_audio(const Model& model) {
-  return features::feature_set(model.features()).medium() == features::Medium::audio;
+  return features::Joined(model.features()).medium() == features::Medium::audio;
 }
 
 /// Of the built-in models, genre and mood are written unasked.

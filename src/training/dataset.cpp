@@ -17,7 +17,7 @@
 namespace earmark::training {
 namespace {
 
-using features::FeatureSet;
+using features::Joined;
 
 constexpr std::size_t most_labels = 1000;
 
@@ -76,30 +76,31 @@ void add_clues(Clues& clues, const Track& track, const features::Analysis& usual
 
 }  // namespace
 
-const FeatureSet& set_for(const Examples& examples, const std::string& name) {
-  return features::feature_set(name.empty() ? default_features(paths_of(examples.items)) : name);
+Joined set_for(const Examples& examples, const std::string& name) {
+  return Joined(name.empty() ? default_features(paths_of(examples.items)) : name);
 }
 
-Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> sets,
-                     const Settings& settings) {
+Dataset load_dataset(const Examples& examples, const std::vector<Joined>& sets, const Settings& settings) {
   Dataset data{.notes = examples.notes};
   auto labelled = labelled_among(examples.items, data.notes);
   const auto given_labels = labels_of(labelled);
 
-  Clues clues{.medium = sets[0]->medium()};
-  for (const auto* set : sets) {
-    if (set->medium() != clues.medium) throw Error("features for audio and for MIDI cannot be compared");
-    check_settings(set->name, settings);
-    data.tables.try_emplace(set, set->columns).first->second.reserve(std::ssize(labelled));
-  }
+  Clues clues{.medium = sets[0].medium()};
   const bool grouped = examples.grouped_by != "none";
-  const auto* usual = &usual_set(clues.medium);
-  if (grouped) sets.push_back(usual);
-  std::ranges::sort(sets);
-  sets.erase(std::unique(sets.begin(), sets.end()), sets.end());
+  Joined::Sets parts;
+  if (grouped) parts.push_back(&usual_set(clues.medium));
+  std::vector<std::pair<const Joined*, learn::Table*>> tables;
+  for (const auto& set : sets) {
+    if (set.medium() != clues.medium) throw Error("features for audio and for MIDI cannot be compared");
+    check_settings(set.name(), settings);
+    set.add_parts_to(parts);
+    const auto [entry, is_new] = data.tables.try_emplace(set.name(), set.columns());
+    entry->second.reserve(std::ssize(labelled));
+    if (is_new) tables.emplace_back(&set, &entry->second);
+  }
 
   std::vector<std::string> unusable;
-  library::analyse_paths(paths_of(labelled), sets, settings, [&](library::Analysed& analysed) {
+  library::analyse_paths(paths_of(labelled), parts, settings, [&](library::Analysed& analysed) {
     const auto& track = analysed.track;
     auto example = labelled[analysed.file];
     if (track.number != 0) {
@@ -108,11 +109,10 @@ Dataset load_dataset(const Examples& examples, std::vector<const FeatureSet*> se
     }
     if (track.status == Status::error) return data.failures.push_back(example.path + ": " + track.message);
     if (track.status != Status::ok) return unusable.push_back(example.path);
-    for (std::size_t i = 0; i < sets.size(); ++i) {
-      auto& analysis = analysed.analyses[i].value();
-      if (grouped && sets[i] == usual) add_clues(clues, track, analysis);
-      if (data.tables.contains(sets[i]))
-        data.tables.at(sets[i]).add(analysis.dense, std::move(analysis.sparse));
+    if (grouped) add_clues(clues, track, analysed.analyses[0].value());
+    for (const auto& [set, table] : tables) {
+      auto values = set->values(parts, analysed.analyses).value();
+      table->add(values.dense, std::move(values.sparse));
     }
     if (example.group.empty() && examples.grouped_by == "artist") example.group = track.artist;
     data.examples.push_back(std::move(example));

@@ -4,7 +4,7 @@
 
 #include "earmark/examples.hpp"
 #include "earmark/track.hpp"
-#include "features/feature_set.hpp"
+#include "features/joined.hpp"
 #include "learn/table.hpp"
 #include "learn/truth.hpp"
 
@@ -15,17 +15,17 @@ struct Dataset {
   std::vector<Example> examples;
   std::vector<std::string> labels;  ///< sorted
   learn::Truth truth;
-  Indices known_groups;  ///< the truth's groups, without what only sounds alike
-  std::map<const features::FeatureSet*, learn::Table> tables;
-  std::map<std::string, Track> cue_entries;  ///< the examples that are such, by their paths
-  std::string grouping;                      ///< what was grouped, in words
+  Indices known_groups;                        ///< the truth's groups, without what only sounds alike
+  std::map<std::string, learn::Table> tables;  ///< by the names of their features
+  std::map<std::string, Track> cue_entries;    ///< the examples that are such, by their paths
+  std::string grouping;                        ///< what was grouped, in words
   std::vector<std::string> notes, failures;
 };
 
 /// The named set or, for no name, the usual one for these examples.
-const features::FeatureSet& set_for(const Examples& examples, const std::string& name);
+features::Joined set_for(const Examples& examples, const std::string& name);
 
-Dataset load_dataset(const Examples& examples, std::vector<const features::FeatureSet*> sets,
+Dataset load_dataset(const Examples& examples, const std::vector<features::Joined>& sets,
                      const Settings& settings);
 
 }  // namespace earmark::training

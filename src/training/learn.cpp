@@ -11,16 +11,17 @@
 #include "evaluate/metrics.hpp"
 #include "evaluate/protocol.hpp"
 #include "model/familiarity.hpp"
-#include "model/recipe.hpp"
+#include "model/inputs.hpp"
 #include "training/dataset.hpp"
 #include "training/notes.hpp"
+#include "training/recipe.hpp"
 
 namespace earmark {
 namespace {
 
 using evaluation::Division;
 using evaluation::Outcome;
-using features::FeatureSet;
+using features::Joined;
 using training::Dataset;
 
 constexpr int training_folds = 5;
@@ -67,24 +68,24 @@ Division divided(const Dataset& data, const Protocol& protocol) {
 }
 
 /// All of a model of these examples but its scorer and its gates.
-model::Definition outline_of(const Dataset& data, const FeatureSet& set) {
+model::Definition outline_of(const Dataset& data, const Joined& set) {
   const bool exclusive = data.truth.exclusive();
-  return {.features = std::string(set.name),
-          .features_version = set.version,
+  return {.features = set.name(),
+          .features_version = set.version(),
           .labels = data.labels,
           .exclusive = exclusive,
-          .threshold = model::usual_threshold(exclusive)};
+          .threshold = training::usual_threshold(exclusive)};
 }
 
-Evaluation begun(const Dataset& data, const FeatureSet& set, const Division& division) {
-  Evaluation result{.features = std::string(set.name),
+Evaluation begun(const Dataset& data, const Joined& set, const Division& division) {
+  Evaluation result{.features = set.name(),
                     .protocol = division.words + "; " + data.grouping,
                     .notes = data.notes,
                     .failures = data.failures,
                     .labels = data.labels,
                     .exclusive = data.truth.exclusive()};
   std::ranges::copy(division.notes, std::back_inserter(result.notes));
-  if (data.tables.at(&set).rows() > std::ssize(data.examples))
+  if (data.tables.at(set.name()).rows() > std::ssize(data.examples))
     result.protocol += "; a track's windows stay together";
   return result;
 }
@@ -104,18 +105,18 @@ void finish(Evaluation& result, const Dataset& data, const model::Definition& mo
     groups.push_back(data.truth.groups[example]);
   }
   evaluation::add_figures(result, groups);
-  const auto& set = features::feature_set(model.features);
+  const auto set = model::inputs_of(model);
   result.cue_entries = data.cue_entries;
-  if (explore) evaluation::explore(result, set, data.tables.at(&set), data.truth, outcome.tested);
+  if (explore) evaluation::explore(result, set, data.tables.at(set.name()), data.truth, outcome.tested);
 }
 
 /// The figures of a recipe, from what each fold's model would say in a scan.
-Evaluation judged(const Dataset& data, const FeatureSet& set, const learn::Method& method,
+Evaluation judged(const Dataset& data, const Joined& set, const learn::Method& method,
                   const Division& division, const evaluation::FoldScores& scores, bool explore) {
-  const auto& table = data.tables.at(&set);
+  const auto& table = data.tables.at(set.name());
   Evaluation result = begun(data, set, division);
   result.learner = method.learner->name;
-  result.recipe = model::describe(set, method, scores.fits);
+  result.recipe = training::describe(set, method, scores.fits);
   if (table.rows() > method.learner->most_rows) {
     result.notes.push_back(fmt::format("{} learns from a sample of at most {} rows.", result.learner,
                                        method.learner->most_rows));
@@ -131,10 +132,10 @@ Evaluation judged(const Dataset& data, const FeatureSet& set, const learn::Metho
   return result;
 }
 
-Training learn_from(const Dataset& data, const FeatureSet& set, const Recipe& recipe, std::uint64_t seed,
+Training learn_from(const Dataset& data, const Joined& set, const Recipe& recipe, std::uint64_t seed,
                     std::atomic<std::size_t>& done) {
-  const auto& table = data.tables.at(&set);
-  const auto method = model::method_of(recipe, set, table.rows(), seed);
+  const auto& table = data.tables.at(set.name());
+  const auto method = training::method_of(recipe, set, table.rows(), seed);
   const Indices all = first_indices(table.examples());
   const learn::Trainer trainer(table, data.truth, method);
   const auto fit = trainer.fit(all);
@@ -146,7 +147,7 @@ Training learn_from(const Dataset& data, const FeatureSet& set, const Recipe& re
   const auto scores = tested ? evaluation::FoldScores{.tested = all, .probabilities = fit.held_out}
                              : evaluation::run_folds(trainer, division.folds, done);
   Evaluation result = judged(data, set, method, division, scores, false);
-  result.recipe = model::describe(set, method, {&fit, 1});
+  result.recipe = training::describe(set, method, {&fit, 1});
 
   auto definition = std::make_shared<model::Definition>(outline_of(data, set));
   definition->about = fmt::format("Trained on {} examples: {}.", all.size(), result.recipe);
@@ -177,9 +178,9 @@ void note_unknown_labels(Evaluation& result, const Dataset& data, const Model& m
 }  // namespace
 
 Training train(const Examples& examples, const Recipe& recipe, std::uint64_t seed, const Settings& settings) {
-  const auto& set = training::set_for(examples, recipe.features);
-  model::check(recipe, set);
-  const Dataset data = training::load_dataset(gathered(examples, {}), {&set}, settings);
+  const auto set = training::set_for(examples, recipe.features);
+  training::check(recipe, set);
+  const Dataset data = training::load_dataset(gathered(examples, {}), {set}, settings);
   need_enough(data);
 
   std::optional<Training> result;
@@ -195,10 +196,10 @@ std::vector<Evaluation> evaluate(const Examples& examples, const std::vector<Rec
                                  const Protocol& protocol, const Settings& settings) {
   if (recipes.empty()) return {};
   check(protocol);
-  std::vector<const FeatureSet*> sets;
+  std::vector<Joined> sets;
   for (const auto& recipe : recipes) {
-    sets.push_back(&training::set_for(examples, recipe.features));
-    model::check(recipe, *sets.back());
+    sets.push_back(training::set_for(examples, recipe.features));
+    training::check(recipe, sets.back());
   }
   const Dataset data = training::load_dataset(gathered(examples, protocol), sets, settings);
   need_enough(data);
@@ -215,11 +216,11 @@ std::vector<Evaluation> evaluate(const Examples& examples, const std::vector<Rec
   };
   run_in_parallel(settings, progress, [&] {
     for (std::size_t i = 0; i < recipes.size(); ++i) {
-      const auto& table = data.tables.at(sets[i]);
+      const auto& table = data.tables.at(sets[i].name());
       const Index rows = rows_for_training(table, protocol, division);
-      const auto method = model::method_of(recipes[i], *sets[i], rows, protocol.seed);
+      const auto method = training::method_of(recipes[i], sets[i], rows, protocol.seed);
       const auto scores = evaluation::run_folds({table, data.truth, method}, division.folds, done);
-      results.push_back(judged(data, *sets[i], method, division, scores, protocol.explore));
+      results.push_back(judged(data, sets[i], method, division, scores, protocol.explore));
     }
   });
   return results;
@@ -234,8 +235,8 @@ Evaluation evaluate(const Examples& examples, const Model& model, const Protocol
   auto tested = gathered(examples, protocol);
   if (protocol.split)
     std::erase_if(tested.items, [](const Example& example) { return example.split != "test"; });
-  const auto& set = features::feature_set(model.features());
-  const Dataset data = training::load_dataset(tested, {&set}, settings);
+  const auto set = model::inputs_of(model.definition());
+  const Dataset data = training::load_dataset(tested, {set}, settings);
 
   Evaluation result =
       begun(data, set, {.words = "a finished model, which may have learnt from some of these examples"});
@@ -245,7 +246,7 @@ Evaluation evaluate(const Examples& examples, const Model& model, const Protocol
   note_unknown_labels(result, data, model, places);
 
   const Outcome outcome{.tested = first_indices(std::ssize(data.examples)),
-                        .predictions = predict(model.definition(), data.tables.at(&set))};
+                        .predictions = predict(model.definition(), data.tables.at(set.name()))};
   finish(result, data, model.definition(), places, outcome, protocol.explore);
   return result;
 }
