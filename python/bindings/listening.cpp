@@ -1,3 +1,4 @@
+#include <climits>
 #include <cmath>
 
 #include "earmark/features.hpp"
@@ -7,9 +8,23 @@
 namespace earmark::python {
 namespace {
 
+constexpr std::size_t tracks_at_once = 2000;  // for each wait for the GIL
+
 nb::list scan(const Paths& paths, const std::vector<Model>& models, const Settings& settings) {
   const Scan job = without_gil([&] { return Scan(paths, models, settings); });
-  return rows_from([&](const auto& take) { job.run(take); }, Rows(job.models()));
+  const Rows row_of(job.models());
+  nb::list rows;
+  std::vector<Track> waiting;
+  const auto take = [&](const Track& track) {
+    waiting.push_back(track);
+    if (waiting.size() < tracks_at_once) return;
+    const nb::gil_scoped_acquire held;
+    row_of.append(waiting, rows);
+    waiting.clear();
+  };
+  without_gil([&] { job.run(take); });
+  row_of.append(waiting, rows);
+  return rows;
 }
 
 nb::dict predict(const nb::ndarray<const float, nb::c_contig, nb::device::cpu>& samples, int rate,
@@ -17,8 +32,8 @@ nb::dict predict(const nb::ndarray<const float, nb::c_contig, nb::device::cpu>& 
   const auto models = audio_models(own_models);
   if (samples.ndim() < 1 || samples.ndim() > 2)
     throw nb::value_error("samples must be frames, or frames by channels");
-  const auto channels =
-      samples.ndim() == 2 ? static_cast<int>(std::min<std::size_t>(samples.shape(1), 1000)) : 1;
+  const auto columns = samples.ndim() == 2 ? samples.shape(1) : 1;
+  const auto channels = static_cast<int>(std::min<std::size_t>(columns, INT_MAX));
   return Rows(models)(without_gil([&] {
     return label_samples({samples.data(), samples.size()}, channels, rate, models, whole);
   }));
@@ -50,14 +65,15 @@ nb::tuple features(const Paths& paths, std::string set, const Settings& settings
                          (file.message.empty() ? std::string(name_of(file.status)) : file.message));
     });
   });
-  nb::list row_paths, failures;
+  nb::list row_paths;
   for (const auto& name : row_names) row_paths.append(path_of(name));
-  for (const auto& problem : problems) failures.append(text(problem));
-  return nb::make_tuple(to_numpy(std::move(values), columns.size()), columns, row_paths, failures);
+  return nb::make_tuple(to_numpy(std::move(values), columns.size()), columns, row_paths, texts(problems));
 }
 
-nb::list neighbours(const Paths& paths, std::size_t count, const Settings& settings) {
-  return rows_of(without_gil([&] { return similar({paths.begin(), paths.end()}, count, settings); }));
+nb::list neighbours(const Paths& paths, std::size_t count, const std::vector<Model>& models,
+                    const Settings& settings) {
+  const std::vector<std::string> names(paths.begin(), paths.end());
+  return rows_of(without_gil([&] { return similar(names, count, settings, models); }));
 }
 
 /// For a table's schema: each column's name and kind, and its model's labels.

@@ -1,3 +1,5 @@
+#include <nanobind/stl/variant.h>
+
 #include <chrono>
 
 #include "bridge.hpp"
@@ -6,14 +8,16 @@
 namespace earmark::python {
 namespace {
 
-/// Lets Python's signal handlers run, and so raises KeyboardInterrupt. Seldom, as it must wait for the GIL.
+/// Lets Python's signal handlers run, which raises KeyboardInterrupt. It does so only now and then, since it
+/// must wait for the GIL.
 void check_signals(const Progress&) {
   using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds interval(80);
   thread_local Clock::time_point next;
   if (Clock::now() < next) return;
   const nb::gil_scoped_acquire held;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  next = Clock::now() + std::chrono::milliseconds(80);
+  next = Clock::now() + interval;
 }
 
 void warn(const std::string& notice) {
@@ -29,6 +33,13 @@ void raise_error(const std::exception_ptr& thrown, void* type) {
   }
 }
 
+using Patterns = std::variant<std::string, std::vector<std::string>>;
+
+std::vector<std::string> list_of(const Patterns& patterns) {
+  if (const auto* one = std::get_if<std::string>(&patterns)) return {*one};
+  return std::get<std::vector<std::string>>(patterns);
+}
+
 void bind_basics(nb::module_& module) {
   PyObject* error = PyErr_NewExceptionWithDoc(
       "earmark.Error", "A failure whose message names the file and the cause.", PyExc_RuntimeError, nullptr);
@@ -39,12 +50,12 @@ void bind_basics(nb::module_& module) {
       .def(
           "__init__",
           [](Settings* self, const std::optional<std::filesystem::path>& library, int jobs, bool whole,
-             bool rescan, std::vector<std::string> exclude) {
+             bool rescan, const Patterns& exclude) {
             new (self) Settings{.library = library.value_or(""),
                                 .jobs = jobs,
                                 .whole = whole,
                                 .rescan = rescan,
-                                .excludes = std::move(exclude),
+                                .excludes = list_of(exclude),
                                 .progress = check_signals,
                                 .notice = warn};
           },
@@ -77,6 +88,7 @@ NB_MODULE(_core, module) {
   bind_collection(module);
   bind_learning(module);
   bind_catalogue(module);
+  bind_playlists(module);
   bind_review(module);
   bind_tagging(module);
   bind_word(module);

@@ -6,8 +6,6 @@
 namespace earmark::python {
 namespace {
 
-constexpr std::size_t tracks_at_once = 2000;  // for each wait for the GIL
-
 /// Rows hold no cycles, and collecting while they pile up takes longer than making them.
 struct CollectorPause {
   const bool was_on = PyGC_Disable() != 0;
@@ -21,7 +19,7 @@ nb::dict copy_of(const nb::dict& blank) { return nb::steal<nb::dict>(PyDict_Copy
 
 }  // namespace
 
-Rows::Rows(const std::vector<Model>& models, bool named) : named_(named) {
+Rows::Rows(const std::vector<Model>& models, Names names) : named_(names == Names::with) {
   for (const auto& key : {path_, status_, seconds_, message_, music_}) blank_[key] = nb::none();
   for (const auto& model : models) {
     auto& added = models_.emplace_back();
@@ -86,29 +84,14 @@ nb::dict Rows::operator()(const Track& track) const {
   return row;
 }
 
-nb::list rows_from(const std::function<void(const std::function<void(const Track&)>&)>& job,
-                   const Rows& row_of) {
-  nb::list rows;
-  std::vector<Track> waiting;
-  const auto convert = [&] {
-    const nb::gil_scoped_acquire held;
-    const CollectorPause pause;
-    for (const auto& track : waiting) rows.append(row_of(track));
-    waiting.clear();
-  };
-  without_gil([&] {
-    job([&](const Track& track) {
-      waiting.push_back(track);
-      if (waiting.size() == tracks_at_once) convert();
-    });
-  });
-  convert();
-  return rows;
+void Rows::append(std::span<const Track> tracks, nb::list& rows) const {
+  const CollectorPause pause;
+  for (const auto& track : tracks) rows.append((*this)(track));
 }
 
 nb::list rows_of(const Similar& similar) {
   if (!similar.failures.empty()) throw Error(similar.failures[0]);
-  const Rows row_of(similar.models, true);
+  const Rows row_of(similar.models, Rows::Names::with);
   nb::list rows;
   for (const auto& neighbour : similar.neighbours) {
     auto row = row_of(neighbour.song);

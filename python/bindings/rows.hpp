@@ -9,10 +9,14 @@ namespace earmark::python {
 /// Turns tracks into dicts. Its keys are made once and shared by every row.
 class Rows {
  public:
-  /// With `named`, each row also has the track's id and tags.
-  explicit Rows(const std::vector<Model>& models, bool named = false);
+  /// Whether each row also has the track's id and tags.
+  enum class Names : std::uint8_t { with, without };
+
+  explicit Rows(const std::vector<Model>& models, Names names = Names::without);
 
   nb::dict operator()(const Track& track) const;
+
+  void append(std::span<const Track> tracks, nb::list& rows) const;
 
  private:
   struct ModelColumns {
@@ -28,10 +32,6 @@ class Rows {
   nb::dict blank_;
   nb::str path_{"path"}, status_{"status"}, seconds_{"seconds"}, message_{"message"}, music_{"music"};
 };
-
-/// A row for each track that a job gives to its callback. The job runs without the GIL.
-nb::list rows_from(const std::function<void(const std::function<void(const Track&)>&)>& job,
-                   const Rows& row_of);
 
 /// Throws if a query could not be used.
 nb::list rows_of(const Similar& similar);

@@ -1,7 +1,5 @@
 #include "earmark/word.hpp"
 
-#include <mutex>
-
 #include "bridge.hpp"
 
 namespace earmark::python {
@@ -9,17 +7,12 @@ namespace {
 
 using Names = std::vector<std::string>;
 using Renamings = std::vector<std::pair<std::string, std::string>>;
-
-nb::list texts(const Names& names) {
-  nb::list list;
-  for (const auto& name : names) list.append(text(name));
-  return list;
-}
+using SharedWord = Guarded<Word>;
 
 nb::list rows_of(const GenreList& list) {
   nb::list rows;
   for (const auto& row : list)
-    rows.append(nb::make_tuple(text(row.from), text(row.to), row.tracks, row.note));
+    rows.append(nb::make_tuple(text(row.from), text(row.to), row.tracks, text(row.note)));
   return rows;
 }
 
@@ -29,26 +22,11 @@ GenreList list_in(const Renamings& rows) {
   return list;
 }
 
-/// A Word that Python's threads take turns at.
-struct SharedWord {
-  explicit SharedWord(const Settings& settings) : word(settings) {}
-
-  template <class Method, class... Arguments>
-  auto call(Method method, const Arguments&... arguments) {
-    const nb::gil_scoped_release released;
-    const std::lock_guard lock(mutex);
-    return (word.*method)(arguments...);
-  }
-
-  template <class Method, class... Arguments>
-  nb::tuple change(Method method, const Arguments&... arguments) {
-    const Corrected result = call(method, arguments...);
-    return nb::make_tuple(result.step, result.tracks, texts(result.failures));
-  }
-
-  Word word;
-  std::mutex mutex;
-};
+/// Calls a member function that changes the word. It gives the step, the number of tracks and the failures.
+nb::tuple change(SharedWord& shared, auto function, const auto&... arguments) {
+  const Corrected result = shared.call(function, arguments...);
+  return nb::make_tuple(result.step, result.tracks, texts(result.failures));
+}
 
 }  // namespace
 
@@ -63,13 +41,13 @@ void bind_word(nb::module_& module) {
       .def("correct",
            [](SharedWord& self, const Selection& tracks, const std::string& genre, const std::string& mood,
               const std::string& bpm, const std::string& key) {
-             return self.change(&Word::correct, tracks,
-                                Correction{.genre = genre, .mood = mood, .bpm = bpm, .key = key});
+             return change(self, &Word::correct, tracks,
+                           Correction{.genre = genre, .mood = mood, .bpm = bpm, .key = key});
            })
       .def("clear", [](SharedWord& self, const Selection& tracks,
-                       const Names& parts) { return self.change(&Word::clear, tracks, parts); })
+                       const Names& parts) { return change(self, &Word::clear, tracks, parts); })
       .def("take_tags",
-           [](SharedWord& self, const Selection& tracks) { return self.change(&Word::take_tags, tracks); })
+           [](SharedWord& self, const Selection& tracks) { return change(self, &Word::take_tags, tracks); })
       .def("take_back", [](SharedWord& self, std::int64_t step) { self.call(&Word::take_back, step); })
       .def("said_of",
            [](SharedWord& self, TrackId id) {
@@ -77,16 +55,16 @@ void bind_word(nb::module_& module) {
              return nb::make_tuple(said.genre, said.mood, said.bpm, said.key);
            })
       .def("save", [](SharedWord& self, const Path& file) { return self.call(&Word::save, file); })
-      .def("load", [](SharedWord& self, const Path& file) { return self.change(&Word::load, file); })
+      .def("load", [](SharedWord& self, const Path& file) { return change(self, &Word::load, file); })
       .def("genre_tags",
            [](SharedWord& self, const Selection& tracks) {
              return rows_of(self.call(&Word::genre_tags, tracks));
            })
       .def("use_list", [](SharedWord& self,
-                          const Renamings& rows) { return self.change(&Word::use_list, list_in(rows)); })
+                          const Renamings& rows) { return change(self, &Word::use_list, list_in(rows)); })
       .def("use_list_file",
            [](SharedWord& self, const Path& file) {
-             return self.change(&Word::use_list, load_genre_list(file));
+             return change(self, &Word::use_list, load_genre_list(file));
            })
       .def("genres", [](SharedWord& self) { return self.call(&Word::genres); });
 }

@@ -8,7 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 from earmark import _core
+from earmark._arguments import Models, Names, Paths, Range, model_list, option_list, path_list, range_text
+from earmark._arguments import Path as Path
 from earmark._core import Error, Model, Recipe
+from earmark.playlists import Playlist, playlist
 from earmark.word import Word
 
 if TYPE_CHECKING:
@@ -21,6 +24,7 @@ __all__ = [
     "Features",
     "Model",
     "Page",
+    "Playlist",
     "Recipe",
     "Review",
     "Settings",
@@ -30,7 +34,9 @@ __all__ = [
     "compare",
     "evaluate",
     "features",
+    "playlist",
     "predict",
+    "report",
     "scan",
     "similar",
     "tag",
@@ -38,7 +44,6 @@ __all__ = [
     "undo",
 ]
 
-Path = str | os.PathLike[str]
 Row = dict[str, Any]
 Examples = Path | Mapping[Any, str | Sequence[str]]
 
@@ -52,13 +57,13 @@ class Settings(TypedDict, total=False):
     jobs: int
     whole: bool
     rescan: bool
-    exclude: Sequence[str]
+    exclude: str | Sequence[str]
 
 
 class Features(NamedTuple):
-    values: NDArray[
-        np.float32
-    ]  # a row for each file, or for each window of `surface`; NaN for a file that failed
+    """A row for each file, or for each window of `surface`. The row of a file that failed is NaN."""
+
+    values: NDArray[np.float32]
     names: list[str]
     paths: list[Path]  # of each row
     failures: list[str]
@@ -82,14 +87,6 @@ class Standing(NamedTuple):
     accuracy: float | None  # for artists that it was not told about; None while too few have answers
 
 
-def _paths(paths: Path | Iterable[Path]) -> list[Path]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-
-
-def _model(model: Model | Path) -> Model:
-    return model if isinstance(model, Model) else Model.load(model)
-
-
 def _examples(
     source: Examples,
     from_tags: bool,
@@ -99,7 +96,9 @@ def _examples(
     split: str,
     settings: _core.Settings,
 ) -> _core.Examples:
-    options = _core.ExampleOptions(from_tags=from_tags, label=label, only=only, group=group, split=split)
+    options = _core.ExampleOptions(
+        from_tags=from_tags, label=label, only=option_list(only), group=group, split=split
+    )
     if isinstance(source, str | os.PathLike):
         return _core.Examples.read(source, options, settings)
     items = [(path, [labels] if isinstance(labels, str) else labels) for path, labels in source.items()]
@@ -110,27 +109,24 @@ def _figures(described: tuple[str, list[str]]) -> Row:
     return {**json.loads(described[0]), "failures": described[1]}
 
 
-def scan(
-    paths: Path | Iterable[Path], *, models: Iterable[Model | Path] = (), **settings: Unpack[Settings]
-) -> list[Row]:
+def scan(paths: Paths, *, models: Models = (), **settings: Unpack[Settings]) -> list[Row]:
     """Labels files and folders with the built-in models and `models`. A bad file is a row too."""
-    return _core.scan(_paths(paths), [_model(model) for model in models], _core.Settings(**settings))
+    return _core.scan(path_list(paths), model_list(models), _core.Settings(**settings))
 
 
-def predict(
-    samples: ArrayLike, rate: int, *, models: Iterable[Model | Path] = (), whole: bool = False
-) -> Row:
+def predict(samples: ArrayLike, rate: int, *, models: Models = (), whole: bool = False) -> Row:
     """Labels sound in memory, as `scan` does a file. `samples` are frames, or frames by channels."""
     import numpy as np
 
     floats = np.ascontiguousarray(samples, np.float32)
-    return _core.predict(floats, rate, [_model(model) for model in models], whole)
+    return _core.predict(floats, rate, model_list(models), whole)
 
 
-def features(paths: Path | Iterable[Path], name: str = "", **settings: Unpack[Settings]) -> Features:
+def features(paths: Paths, name: str = "", **settings: Unpack[Settings]) -> Features:
     """The features of files, in their order, and of the music below folders."""
-    chosen, files = _core.Settings(**settings), list[Path]()
-    for path in _paths(paths):
+    chosen = _core.Settings(**settings)
+    files: list[Path] = []
+    for path in path_list(paths):
         if os.path.isdir(path):
             _core.find_music(path, chosen, files.append)
         else:
@@ -138,9 +134,14 @@ def features(paths: Path | Iterable[Path], name: str = "", **settings: Unpack[Se
     return Features(*_core.features(files, name, chosen))
 
 
-def similar(paths: Path | Iterable[Path], count: int = 10, **settings: Unpack[Settings]) -> list[Row]:
+def similar(paths: Paths, count: int = 10, *, models: Models = (), **settings: Unpack[Settings]) -> list[Row]:
     """The library's tracks that sound most like these files, nearest first."""
-    return _core.similar(_paths(paths), count, _core.Settings(**settings))
+    return _core.similar(path_list(paths), count, model_list(models), _core.Settings(**settings))
+
+
+def report(output: Path, *, models: Models = (), **settings: Unpack[Settings]) -> None:
+    """Draws the whole library on one HTML page, as `earmark report` does."""
+    _core.report(output, model_list(models), _core.Settings(**settings))
 
 
 def _changes(files: Iterable[tuple[Path, dict[str, list[str]], str]]) -> list[Row]:
@@ -148,16 +149,16 @@ def _changes(files: Iterable[tuple[Path, dict[str, list[str]], str]]) -> list[Ro
 
 
 def tag(
-    paths: Path | Iterable[Path],
+    paths: Paths,
     *,
     write: bool = False,
     replace: bool = False,
     by_album: bool = False,
-    models: Iterable[Model | Path] = (),
-    only: Sequence[str] = (),
-    also: Sequence[str] = (),
+    models: Models = (),
+    only: Names = (),
+    also: Names = (),
     key_style: str = "standard",
-    bpm_range: tuple[float, float] | None = None,
+    bpm_range: Range = None,
     clean: bool = False,
     refresh: bool = False,
     min_score: float | None = None,
@@ -167,16 +168,16 @@ def tag(
     options = _core.TagOptions(
         replace=replace,
         by_album=by_album,
-        models=[_model(model) for model in models],
-        only=only.split(",") if isinstance(only, str) else only,
-        also=also.split(",") if isinstance(also, str) else also,
+        models=model_list(models),
+        only=option_list(only),
+        also=option_list(also),
         key_style=key_style,
-        bpm_range="{}-{}".format(*bpm_range) if bpm_range else "",
+        bpm_range=range_text(bpm_range),
         clean=clean,
         refresh=refresh,
         min_score=min_score,
     )
-    return _changes(_core.tag(_paths(paths), options, write, _core.Settings(**settings)))
+    return _changes(_core.tag(path_list(paths), options, write, _core.Settings(**settings)))
 
 
 def undo(run: int | None = None, **settings: Unpack[Settings]) -> list[Row]:
@@ -187,11 +188,11 @@ def undo(run: int | None = None, **settings: Unpack[Settings]) -> list[Row]:
 class Collection:
     """A library and some models, kept open. Its rows also have `id`, `artist`, `title` and `album`."""
 
-    def __init__(self, *, models: Iterable[Model | Path] = (), **settings: Unpack[Settings]) -> None:
-        self._core = _core.Collection(_core.Settings(**settings), [_model(model) for model in models])
+    def __init__(self, *, models: Models = (), **settings: Unpack[Settings]) -> None:
+        self._core = _core.Collection(_core.Settings(**settings), model_list(models))
 
-    def scan(self, paths: Path | Iterable[Path]) -> list[Row]:
-        return self._core.scan(_paths(paths))
+    def scan(self, paths: Paths) -> list[Row]:
+        return self._core.scan(path_list(paths))
 
     def find(self, track_id: int) -> Row | None:
         return self._core.find(track_id)
@@ -209,8 +210,8 @@ class Collection:
         """The tracks that pass every part, by path. `labels` and `ranges` are keyed by model."""
         return Page(*self._core.query(folder, words, labels or {}, ranges or {}, offset, limit))
 
-    def nearest(self, paths: Path | Iterable[Path], count: int = 10) -> list[Row]:
-        return self._core.nearest(_paths(paths), count)
+    def nearest(self, paths: Paths, count: int = 10) -> list[Row]:
+        return self._core.nearest(path_list(paths), count)
 
     def forget(self, path: Path) -> int:
         """Takes the tracks at or below a path out of the library, and returns their number."""
@@ -220,8 +221,8 @@ class Collection:
 class Review:
     """Chooses the questions that teach `yours` most. Each call sees the corrections made until then."""
 
-    def __init__(self, *, models: Iterable[Model | Path] = (), **settings: Unpack[Settings]) -> None:
-        self._core = _core.Review(_core.Settings(**settings), [_model(model) for model in models])
+    def __init__(self, *, models: Models = (), **settings: Unpack[Settings]) -> None:
+        self._core = _core.Review(_core.Settings(**settings), model_list(models))
 
     def questions(self, count: int = 5, *, skipped: Iterable[int] = ()) -> list[Row]:
         """A Collection's rows, the most useful first, with `guesses` and the `album_ids` to answer for."""

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark._playlists import PlaylistRequest as PlaylistRequest
+from earmark._playlists import playlist as playlist
 from earmark._word import Selection as Selection
 from earmark._word import Word as Word
 
@@ -22,7 +24,7 @@ class Settings:
         jobs: int = 0,
         whole: bool = False,
         rescan: bool = False,
-        exclude: Sequence[str] = (),
+        exclude: str | Sequence[str] = (),
     ) -> None: ...
 
 class Model:
@@ -103,7 +105,10 @@ def features(
     paths: Sequence[_Path], name: str, settings: Settings, /
 ) -> tuple[NDArray[np.float32], list[str], list[_Path], list[str]]: ...
 def feature_names(name: str, /) -> list[str]: ...
-def similar(paths: Sequence[_Path], count: int, settings: Settings, /) -> list[_Row]: ...
+def similar(
+    paths: Sequence[_Path], count: int, models: Sequence[Model], settings: Settings, /
+) -> list[_Row]: ...
+def report(output: _Path, models: Sequence[Model], settings: Settings, /) -> None: ...
 def train(
     examples: Examples, recipe: Recipe, seed: int, settings: Settings, /
 ) -> tuple[Model, _Described]: ...

@@ -8,6 +8,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from earmark import _core
+from earmark._arguments import name_list
 
 if TYPE_CHECKING:
     from earmark import Path, Settings
@@ -37,7 +38,8 @@ class GenreRow(NamedTuple):
 
 def _selection(tracks: Tracks, albums: bool = False) -> _core.Selection:
     items = tracks if isinstance(tracks, Iterable) and not isinstance(tracks, str) else [tracks]
-    paths, ids = list["Path"](), list[int]()
+    paths: list[Path] = []
+    ids: list[int] = []
     for item in items:
         if isinstance(item, int | Integral):
             ids.append(int(item))
@@ -46,12 +48,8 @@ def _selection(tracks: Tracks, albums: bool = False) -> _core.Selection:
     return _core.Selection(paths, ids, albums)
 
 
-def _names(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
 def _text(labels: str | Iterable[str]) -> str:
-    return "; ".join(_names(labels))
+    return "; ".join(name_list(labels))
 
 
 class Word:
@@ -76,7 +74,7 @@ class Word:
 
     def clear(self, tracks: Tracks, only: str | Iterable[str] = (), *, albums: bool = False) -> Corrected:
         """Forgets what was said, or `only` some of "genre", "mood", "bpm", "key" and "tag"."""
-        return Corrected(*self._core.clear(_selection(tracks, albums), _names(only)))
+        return Corrected(*self._core.clear(_selection(tracks, albums), name_list(only)))
 
     def take_tags(self, tracks: Tracks = ()) -> Corrected:
         """Takes the genre tags of the tracks, or of the whole library, as a start."""

@@ -17,6 +17,7 @@ from distributed import Client, Future, LocalCluster, as_completed
 
 import earmark
 from earmark import _core
+from earmark._arguments import Names, Paths, name_list, path_list
 from earmark.cluster import parts, resume
 
 FIRST_BATCH = 8  # files; batches grow from this, so that a small job still reaches every core
@@ -111,10 +112,10 @@ def scan(
     output: earmark.Path,
     scheduler: str | Client | None = None,
     *,
-    models: Iterable[earmark.Path] = (),
+    models: Paths = (),
     features: bool = False,
     whole: bool = False,
-    exclude: Iterable[str] = (),
+    exclude: Names = (),
     retry_errors: bool = False,
     batch_size: int = 500,
     report: Callable[[Summary], None] = lambda summary: None,
@@ -124,13 +125,13 @@ def scan(
     The files, the models and `output` must be at the same paths on every worker. With no scheduler, it uses
     this machine's cores. A file that cannot be read is a row whose status is "error".
     """
-    patterns = list(exclude)
+    patterns = name_list(exclude)
     if isinstance(source, str | os.PathLike):
         if not os.path.exists(source):
             raise earmark.Error(f"{source}: No such file or directory")
     elif patterns:
         raise earmark.Error("only a folder's files can be excluded; leave them out of the list")
-    model_files = [os.path.abspath(model) for model in models]
+    model_files = [os.path.abspath(model) for model in path_list(models)]
     for model in model_files:
         earmark.Model.load(model)  # so that a bad one is refused before any work
     job = parts.Job(model_files, features, whole, parts.digests_of(model_files))
