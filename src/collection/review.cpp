@@ -20,7 +20,7 @@
 namespace earmark {
 namespace {
 
-using yours::Key;
+using yours::Hash;
 using yours::Roster;
 
 void sort_by_place(std::vector<Track>& tracks) {
@@ -82,16 +82,16 @@ struct Review::Parts {
     return ordered;
   }
 
-  std::vector<Question> questions_at(const Indices& rows, const yours::Survey& survey,
+  std::vector<Question> questions_at(const Indices& rows, const yours::Pool& pool,
                                      yours::Learner& learner) const {
     std::vector<Question> questions;
     std::vector<collection::Analysed> asked;
     for (const Index row : rows) {
-      auto analysed = learner.library().track(survey.tracks[row]->id, answerer.sets());
+      auto analysed = learner.library().track(pool.tracks[row]->id, answerer.sets());
       if (!analysed) continue;  // another program has just taken it out
       asked.push_back(std::move(*analysed));
       questions.push_back(
-          {.guesses = guesses_for(survey, row, learner), .album = album_of(*survey.tracks[row], learner)});
+          {.guesses = guesses_for(pool, row, learner), .album = album_of(*pool.tracks[row], learner)});
     }
     answerer.answer(asked);
     for (std::size_t i = 0; i < asked.size(); ++i) questions[i].track = std::move(asked[i].track);
@@ -120,18 +120,18 @@ std::vector<Question> Review::questions(std::size_t count, std::span<const Track
     throw Error(fmt::format("at most {} questions are chosen at once", most_questions));
   auto& learner = parts_->learner();
   const std::unordered_set<TrackId> skipped_ids(skipped.begin(), skipped.end());
-  std::unordered_set<Key> left_out;  // albums, and recordings for their copies
+  std::unordered_set<Hash> left_out;  // albums, and recordings for their copies
   for (const auto& track : learner.roster().entries()) {
     if (skipped_ids.empty() || !skipped_ids.contains(track.id)) continue;
-    left_out.insert({track.album_or_self(), static_cast<Key>(track.recording)});
+    left_out.insert({track.album_or_self(), static_cast<Hash>(track.recording)});
   }
   const auto may_ask = [&](const Roster::Entry& track) {
     if (left_out.contains(track.album_or_self()) || left_out.contains(track.recording)) return false;
     return parts_->is_wanted(learner.library().file_of(track.id).real_path);
   };
-  const auto survey = survey_of(learner, candidates(learner, count, may_ask));
+  const auto pool = pool_of(learner, candidates(learner, count, may_ask));
 
-  return parts_->questions_at(most_useful(survey, learner, count), survey, learner);
+  return parts_->questions_at(most_useful(pool, learner, count), pool, learner);
 }
 
 std::optional<Question> Review::question(TrackId track) {
@@ -139,9 +139,9 @@ std::optional<Question> Review::question(TrackId track) {
   const auto& entries = learner.roster().entries();
   const auto entry = std::ranges::find(entries, track, &Roster::Entry::id);
   if (entry == entries.end() || is_answered(*entry, learner.store())) return {};
-  const auto survey = survey_of(learner, {&*entry});
-  if (!survey.sounds.is_heard[0]) return {};
-  auto questions = parts_->questions_at({0}, survey, learner);
+  const auto pool = pool_of(learner, {&*entry});
+  if (!pool.sounds.is_heard(0)) return {};
+  auto questions = parts_->questions_at({0}, pool, learner);
   if (questions.empty()) return {};
   return std::move(questions.front());
 }

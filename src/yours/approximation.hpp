@@ -4,17 +4,17 @@
 
 namespace earmark::yours {
 
-/// A fit whose time grows in step with the rows, and whose memory does not: ridge regression on the points
-/// and on a Nyström map of them. Groups are held out in a few folds.
+/// Ridge regression on the points and on a Nyström map of them, in place of the exact Gaussian process. Its
+/// time is linear in the rows, and its memory constant. Groups are held out in a few folds.
 class Approximation {
  public:
-  /// The landmarks of the map are drawn from these, which are not added.
-  explicit Approximation(const Lessons& sample);
+  /// The map's landmarks are drawn from the sample. Its rows are learnt from only if they are added too.
+  explicit Approximation(const TrainingSet& sample);
 
-  void add(const Lessons& lessons);
+  void add(const TrainingSet& data);
 
-  /// With held-out scores for some of the lessons that were added.
-  Fit fit(const Lessons& tested) const;
+  /// The fit to all that was added, with held-out scores for `tested`, which is a part of that.
+  Fit fit(const TrainingSet& tested) const;
 
  private:
   /// The normal equations of one fold.
@@ -31,6 +31,6 @@ class Approximation {
   std::vector<Sums> folds_;
 };
 
-Fit fit_approximately(const Lessons& lessons);
+Fit fit_approximately(const TrainingSet& data);
 
 }  // namespace earmark::yours

@@ -17,8 +17,8 @@ namespace fs = std::filesystem;
 constexpr int version = 1;  // raise it when the method or a record changes
 constexpr std::size_t largest_file = 1 << 30;
 
-/// A model is known by its labels, and by what it makes of one made-up track.
-Key key_of(const Model& model) {
+/// Tells models apart by their labels and description, and by their scores for one made-up track.
+Hash key_of(const Model& model) {
   learn::Table table(features::musicnn_columns);
   table.add(std::vector<float>(features::musicnn_columns, 0.5f));
   const Matrix odds = model.definition().scorer.score(table);
@@ -47,7 +47,7 @@ void Packer::copy(void* value, std::size_t size) {
 }
 
 Cache::Cache(const Settings& settings, std::string_view name, const Model& genre, const word::List& list,
-             Key inputs)
+             Hash inputs)
     : path_(fmt::format("{}.{}-cache", library::library_path(settings).native(), name)) {
   key_ = hashed({}, key_of(genre) ^ inputs);
   for (const auto& row : list.rows()) key_ = hashed(row.to, hashed(row.from, key_));

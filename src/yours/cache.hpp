@@ -9,7 +9,7 @@
 
 namespace earmark::yours {
 
-/// Values as bytes, in this machine's form. A record lists its parts in `fields`.
+/// Serialises values, or reads them back, in this machine's byte order. A struct lists its parts in `fields`.
 class Packer {
  public:
   enum class Way : std::uint8_t { pack, unpack };
@@ -36,6 +36,7 @@ class Packer {
   }
 
  private:
+  /// Packs a count and gives it back, or gives the count that was packed.
   Index counted(Index count);
   void copy(void* value, std::size_t size);
 
@@ -50,7 +51,7 @@ class Cache {
  public:
   /// `inputs` is a hash of what the work depended on, beside the genre model and the list.
   Cache(const Settings& settings, std::string_view name, const Model& genre, const word::List& list,
-        Key inputs = 0);
+        Hash inputs = 0);
 
   template <class Value>
   std::optional<Value> load() const {
@@ -68,7 +69,7 @@ class Cache {
   }
 
   /// Equal for two caches whose contents would be the same.
-  Key key() const { return key_; }
+  Hash key() const { return key_; }
 
  private:
   std::string first_line(std::string_view body) const;
@@ -76,7 +77,7 @@ class Cache {
   void write(std::string_view body) const;
 
   std::filesystem::path path_;
-  Key key_;
+  Hash key_;
 };
 
 }  // namespace earmark::yours

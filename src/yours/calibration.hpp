@@ -4,14 +4,14 @@
 
 namespace earmark::yours {
 
-/// From a regression's scores to probabilities, in proportion to each score's power. What the scores leave of
-/// 1 competes too, as "none of these", so the probabilities may sum to less.
+/// Temperature scaling: probabilities in proportion to each score to the power of `sharpness`, the inverse
+/// temperature. What the scores leave of 1 competes too, as "none of these", so a row may sum to less than 1.
 Matrix sharpened(const MatrixView& scores, float sharpness);
 
-/// What is believed before any example is seen.
-struct Belief {
-  float sharpness = 1;
-  float spread = 0.3f;  ///< the deviation of its logarithm
+/// A log-normal prior for the sharpness.
+struct SharpnessPrior {
+  float median = 1;
+  float spread = 0.3f;  ///< the standard deviation of its logarithm
 };
 
 struct Calibration {
@@ -19,8 +19,8 @@ struct Calibration {
   float error_rate = 0;  ///< the share of the targets that seem to be wrong at random
 };
 
-/// The most probable, given scores that examples got while held out. The error rate is one of `error_rates`.
-Calibration calibrate(const Matrix& scores, const Matrix& targets, const Vector& weights, Belief belief,
-                      std::span<const float> error_rates);
+/// The maximum a posteriori estimate, from held-out scores. The error rate is one of `error_rates`.
+Calibration calibrate(const Matrix& scores, const Matrix& targets, const Vector& weights,
+                      SharpnessPrior prior, std::span<const float> error_rates);
 
 }  // namespace earmark::yours

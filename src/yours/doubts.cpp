@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/chunks.hpp"
 #include "base/parallel.hpp"
 #include "model/definition.hpp"
 #include "tagfile/fields.hpp"
@@ -12,26 +13,28 @@
 namespace earmark::yours {
 namespace {
 
-constexpr std::size_t most_heard = 8;        // tracks of a lot
-constexpr std::size_t batch_size = 500;      // lots that are heard at once
+constexpr std::size_t most_heard = 8;        // tracks of a lot, whose mean stands for it
+constexpr std::size_t batch_size = 500;      // lots that are read at once
 constexpr std::size_t most_uncached = 2000;  // tagged tracks
-constexpr Index most_exact = 1200;           // lots
-constexpr float noise_of_tag = 0.25f;        // a variance; that of a single track's sound adds as much again
+constexpr Index most_exact = 1200;           // lots, beyond which the fit is approximate
+constexpr float noise_of_tag = 0.25f;        // a variance; a lot of n tracks has 1/n as much again
 
 constexpr float error_rates[] = {0.03f, 0.05f, 0.08f, 0.12f, 0.2f};
-constexpr Belief usual_sharpness = {.sharpness = 2, .spread = 0.4f};
-constexpr float artist_consistency = 0.4f;  // low, since one slip often covers several albums
+constexpr SharpnessPrior usual_sharpness = {.median = 2, .spread = 0.4f};
+constexpr float artist_consistency = 0.4f;  // low, since one mistake often covers several albums
 
-constexpr float fewest_teachers = 3;  // other artists, for a label that the built-in model does not know
-constexpr float enough_teachers = 8;  // to tell a genre from its near relations
-constexpr float fair_family_score = 0.1f;
+// How many other artists must have a label for it to be judged, unless the built-in model knows it, and how
+// many for it to be told from the rest of its family.
+constexpr float fewest_artists = 3;
+constexpr float enough_artists = 8;
+constexpr float fair_family_score = 0.1f;  // from which a lot may well be of that family
 
-// The list goes on while it is this likely to be right on average, and its last entry this likely.
+// Lots are listed while their tags are this likely to be wrong on average, and each is at least this likely.
 constexpr float least_mean_probability = 0.6f;
 constexpr float least_probability = 0.2f;
 
 struct Verdict {
-  Key lot = 0;
+  Hash lot = 0;
   std::string label;  ///< that it sounds like
   float confidence = 0;
   float probability = 0;  ///< that the tag is wrong
@@ -49,10 +52,9 @@ Matrix hear(std::vector<Lot>& lots, SoundReader& reader) {
   const auto heard_of = [](const Lot& lot) {
     return std::span(lot.ids).first(std::min(lot.ids.size(), most_heard));
   };
-  Matrix means(std::ssize(lots), reader.read({}).rows.cols());
+  Matrix means(std::ssize(lots), reader.columns());
   std::vector<Lot> kept;
-  for (std::size_t first = 0; first < lots.size(); first += batch_size) {
-    const auto batch = std::span(lots).subspan(first, std::min(batch_size, lots.size() - first));
+  for (const auto batch : chunks_of(std::span(lots), batch_size)) {
     std::vector<TrackId> ids;
     for (const auto& lot : batch) std::ranges::copy(heard_of(lot), std::back_inserter(ids));
     const auto sounds = reader.read(ids);
@@ -60,7 +62,7 @@ Matrix hear(std::vector<Lot>& lots, SoundReader& reader) {
     for (auto& lot : batch) {
       Indices music;
       for (const Index end = row + std::ssize(heard_of(lot)); row < end; ++row) {
-        if (sounds.is_music[row]) music.push_back(row);
+        if (sounds.is_music(row)) music.push_back(row);
       }
       if (music.empty()) continue;
       means.row(std::ssize(kept)) = sounds.rows(music, Eigen::all).colwise().mean();
@@ -72,17 +74,28 @@ Matrix hear(std::vector<Lot>& lots, SoundReader& reader) {
   return means;
 }
 
-Lessons lessons_of(const std::vector<Lot>& lots, Matrix points, Matrix starts) {
-  Lessons lessons{.points = std::move(points), .starts = std::move(starts), .noise = Vector(lots.size())};
-  lessons.targets = Matrix::Zero(lessons.starts.rows(), lessons.starts.cols());
+TrainingSet training_set_of(const std::vector<Lot>& lots, Matrix points, Matrix priors) {
+  TrainingSet data{.points = std::move(points), .priors = std::move(priors), .noise = Vector(lots.size())};
+  data.targets = Matrix::Zero(data.priors.rows(), data.priors.cols());
   for (Index i = 0; i < std::ssize(lots); ++i) {
     const auto& lot = lots[i];
-    for (const int label : lot.labels)
-      lessons.targets(i, label) = 1.f / static_cast<float>(lot.labels.size());
-    lessons.noise[i] = noise_of_tag + noise_of_tag / static_cast<float>(lot.ids.size());
-    lessons.groups.push_back(lot.group);
+    for (const int label : lot.labels) data.targets(i, label) = 1.f / static_cast<float>(lot.labels.size());
+    data.noise[i] = noise_of_tag + noise_of_tag / static_cast<float>(lot.ids.size());
+    data.groups.push_back(lot.group);
   }
-  return lessons;
+  return data;
+}
+
+/// Sorts them, and keeps as many as have a high enough mean probability.
+void keep_surest(std::vector<Verdict>& verdicts) {
+  std::ranges::stable_sort(verdicts, std::greater(), &Verdict::probability);
+  float surplus = 0;
+  std::size_t count = 0;
+  for (; count < verdicts.size(); ++count) {
+    surplus += verdicts[count].probability - least_mean_probability;
+    if (surplus < 0) break;
+  }
+  verdicts.resize(count);
 }
 
 /// Weighs the tags by Bayes' rule: a tag is either right, or drawn at random from those of the collection.
@@ -91,18 +104,18 @@ class Judge {
   Judge(Lots all, Learner& learner)
       : all_(std::move(all)),
         model_(learner.genre()),
-        start_(Start::by_last_word(all_.labels, learner.store().list(), model_)),
+        prior_(Prior::by_last_word(all_.labels, learner.store().list(), model_)),
         has_list_(!learner.store().list().empty()) {
     Matrix sounds = hear(all_.lots, learner.reader());
     genres_ = genre_scores(sounds);
-    Matrix starts = start_.apply(sounds);
-    const auto lessons =
-        lessons_of(all_.lots, learner.own_embedding().apply(std::move(sounds)), std::move(starts));
-    const auto fit = lessons.points.rows() <= most_exact ? fit_exactly(lessons) : fit_approximately(lessons);
-    count_teachers();
+    Matrix priors = prior_.apply(sounds);
+    const auto data =
+        training_set_of(all_.lots, learner.own_embedding().apply(std::move(sounds)), std::move(priors));
+    const auto fit = data.points.rows() <= most_exact ? fit_exactly(data) : fit_approximately(data);
+    count_artists();
     Vector weights(all_.lots.size());
     for (Index i = 0; i < weights.size(); ++i) weights[i] = can_judge(all_.lots[i]) ? 1 : 0;
-    const auto calibration = calibrate(fit.held_out, lessons.targets, weights, usual_sharpness, error_rates);
+    const auto calibration = calibrate(fit.held_out, data.targets, weights, usual_sharpness, error_rates);
     probabilities_ = sharpened(fit.held_out, calibration.sharpness);
     error_rate_ = calibration.error_rate;
   }
@@ -114,43 +127,38 @@ class Judge {
       if (auto verdict = verdict_on(i); verdict.probability >= least_probability)
         verdicts.push_back(std::move(verdict));
     }
-    std::ranges::stable_sort(verdicts, std::greater(), &Verdict::probability);
-    float surplus = 0;
-    std::size_t count = 0;
-    for (; count < verdicts.size(); ++count) {
-      surplus += verdicts[count].probability - least_mean_probability;
-      if (surplus < 0) break;
-    }
-    verdicts.resize(count);
+    keep_surest(verdicts);
     return verdicts;
   }
 
  private:
-  void count_teachers() {
-    teachers_ = Vector::Constant(std::ssize(all_.labels), -1);  // the lot's own artist is none
+  void count_artists() {
+    other_artists_ =
+        Vector::Constant(std::ssize(all_.labels), -1);  // so that a lot's own artist does not count
     shares_ = Vector::Ones(std::ssize(all_.labels));
-    std::vector<Key> last_group(all_.labels.size());
+    std::vector<Hash> last_group(all_.labels.size());
     for (const auto& lot : all_.lots) {
       for (const int label : lot.labels) {
-        if (std::exchange(last_group[label], lot.group) != lot.group) ++teachers_[label];
+        if (std::exchange(last_group[label], lot.group) != lot.group) ++other_artists_[label];
         ++shares_[label];
       }
     }
-    shares_ /= shares_.sum() + static_cast<float>(genres_.cols());  // a few albums do not show every genre
+    // Additive smoothing, with room for the genres that a few albums do not show.
+    shares_ /= shares_.sum() + static_cast<float>(genres_.cols());
   }
 
-  bool is_built_in(int label) const { return start_.shares.col(label).sum() > 0; }
+  bool is_built_in(int label) const { return prior_.shares.col(label).sum() > 0; }
 
   bool can_judge(const Lot& lot) const {
     return std::ranges::all_of(
-        lot.labels, [&](int label) { return teachers_[label] >= fewest_teachers || is_built_in(label); });
+        lot.labels, [&](int label) { return other_artists_[label] >= fewest_artists || is_built_in(label); });
   }
 
   /// Whether a label with few examples names a built-in family that the lot may well be of.
   bool is_near_enough(Index row) const {
     for (const int label : all_.lots[row].labels) {
-      for (Index genre = 0; genre < genres_.cols() && teachers_[label] < enough_teachers; ++genre) {
-        if (start_.shares(genre, label) == 0) continue;
+      for (Index genre = 0; genre < genres_.cols() && other_artists_[label] < enough_artists; ++genre) {
+        if (prior_.shares(genre, label) == 0) continue;
         float score = 0;
         for (const auto member : model_.family(family_of(model_.definition(), genre)))
           score += genres_(row, static_cast<Index>(member));
@@ -160,7 +168,7 @@ class Judge {
     return false;
   }
 
-  /// By its sound, and by the tags of the artist's other lots.
+  /// A lot's probability of each label, by its sound and by the tags of the artist's other lots.
   Vector probabilities_of(Index row) const {
     Tally others;
     const auto first = std::ranges::lower_bound(all_.lots, all_.lots[row].group, {}, &Lot::group);
@@ -170,7 +178,7 @@ class Judge {
       for (const int label : other.labels) others.add(label, static_cast<float>(other.ids.size()));
     }
     Vector probabilities = probabilities_.row(row);
-    if (others.count() > 0) others.sway(probabilities, artist_consistency);
+    if (others.count() > 0) others.apply(probabilities, artist_consistency);
     return probabilities;
   }
 
@@ -183,7 +191,8 @@ class Judge {
     const float of_none = is_known ? 1 - probabilities.sum() : 0;
     probabilities(lot.labels).setZero();
     const float wrong = error_rate_ * shares_(lot.labels).sum() * (probabilities.sum() + of_none);
-    Verdict verdict{.lot = lot.key, .probability = wrong / (wrong + (1 - error_rate_) * of_tag + 1e-20f)};
+    const float right = (1 - error_rate_) * of_tag;
+    Verdict verdict{.lot = lot.key, .probability = wrong > 0 ? wrong / (wrong + right) : 0};
 
     Index best = 0;
     verdict.confidence = probabilities.maxCoeff(&best);
@@ -197,11 +206,11 @@ class Judge {
 
   Lots all_;
   Model model_;
-  Start start_;
+  Prior prior_;
   bool has_list_;
   Matrix genres_;         ///< the built-in model's scores of each lot
   Matrix probabilities_;  ///< of the labels, with the lot's artist held out
-  Vector teachers_;       ///< for each label, how many other artists have it
+  Vector other_artists_;  ///< for each label, how many other artists have it
   Vector shares_;         ///< of the lots that have each label
   float error_rate_ = 0;
 };
@@ -211,7 +220,7 @@ class Judge {
 std::vector<Suspect> suspects(Learner& learner) {
   const auto all = lots_in(learner.roster(), learner.store());
   if (all.tagged == 0) return {};
-  // Among so many tags a few more corrections teach little, and are not worth the wait.
+  // The cache ignores corrections: among so many tags they teach little, and are not worth a new fit.
   const bool is_cached = all.tagged > most_uncached;
   const Cache cache(learner.settings(), "doubts", learner.genre(), learner.store().list(), all.tags);
   auto verdicts = is_cached ? cache.load<std::vector<Verdict>>() : std::nullopt;
@@ -223,7 +232,7 @@ std::vector<Suspect> suspects(Learner& learner) {
     verdicts = std::move(found);
   }
 
-  std::unordered_map<Key, const Lot*> by_key;
+  std::unordered_map<Hash, const Lot*> by_key;
   for (const auto& lot : all.lots) by_key.emplace(lot.key, &lot);
   std::vector<Suspect> found;
   for (const auto& verdict : *verdicts) {

@@ -12,8 +12,8 @@ struct Suspect {
   float probability = 0;
 };
 
-/// Holds each album's tag against what the tags and corrections of other artists teach. The surest come
-/// first.
+/// Finds label noise: it checks each album's tag against a fit to the tags and corrections of the other
+/// artists. The surest come first.
 std::vector<Suspect> suspects(Learner& learner);
 
 }  // namespace earmark::yours

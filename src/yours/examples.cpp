@@ -16,6 +16,11 @@ std::vector<std::size_t> ordered_by(const std::vector<std::size_t>& ranks) {
 
 }  // namespace
 
+bool is_answered(const Roster::Entry& track, const word::Store& store) {
+  const Example example{.track = &track, .evidence = store.evidence_of(track.recording)};
+  return example.evidence != nullptr && example.is_answer();
+}
+
 std::vector<Example> examples_in(const Roster& roster, const word::Store& store) {
   std::vector<Example> examples;
   std::unordered_map<word::Recording, Example> corrections;
@@ -28,6 +33,7 @@ std::vector<Example> examples_in(const Roster& roster, const word::Store& store)
       corrections.emplace(track.recording, example);
     }
   }
+  // The log is read backwards, so that a recording that was corrected twice goes by its last correction.
   const auto tags = std::ssize(examples);
   const auto log = store.changed_since(0);
   for (auto recording = log.rbegin(); recording != log.rend() && !corrections.empty(); ++recording) {
@@ -39,7 +45,7 @@ std::vector<Example> examples_in(const Roster& roster, const word::Store& store)
 
 std::vector<Example> thinned(const std::vector<Example>& examples, std::size_t count) {
   if (examples.size() <= count) return examples;
-  std::unordered_map<Key, std::size_t> taken;
+  std::unordered_map<Hash, std::size_t> taken;
   std::vector<std::size_t> ranks(examples.size());
   for (std::size_t age = 0; age < examples.size(); ++age) {
     const auto place = examples.size() - 1 - age;
@@ -54,11 +60,22 @@ std::vector<Example> thinned(const std::vector<Example>& examples, std::size_t c
   return kept;
 }
 
-std::vector<std::size_t> grouped(const std::vector<Key>& keys) {
-  std::unordered_map<Key, std::size_t> firsts;
+std::vector<Example> by_artist(const std::vector<Example>& examples) {
+  std::unordered_map<Hash, std::size_t> rank_of_group;
   std::vector<std::size_t> ranks;
-  for (const auto key : keys) ranks.push_back(firsts.try_emplace(key, firsts.size()).first->second);
-  return ordered_by(ranks);
+  for (const auto& example : examples) {
+    const auto found = rank_of_group.try_emplace(example.track->group(), rank_of_group.size()).first;
+    ranks.push_back(found->second);
+  }
+  std::vector<Example> ordered;
+  for (const auto place : ordered_by(ranks)) ordered.push_back(examples[place]);
+  return ordered;
+}
+
+std::vector<TrackId> ids_of(const std::vector<Example>& examples) {
+  std::vector<TrackId> ids;
+  for (const auto& example : examples) ids.push_back(example.track->id);
+  return ids;
 }
 
 }  // namespace earmark::yours

@@ -3,33 +3,36 @@
 #include <memory>
 
 #include "word/guesser.hpp"
-#include "yours/lessons.hpp"
-#include "yours/start.hpp"
+#include "yours/prior.hpp"
+#include "yours/training_set.hpp"
 #include "yours/votes.hpp"
 
 namespace earmark::yours {
 
 /// What was learnt from more examples than can be fitted again at each answer. It is kept in a cache, and its
-/// answer is the starting guess for the examples that have come since.
-struct Bulk {
+/// answer is the prior for the examples that have come since.
+struct BaseFit {
   word::Labels labels;
   Embedding embedding;
-  Start start;
+  Prior prior;
   Regression regression;
-  Record record;
-  std::vector<Key> tags;         ///< a hash of each such example, in order
-  std::vector<Key> corrections;  ///< likewise
+  HeldOutCounts counts;
+  std::vector<Hash> tags;         ///< a hash of each example from a tag, sorted
+  std::vector<Hash> corrections;  ///< the same for the corrections
 
   void fields(auto&& field) {
     field(labels);
     field(embedding);
-    field(start);
+    field(prior);
     field(regression);
-    field(record);
+    field(counts);
     field(tags);
     field(corrections);
   }
 };
+
+/// The probability from which `yours` is sure: that of the built-in genre.
+float sure_threshold();
 
 /// Works out `yours` from the built-in genre, the examples' sound, and their albums and artists.
 class Learner : public word::Guesser {
@@ -48,7 +51,7 @@ class Learner : public word::Guesser {
   /// What the sound alone says of some tracks, a row for each.
   struct Opinion {
     Matrix points;
-    Matrix similarities;   ///< to the examples of `fit`
+    Matrix similarities;   ///< the kernel with the examples of `fit`
     Matrix probabilities;  ///< of each of the store's genres
   };
 
@@ -63,11 +66,11 @@ class Learner : public word::Guesser {
   const std::vector<Example>& examples() const { return examples_; }
   const Votes& votes() const { return votes_; }
   const Fit& fit() const { return fit_; }
-  float noise() const { return noise_; }  ///< the variance of a correction
-  Record record() const;
-  bool has_bulk() const { return bulk_.has_value(); }
+  float noise() const { return noise_; }  ///< the noise variance of a correction
+  HeldOutCounts counts() const;
+  bool has_base() const { return base_.has_value(); }
 
-  /// Of a sample of the library.
+  /// The embedding that is fitted to a sample of today's library. A base fit keeps an older one.
   const Embedding& own_embedding();
 
   /// It grows whenever something is learnt.
@@ -83,11 +86,11 @@ class Learner : public word::Guesser {
     SoundReader reader;
   };
 
-  std::vector<Example> update_bulk();
-  Bulk fit_bulk(const std::vector<Example>& examples);
-  Lessons read_lessons(std::vector<Example>& examples, const Embedding& embedding);
+  std::vector<Example> update_base();
+  BaseFit fit_base(const std::vector<Example>& examples);
+  TrainingSet read_training_set(std::vector<Example>& examples, const Embedding& embedding);
   void fit_recent(const std::vector<Example>& examples);
-  Matrix starts_of(const Matrix& sounds, const Matrix& points) const;
+  Matrix priors_of(const Matrix& sounds, const Matrix& points) const;
 
   Settings settings_;
   std::vector<Model> models_;
@@ -101,14 +104,14 @@ class Learner : public word::Guesser {
   std::optional<Embedding> own_embedding_;
   std::vector<Example> examples_;
   word::Labels labels_;
-  Start start_;
-  std::optional<Bulk> bulk_;
-  Key bulk_key_ = 0;     ///< of its cache
-  Indices bulk_places_;  ///< of its labels among `labels_`; -1 for one that has gone
+  Prior prior_;
+  std::optional<BaseFit> base_;
+  Hash base_key_ = 0;                              ///< of its cache
+  std::vector<std::optional<Index>> base_places_;  ///< of its labels among `labels_`, unless they have gone
   Embedding embedding_;
   float noise_ = 1;
   Fit fit_;
-  Record record_;
+  HeldOutCounts counts_;
   Votes votes_;
 };
 

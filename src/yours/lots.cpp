@@ -5,11 +5,12 @@
 
 #include "earmark/examples.hpp"
 #include "tagfile/placeholders.hpp"
+#include "yours/examples.hpp"
 
 namespace earmark::yours {
 namespace {
 
-constexpr std::size_t most_labels = 300;  // the commonest; rarer tags have too few albums to be judged
+constexpr std::size_t most_labels = 300;  // rarer tags than these have too few albums to be judged
 
 /// Gives each label a place, however it is spelt.
 class Places {
@@ -79,27 +80,26 @@ Lots lots_in(const Roster& roster, const word::Store& store) {
       if (const int place = places.of(genre); std::ranges::count(labels, place) == 0) labels.push_back(place);
     }
   }
-  std::vector<Key> label_keys;
+  std::vector<Hash> label_keys;
   for (const auto& label : all.labels) label_keys.push_back(hashed(label_key(label)));
 
-  std::unordered_map<Key, std::size_t> by_key;
+  std::unordered_map<Hash, std::size_t> by_key;
   for (const auto& track : roster.entries()) {
-    const Key owner = track.names.album != 0 ? track.names.album : track.group();
+    const Hash owner = track.names.album != 0 ? track.names.album : track.group();
     const auto key_with = [&](const std::vector<int>& labels) {
       return std::accumulate(labels.begin(), labels.end(), owner,
-                             [&](Key key, int label) { return key + label_keys[label]; });
+                             [&](Hash key, int label) { return key + label_keys[label]; });
     };
     const auto& tagged = labels_of_tag[track.tag];
     if (!tagged.empty()) {
       ++all.tagged;
-      all.tags += hashed({}, key_with(tagged) + static_cast<Key>(track.recording));
+      all.tags += hashed({}, key_with(tagged) + static_cast<Hash>(track.recording));
     }
-    const auto* evidence = store.evidence_of(track.recording);
-    const bool is_said = evidence != nullptr && evidence->source == word::Evidence::Source::correction &&
-                         (evidence->none || !evidence->is.empty());
-    const auto& labels = is_said ? evidence->is : tagged;
+    const bool is_said = is_answered(track, store);
+    const auto& labels = is_said ? store.evidence_of(track.recording)->is : tagged;
     if (labels.empty()) continue;
-    const Key key = is_said ? ~key_with(labels) : key_with(labels);
+    // An album's corrected tracks are a lot of their own, even if they have the same labels.
+    const Hash key = is_said ? ~key_with(labels) : key_with(labels);
     const auto [place, is_new] = by_key.try_emplace(key, all.lots.size());
     if (is_new)
       all.lots.push_back({.key = key, .group = track.group(), .labels = labels, .is_said = is_said});

@@ -5,10 +5,11 @@
 
 namespace earmark::yours {
 
-/// Tracks that were probably tagged in one go: those with one tag of an album, or else of an artist.
+/// Tracks that were probably tagged in one go: those of one album that share a tag. Without an album, it is
+/// those of one artist.
 struct Lot {
-  Key key = 0;
-  Key group = 0;
+  Hash key = 0;
+  Hash group = 0;  ///< see Roster::Entry::group
   std::vector<int> labels;
   std::vector<TrackId> ids;
   bool is_said = false;  ///< its labels come from corrections, and not from a tag
@@ -19,7 +20,7 @@ struct Lots {
   word::Labels labels;  ///< in the person's terms
   std::vector<Lot> lots;
   std::size_t tagged = 0;  ///< tracks
-  Key tags = 0;            ///< a hash of which track has which tag
+  Hash tags = 0;           ///< a hash of which track has which tag
 };
 
 /// The lots of one artist are next to each other.

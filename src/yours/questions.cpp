@@ -8,47 +8,53 @@
 namespace earmark::yours {
 namespace {
 
-/// How many tracks are weighed.
+/// How many tracks are considered for the questions.
 struct Effort {
   std::size_t candidates;
-  std::size_t tagged;    ///< places among those that are kept for tracks with a tag, which may be wrong
-  std::size_t compared;  ///< the least sure of the candidates
+  std::size_t tagged;    ///< of those, how many are kept for tracks that have a tag, which may be wrong
+  std::size_t compared;  ///< of those, how many of the least sure go on to be compared with each other
 };
 
 constexpr Effort usual_effort = {.candidates = 1200, .tagged = 200, .compared = 700};
-constexpr Effort effort_with_bulk = {.candidates = 500, .tagged = 80, .compared = 300};  // each costs more
+constexpr Effort effort_with_base = {.candidates = 500, .tagged = 80, .compared = 300};  // each costs more
 
-Effort effort_of(const Learner& learner) { return learner.has_bulk() ? effort_with_bulk : usual_effort; }
+Effort effort_of(const Learner& learner) { return learner.has_base() ? effort_with_base : usual_effort; }
 
-constexpr float same_artist = 0.3f;    // what is left of a question's worth once its artist is asked about
-constexpr float asked_before = 0.01f;  // and once something was said of its album
+// A track's uncertainty is multiplied by these.
+constexpr float same_artist = 0.3f;    // once another question is about its artist
+constexpr float asked_before = 0.01f;  // once something has been said of its album
 
-// While the learner trusts answers less than this, the same kind of music would be asked about again.
+// An uncertainty of 0 means that a track is not to be asked about, so every other keeps at least this.
+constexpr float least_uncertainty = 1e-4f;
+constexpr float least_discounted_uncertainty = 1e-8f;
+
+// Questions are chosen as if answers had no more noise than this. Otherwise, while answers are few and noisy,
+// the same kind of music would be asked about again and again.
 constexpr float most_noise = 0.5f;
 
 constexpr std::size_t most_guesses = 9;
 constexpr float least_built_in_guess = 0.02f;
 constexpr float fair_guess = 0.1f;  // from which the person's own label comes before any built-in one
 
-/// How much there is to learn of each track; 0 if it is no question.
-Vector doubts_of(const Survey& survey, const Learner& learner) {
-  std::unordered_set<Key> corrected;
+/// For each track, 1 less the probability of its best label. It is 0 for what is not music.
+Vector uncertainties_of(const Pool& pool, const Learner& learner) {
+  std::unordered_set<Hash> corrected;
   for (const auto& example : learner.examples()) {
     if (!example.is_tag()) corrected.insert(example.track->album_or_self());
   }
-  Vector doubts = Vector::Ones(std::ssize(survey.tracks));
-  if (survey.probabilities.cols() > 0) doubts -= survey.probabilities.rowwise().maxCoeff().transpose();
-  for (Index i = 0; i < doubts.size(); ++i) {
-    doubts[i] = survey.sounds.is_music[i] ? std::max(doubts[i], 1e-4f) : 0;
-    if (corrected.contains(survey.tracks[i]->album_or_self())) doubts[i] *= asked_before;
+  Vector uncertainties = Vector::Ones(std::ssize(pool.tracks));
+  if (pool.probabilities.cols() > 0) uncertainties -= pool.probabilities.rowwise().maxCoeff().transpose();
+  for (Index i = 0; i < uncertainties.size(); ++i) {
+    uncertainties[i] = pool.sounds.is_music(i) ? std::max(uncertainties[i], least_uncertainty) : 0;
+    if (corrected.contains(pool.tracks[i]->album_or_self())) uncertainties[i] *= asked_before;
   }
-  return doubts;
+  return uncertainties;
 }
 
-/// Between some rows of the survey, given the examples.
-Matrix posterior_covariance(const Survey& survey, const Indices& rows, const Learner& learner) {
+/// The Gaussian process's covariance between some rows of the pool, given the examples.
+Matrix posterior_covariance(const Pool& pool, const Indices& rows, const Learner& learner) {
   const auto& fit = learner.fit();
-  const Matrix points = survey.opinion.points(rows, Eigen::all);
+  const Matrix points = pool.opinion.points(rows, Eigen::all);
   Matrix covariance = kernel(points, points);
   if (fit.root.size() == 0) return covariance;
   Matrix root = fit.root;
@@ -57,34 +63,44 @@ Matrix posterior_covariance(const Survey& survey, const Indices& rows, const Lea
     among_examples.diagonal().array() += most_noise;
     root = learn::inverse_root(std::move(among_examples));
   }
-  const Matrix explained = product(Matrix(survey.opinion.similarities(rows, Eigen::all)), root);
+  const Matrix explained = product(Matrix(pool.opinion.similarities(rows, Eigen::all)), root);
   covariance -= row_products(explained, explained);
   return covariance;
 }
 
-}  // namespace
-
-Survey survey_of(Learner& learner, std::vector<const Roster::Entry*> tracks) {
-  std::vector<TrackId> ids;
-  for (const auto* track : tracks) ids.push_back(track->id);
-  Survey survey{.tracks = std::move(tracks), .sounds = learner.reader().read_and_keep(ids)};
-  survey.opinion = learner.opinion_of(survey.sounds.rows);
-  survey.probabilities = survey.opinion.probabilities;
-  for (Index i = 0; i < survey.probabilities.rows(); ++i) {
-    learner.votes().sway(survey.tracks[i]->names, survey.probabilities.row(i));
+/// The row whose answer would most lower the variance of all the rows, each weighed by its uncertainty.
+Index greatest_gain(const Matrix& covariance, const Vector& uncertainties, float noise) {
+  Index best = 0;
+  float most = -1;
+  for (Index i = 0; i < uncertainties.size(); ++i) {
+    if (uncertainties[i] == 0) continue;
+    const float gain =
+        uncertainties[i] * covariance.row(i).cwiseAbs2().dot(uncertainties) / (covariance(i, i) + noise);
+    if (gain <= most) continue;
+    best = i;
+    most = gain;
   }
-  return survey;
+  return best;
 }
 
-bool is_answered(const Roster::Entry& track, const word::Store& store) {
-  const Example example{.track = &track, .evidence = store.evidence_of(track.recording)};
-  return example.evidence != nullptr && !example.is_tag() && example.names_genre();
+}  // namespace
+
+Pool pool_of(Learner& learner, std::vector<const Roster::Entry*> tracks) {
+  std::vector<TrackId> ids;
+  for (const auto* track : tracks) ids.push_back(track->id);
+  Pool pool{.tracks = std::move(tracks), .sounds = learner.reader().read_and_keep(ids)};
+  pool.opinion = learner.opinion_of(pool.sounds.rows);
+  pool.probabilities = pool.opinion.probabilities;
+  for (Index i = 0; i < pool.probabilities.rows(); ++i) {
+    learner.votes().apply(pool.tracks[i]->names, pool.probabilities.row(i));
+  }
+  return pool;
 }
 
 std::vector<const Roster::Entry*> candidates(const Learner& learner, std::size_t count,
                                              const std::function<bool(const Roster::Entry&)>& may_ask) {
   std::vector<const Roster::Entry*> chosen;
-  std::unordered_set<Key> albums;
+  std::unordered_set<Hash> albums;
   std::unordered_set<word::Recording> recordings;
   const auto add = [&](bool tagged, std::size_t most) {
     for (const auto& track : learner.roster().entries()) {
@@ -105,51 +121,44 @@ std::vector<const Roster::Entry*> candidates(const Learner& learner, std::size_t
   return chosen;
 }
 
-Indices most_useful(const Survey& survey, const Learner& learner, std::size_t count) {
-  const Vector all_doubts = doubts_of(survey, learner);
-  Indices rows = first_indices(all_doubts.size());
-  std::erase_if(rows, [&](Index row) { return all_doubts[row] == 0; });
-  std::ranges::stable_sort(rows, std::greater(), [&](Index row) { return all_doubts[row]; });
+Indices most_useful(const Pool& pool, const Learner& learner, std::size_t count) {
+  const Vector all_uncertainties = uncertainties_of(pool, learner);
+  Indices rows = first_indices(all_uncertainties.size());
+  std::erase_if(rows, [&](Index row) { return all_uncertainties[row] == 0; });
+  std::ranges::stable_sort(rows, std::greater(), [&](Index row) { return all_uncertainties[row]; });
   rows.resize(std::min(rows.size(), std::max(effort_of(learner).compared, count)));
   if (rows.empty()) return {};
 
-  Matrix covariance = posterior_covariance(survey, rows, learner);
+  Matrix covariance = posterior_covariance(pool, rows, learner);
   const float noise = std::min(learner.noise(), most_noise);
-  Vector doubts = all_doubts(rows);
+  Vector uncertainties = all_uncertainties(rows);
   Indices chosen;
   while (chosen.size() < std::min(count, rows.size())) {
-    Index best = 0;
-    float most = -1;
-    for (Index i = 0; i < doubts.size(); ++i) {
-      if (doubts[i] == 0) continue;
-      const float gain = doubts[i] * covariance.row(i).cwiseAbs2().dot(doubts) / (covariance(i, i) + noise);
-      if (gain <= most) continue;
-      best = i;
-      most = gain;
-    }
+    const Index best = greatest_gain(covariance, uncertainties, noise);
     chosen.push_back(rows[best]);
 
     // An answer lowers the variance by the same amount, whatever it is.
     const Vector column = covariance.row(best);
-    for (Index i = 0; i < doubts.size(); ++i) {
+    for (Index i = 0; i < uncertainties.size(); ++i) {
       covariance.row(i) -= column[i] / (column[best] + noise) * column;
-      const bool shares_artist = survey.tracks[rows[i]]->group() == survey.tracks[rows[best]]->group();
-      if (shares_artist && doubts[i] > 0) doubts[i] = std::max(same_artist * doubts[i], 1e-8f);
+      const bool shares_artist = pool.tracks[rows[i]]->group() == pool.tracks[rows[best]]->group();
+      if (shares_artist && uncertainties[i] > 0)
+        uncertainties[i] = std::max(same_artist * uncertainties[i], least_discounted_uncertainty);
     }
-    doubts[best] = 0;
+    uncertainties[best] = 0;
   }
   return chosen;
 }
 
-std::vector<Guess> guesses_for(const Survey& survey, Index row, const Learner& learner) {
+std::vector<Guess> guesses_for(const Pool& pool, Index row, const Learner& learner) {
   const auto& store = learner.store();
   std::vector<Guess> guesses;
-  const auto own = survey.probabilities.row(row);
+  const auto own = pool.probabilities.row(row);
   for (Index i = 0; i < own.size(); ++i)
     guesses.push_back({.label = store.genres()[i], .confidence = own[i]});
   if (store.list().empty()) {
     const auto& model = learner.genre();
-    const auto scores = genre_scores(survey.sounds.rows);
+    const auto scores = genre_scores(pool.sounds.rows);
     for (Index i = 0; i < scores.cols(); ++i) {
       const Guess guess{.label = model.labels()[i], .confidence = (1 - own.sum()) * scores(row, i)};
       if (guess.confidence >= least_built_in_guess && !word::has_label(store.genres(), guess.label))

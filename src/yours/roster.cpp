@@ -11,8 +11,10 @@
 namespace earmark::yours {
 namespace {
 
-constexpr std::size_t largest_album = 100;      // tracks
-constexpr std::size_t least_vague_artist = 50;  // tracks, which must also be most of the library
+// A name is vague, and ignored, if more tracks than this have it. An artist must also have most of the
+// library.
+constexpr std::size_t largest_album = 100;
+constexpr std::size_t least_vague_artist = 50;
 
 /// The name of the folder alone, since a scan's paths may be relative.
 std::string_view folder_of(std::string_view path) {
@@ -33,14 +35,14 @@ Names names_in(std::string_view artist, std::string_view album, std::string_view
 
 }  // namespace
 
-Key hashed(std::string_view bytes, Key seed) {
+Hash hashed(std::string_view bytes, Hash seed) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
 Roster::Roster(library::Library& library) {
   std::unordered_map<std::string, std::size_t> place_of_tag{{"", 0}};
   // Folding names is the slow part, and a track usually has those of the one before.
-  Key last_spelling = 0;
+  Hash last_spelling = 0;
   Names names;
   library.for_each_audio_track([&](const library::Library::Listed& track) {
     const auto spelling = hashed(track.artist, hashed(track.album, hashed(folder_of(track.path))));
@@ -65,7 +67,7 @@ Roster::Roster(library::Library& library) {
 
 void Roster::find_vague_names() {
   const auto largest_artist = std::max(least_vague_artist, entries_.size() / 2);
-  std::unordered_map<Key, std::size_t> tracks;
+  std::unordered_map<Hash, std::size_t> tracks;
   for (const auto& entry : entries_) {
     const auto& names = entry.names;
     if (names.artist != 0 && ++tracks[names.artist] > largest_artist) vague_.insert(names.artist);

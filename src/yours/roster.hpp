@@ -7,16 +7,16 @@
 /// Learning a person's own genres. docs/yours.md describes the method.
 namespace earmark::yours {
 
-/// A hash that stands for a name. 0 is unknown.
-using Key = std::uint64_t;
+/// A hash, which often stands for a name. For an unknown name it is 0.
+using Hash = std::uint64_t;
 
-/// A hash of the bytes, after what `seed` is a hash of.
-Key hashed(std::string_view bytes, Key seed = 0);
+/// A hash of the bytes. To hash several things together, give the last hash as the seed.
+Hash hashed(std::string_view bytes, Hash seed = 0);
 
 /// What a track's tags say that it belongs to. Each artist's part of a compilation is an album of its own.
 struct Names {
-  Key artist = 0;
-  Key album = 0;
+  Hash artist = 0;
+  Hash album = 0;
 };
 
 /// The library's audio tracks without their features, which is quick to read.
@@ -24,22 +24,23 @@ class Roster {
  public:
   struct Entry {
     TrackId id = 0;
-    std::int64_t recording = 0;  ///< as the word knows it
+    std::int64_t recording = 0;  ///< its fingerprint, by which corrections are kept
     Names names;
     std::size_t tag = 0;   ///< its genre tag, as a place in `tags`
     bool is_copy = false;  ///< of the entry before it
 
-    /// What one answer can cover.
-    Key album_or_self() const { return names.album != 0 ? names.album : static_cast<Key>(recording); }
+    /// What one answer can cover: its album or, with none, the recording alone.
+    Hash album_or_self() const { return names.album != 0 ? names.album : static_cast<Hash>(recording); }
 
-    /// What is held out together.
-    Key group() const { return names.artist != 0 ? names.artist : album_or_self(); }
+    /// What is held out together: its artist or, with none, its album.
+    Hash group() const { return names.artist != 0 ? names.artist : album_or_self(); }
   };
 
   Roster() = default;
   explicit Roster(library::Library& library);
 
-  /// By recording. That is a hash, so the first few are a random sample which changes little with time.
+  /// Sorted by recording. That is a hash, so the first few are a random sample which changes little with
+  /// time.
   const std::vector<Entry>& entries() const { return entries_; }
 
   /// Each different genre tag once. The first is empty.
@@ -54,7 +55,7 @@ class Roster {
 
   std::vector<Entry> entries_;
   std::vector<std::string> tags_{""};
-  std::unordered_set<Key> vague_;  ///< names that so many tracks share that they say nothing
+  std::unordered_set<Hash> vague_;  ///< names that so many tracks share that they say nothing
 };
 
 }  // namespace earmark::yours

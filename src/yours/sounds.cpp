@@ -1,5 +1,6 @@
 #include "yours/sounds.hpp"
 
+#include "base/chunks.hpp"
 #include "base/parallel.hpp"
 #include "features/musicnn.hpp"
 #include "model/definition.hpp"
@@ -10,19 +11,26 @@ namespace {
 using features::musicnn_columns;
 
 constexpr std::size_t part_size = 240;              // tracks for one thread
-constexpr std::size_t batch_size = 16 * part_size;  // and for all
+constexpr std::size_t batch_size = 16 * part_size;  // tracks that are read at once
 constexpr std::size_t most_kept = 5000;             // tracks, at 3 kB each
-constexpr float network_weight = 1.5f;  // of its units and tags, since few answers cannot tell what matters
-constexpr float farthest = 6;           // deviations, so that no one column decides
+
+// A few answers cannot tell which columns matter, so the network's units and tags count for more.
+constexpr float network_weight = 1.5f;
+constexpr float farthest =
+    6;  // standard deviations, at which a value is clipped so that no one column decides
+
+// A column whose variance is below these varies only by rounding, and is dropped.
+constexpr float least_relative_variance = 1e-8f;  // as a share of its squared mean
+constexpr float least_variance = 1e-14f;
+
+Index columns_for(const Model& genre) { return musicnn_columns + std::ssize(genre.labels()); }
 
 Sounds blank_sounds(std::size_t count, const Model& genre) {
-  const auto genres = std::ssize(genre.labels());
-  return {.rows = Matrix::Zero(static_cast<Index>(count), musicnn_columns + genres),
-          .is_music = std::vector<bool>(count),
-          .is_heard = std::vector<bool>(count)};
+  return {.rows = Matrix::Zero(static_cast<Index>(count), columns_for(genre)),
+          .kinds = std::vector(count, Sounds::Kind::unheard)};
 }
 
-/// Roots of probabilities, between which the distance is Hellinger's.
+/// Between the square roots of probabilities, the Euclidean distance is the Hellinger distance.
 void take_roots_of_scores(Matrix& sounds) {
   auto scores = sounds.rightCols(sounds.cols() - musicnn_columns);
   scores = scores.cwiseSqrt();
@@ -57,8 +65,8 @@ Sounds sounds_of(std::span<const std::span<const float>> features, const Model& 
     const auto scores = as_vector(predictions[i].scores);
     const float scale = predictions[i].familiar ? 1 / std::max(scores.sum(), 1.f) : 0;
     sounds.rows.row(heard[i]) << as_vector(features[heard[i]]), scale * scores;
-    sounds.is_music[heard[i]] = is_judge ? predictions[i].familiar : passed[i];
-    sounds.is_heard[heard[i]] = true;
+    const bool is_music = is_judge ? predictions[i].familiar : passed[i];
+    sounds.kinds[heard[i]] = is_music ? Sounds::Kind::music : Sounds::Kind::not_music;
   }
   return sounds;
 }
@@ -67,29 +75,32 @@ MatrixView genre_scores(const MatrixView& sounds) {
   return sounds.rightCols(sounds.cols() - musicnn_columns);
 }
 
-Sounds SoundReader::read(std::span<const TrackId> ids) {
+Index SoundReader::columns() const { return columns_for(genre_); }
+
+std::vector<float> SoundReader::features_of(TrackId id) {
   const features::FeatureSet* const sets[] = {&features::musicnn};
+  auto analysed = library_.track(id, sets);
+  if (!analysed || analysed->track.status != Status::ok) return {};
+  auto& analysis = analysed->analyses[0];
+  if (!analysis) return {};
+  return std::move(analysis->dense);
+}
+
+Sounds SoundReader::read(std::span<const TrackId> ids) {
   auto sounds = blank_sounds(ids.size(), genre_);
-  for (std::size_t first = 0; first < ids.size(); first += batch_size) {
+  Index first_of_batch = 0;
+  for (const auto batch : chunks_of(ids, batch_size)) {
     std::vector<std::vector<float>> values;
-    for (const auto id : ids.subspan(first, std::min(batch_size, ids.size() - first))) {
-      auto& dense = values.emplace_back();
-      auto analysed = library_.track(id, sets);
-      if (!analysed || analysed->track.status != Status::ok) continue;
-      if (auto& analysis = analysed->analyses[0]) dense = std::move(analysis->dense);
-    }
+    for (const auto id : batch) values.push_back(features_of(id));
     const std::vector<std::span<const float>> features(values.begin(), values.end());
-    std::vector<Sounds> parts((features.size() + part_size - 1) / part_size);
-    parallel_for(parts.size(), [&](std::size_t part) {
-      const auto rest = std::span(features).subspan(part * part_size);
-      parts[part] = sounds_of(rest.first(std::min(part_size, rest.size())), genre_);
+    const auto parts = chunks_of(std::span(features), part_size);
+    parallel_for(parts.size(), [&](std::size_t i) {
+      const auto part = sounds_of(parts[i], genre_);
+      const Index first = first_of_batch + static_cast<Index>(i * part_size);
+      sounds.rows.middleRows(first, part.rows.rows()) = part.rows;
+      std::ranges::copy(part.kinds, sounds.kinds.begin() + first);
     });
-    for (std::size_t i = 0; i < features.size(); ++i) {
-      const auto& part = parts[i / part_size];
-      sounds.rows.row(static_cast<Index>(first + i)) = part.rows.row(static_cast<Index>(i % part_size));
-      sounds.is_music[first + i] = part.is_music[i % part_size];
-      sounds.is_heard[first + i] = part.is_heard[i % part_size];
-    }
+    first_of_batch += std::ssize(batch);
   }
   return sounds;
 }
@@ -100,14 +111,13 @@ Sounds SoundReader::read_and_keep(std::span<const TrackId> ids) {
   std::ranges::copy_if(ids, std::back_inserter(missing), [&](TrackId id) { return !kept_.contains(id); });
   const auto fresh = read(missing);
   for (Index i = 0; i < fresh.rows.rows(); ++i) {
-    kept_.emplace(missing[i], Kept{fresh.rows.row(i), fresh.is_music[i], fresh.is_heard[i]});
+    kept_.emplace(missing[i], Kept{.row = fresh.rows.row(i), .kind = fresh.kinds[i]});
   }
   auto sounds = blank_sounds(ids.size(), genre_);
   for (Index i = 0; i < sounds.rows.rows(); ++i) {
     const auto& kept = kept_.at(ids[i]);
     sounds.rows.row(i) = kept.row;
-    sounds.is_music[i] = kept.is_music;
-    sounds.is_heard[i] = kept.is_heard;
+    sounds.kinds[i] = kept.kind;
   }
   return sounds;
 }
@@ -115,7 +125,7 @@ Sounds SoundReader::read_and_keep(std::span<const TrackId> ids) {
 Embedding Embedding::fit(const Sounds& sample) {
   Indices music;
   for (Index i = 0; i < sample.rows.rows(); ++i) {
-    if (sample.is_music[i]) music.push_back(i);
+    if (sample.is_music(i)) music.push_back(i);
   }
   if (music.empty())
     return {.mean = Vector::Zero(sample.rows.cols()), .scale = Vector::Ones(musicnn_columns)};
@@ -124,9 +134,10 @@ Embedding Embedding::fit(const Sounds& sample) {
   take_roots_of_scores(rows);
   const Vector mean = rows.colwise().mean();
   const Vector variances = (rows.rowwise() - mean).leftCols(musicnn_columns).cwiseAbs2().colwise().mean();
-  // A column that varies only by rounding is dropped.
-  const auto varies = variances.array() > 1e-8f * mean.head(musicnn_columns).array().square() + 1e-14f;
-  return {.mean = mean, .scale = varies.select(variances.array().max(1e-30f).rsqrt(), 0)};
+  const Vector limits =
+      least_relative_variance * mean.head(musicnn_columns).array().square() + least_variance;
+  const Vector scales = variances.array().max(least_variance).rsqrt();
+  return {.mean = mean, .scale = (variances.array() > limits.array()).select(scales, 0)};
 }
 
 Matrix Embedding::apply(Matrix sounds) const {

@@ -7,14 +7,19 @@
 
 namespace earmark::yours {
 
-/// What is known of some tracks by ear.
+/// The learner's raw input for some tracks.
 struct Sounds {
+  /// A track is unheard if it is broken or has no features. Its row is then 0.
+  enum class Kind : std::uint8_t { unheard, not_music, music };
+
   Matrix rows;  ///< a track's musicnn features, and then the genre model's scores
-  std::vector<bool> is_music;
-  std::vector<bool> is_heard;  ///< false if it is broken or has no features; its row is then 0
+  std::vector<Kind> kinds;
+
+  bool is_heard(Index row) const { return kinds[row] != Kind::unheard; }
+  bool is_music(Index row) const { return kinds[row] == Kind::music; }
 };
 
-/// The model that gives the starting guess: the one named genre if it hears musicnn features, else the
+/// The model that gives the prior: the one named genre if it hears musicnn features, else the
 /// built-in one.
 Model genre_among(const std::vector<Model>& models);
 
@@ -29,6 +34,9 @@ class SoundReader {
  public:
   SoundReader(library::Library& library, Model genre) : library_(library), genre_(std::move(genre)) {}
 
+  /// The width of the rows that it gives.
+  Index columns() const;
+
   Sounds read(std::span<const TrackId> ids);
 
   /// The same for tracks that will be asked for again, until `forget`.
@@ -38,16 +46,17 @@ class SoundReader {
  private:
   struct Kept {
     Vector row;
-    bool is_music;
-    bool is_heard;
+    Sounds::Kind kind;
   };
+
+  std::vector<float> features_of(TrackId id);
 
   library::Library& library_;
   Model genre_;
   std::unordered_map<TrackId, Kept> kept_;
 };
 
-/// Maps sounds to points of unit length, which are near where tracks are alike for this collection.
+/// Standardises sounds by the statistics of this collection, and scales them to points of unit length.
 struct Embedding {
   Vector mean;
   Vector scale;

@@ -5,6 +5,7 @@
 
 namespace earmark::yours {
 
+/// Estimated from a sample of the tracks that are not answered.
 Standing standing_of(Learner& learner);
 
 }  // namespace earmark::yours

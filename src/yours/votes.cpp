@@ -5,18 +5,20 @@
 namespace earmark::yours {
 namespace {
 
+// The consistency that is expected before any is seen, and what that weighs, in albums or artists.
 constexpr float usual_album_consistency = 0.95f;
 constexpr float usual_artist_consistency = 0.75f;
-constexpr float weight_of_usual = 3;  // in albums or artists
-constexpr float half_weight = 0.2f;   // of votes, at which they count by half
+constexpr float weight_of_usual = 3;
 
-// A label with votes is multiplied by `odds`, as if it were one of so many. The sound cannot quite rule it
-// out.
-constexpr float odds = 6;
+constexpr float half_weight = 0.2f;  // the total weight at which votes have half their effect
+
+// A label with all the votes gains by the odds of the consistency, times this: Bayes' rule for a choice among
+// about so many labels. Its probability is raised a little first, so that the sound cannot rule it out.
+constexpr float rival_labels = 6;
 constexpr float least_probability = 0.1f;
 
 /// Cohen's kappa over the groups, drawn towards what is usual. It is near 0 for someone who sorts by mood.
-float consistency_of(const std::unordered_map<Key, Tally>& groups, float chance, float usual) {
+float consistency_of(const std::unordered_map<Hash, Tally>& groups, float chance, float usual) {
   float sum = weight_of_usual * usual;
   float count = weight_of_usual;
   for (const auto& [key, tally] : groups) {
@@ -38,13 +40,13 @@ void Tally::add(int label, float weight) {
   ++count_;
 }
 
-void Tally::sway(Eigen::Ref<Vector> probabilities, float consistency) const {
+void Tally::apply(Eigen::Ref<Vector> probabilities, float consistency) const {
   float weight = 0;
   for (const auto& share : shares_) weight += share.weight;
-  const float belief = consistency * weight / (weight + half_weight);
+  const float reliability = consistency * weight / (weight + half_weight);
   float total = 1;
   for (const auto& share : shares_) {
-    const float gain = belief / (1 - belief) * odds * share.weight / weight *
+    const float gain = reliability / (1 - reliability) * rival_labels * share.weight / weight *
                        (probabilities[share.label] + least_probability);
     probabilities[share.label] += gain;
     total += gain;
@@ -61,7 +63,8 @@ std::optional<float> Tally::agreement() const {
 
 Votes::Votes(const std::vector<Example>& examples) {
   Tally all;
-  // From the last, so that a correction and not a tag is its album's vote for the artist.
+  // An album's first example is its one vote for the artist. Going backwards, that is a correction if it has
+  // one.
   for (auto place = examples.size(); place > 0; --place) {
     const auto& example = examples[place - 1];
     const auto& names = example.track->names;
@@ -82,11 +85,11 @@ Votes::Votes(const std::vector<Example>& examples) {
       consistency_of(artists_, chance, std::min(usual_artist_consistency, album_consistency_));
 }
 
-void Votes::sway(Names names, Eigen::Ref<Vector> probabilities) const {
+void Votes::apply(Names names, Eigen::Ref<Vector> probabilities) const {
   if (const auto album = albums_.find(names.album); album != albums_.end()) {
-    album->second.sway(probabilities, album_consistency_);
+    album->second.apply(probabilities, album_consistency_);
   } else if (const auto artist = artists_.find(names.artist); artist != artists_.end()) {
-    artist->second.sway(probabilities, artist_consistency_);
+    artist->second.apply(probabilities, artist_consistency_);
   }
 }
 

@@ -5,14 +5,14 @@
 
 namespace earmark::yours {
 
-/// How much was said for each label of one album or artist.
+/// The votes for each label, from the examples of one album or artist.
 class Tally {
  public:
   void add(int label, float weight);
 
   /// Moves probabilities towards its labels; among several, the sound decides. `consistency`, from 0 to 1, is
   /// how often a track has the label of the rest of its album or artist.
-  void sway(Eigen::Ref<Vector> probabilities, float consistency) const;
+  void apply(Eigen::Ref<Vector> probabilities, float consistency) const;
 
   /// The chance that two different votes are for one label. Empty if there are not two.
   std::optional<float> agreement() const;
@@ -36,13 +36,13 @@ class Votes {
   Votes() = default;
   explicit Votes(const std::vector<Example>& examples);
 
-  /// By the track's album or, if nothing was said of that, its artist.
-  void sway(Names names, Eigen::Ref<Vector> probabilities) const;
+  /// Applies the votes of the track's album or, if that has none, of its artist.
+  void apply(Names names, Eigen::Ref<Vector> probabilities) const;
 
   bool knows(Names names) const { return albums_.contains(names.album) || artists_.contains(names.artist); }
 
  private:
-  using Tallies = std::unordered_map<Key, Tally>;
+  using Tallies = std::unordered_map<Hash, Tally>;
 
   Tallies albums_;
   Tallies artists_;  ///< with one vote for each album

@@ -12,47 +12,47 @@ namespace {
 constexpr Index labels = 3;
 
 /// Points about a centre for each label, in groups of one to four.
-Lessons some_lessons(Index rows, std::uint64_t seed) {
+TrainingSet some_data(Index rows, std::uint64_t seed) {
   Random random(seed);
   const Matrix centres = random.uniform_matrix(labels, 20);
-  Lessons lessons{.points = random.uniform_matrix(rows, 20),
-                  .starts = 0.1f * random.uniform_matrix(rows, labels).cwiseAbs(),
-                  .targets = Matrix::Zero(rows, labels),
-                  .noise = Vector(rows)};
-  Key group = 1;
+  TrainingSet data{.points = random.uniform_matrix(rows, 20),
+                   .priors = 0.1f * random.uniform_matrix(rows, labels).cwiseAbs(),
+                   .targets = Matrix::Zero(rows, labels),
+                   .noise = Vector(rows)};
+  Hash group = 1;
   for (Index i = 0; i < rows; ++i) {
-    lessons.points.row(i) = (lessons.points.row(i) + centres.row(i % labels)).normalized();
-    lessons.targets(i, i % labels) = 1;
-    lessons.noise[i] = 0.1f + random.uniform();
+    data.points.row(i) = (data.points.row(i) + centres.row(i % labels)).normalized();
+    data.targets(i, i % labels) = 1;
+    data.noise[i] = 0.1f + random.uniform();
     if (i % 4 == 0 || random.uniform() < 0.3f) ++group;
-    lessons.groups.push_back(group);
+    data.groups.push_back(group);
   }
-  return lessons;
+  return data;
 }
 
 /// The scores of one row, from a fit of just the rows that are wanted.
-Vector scores_from(const Lessons& all, Index row, auto is_wanted) {
+Vector scores_from(const TrainingSet& all, Index row, auto is_wanted) {
   Indices rows = first_indices(all.points.rows());
   std::erase_if(rows, [&](Index i) { return !is_wanted(all.groups[i]); });
-  if (rows.empty()) return all.starts.row(row);
+  if (rows.empty()) return all.priors.row(row);
   const auto fit = fit_exactly({.points = all.points(rows, Eigen::all),
-                                .starts = all.starts(rows, Eigen::all),
+                                .priors = all.priors(rows, Eigen::all),
                                 .targets = all.targets(rows, Eigen::all),
                                 .noise = all.noise(rows),
-                                .groups = std::vector<Key>(rows.size())});
+                                .groups = std::vector<Hash>(rows.size())});
   const auto& regression = fit.regression;
-  return all.starts.row(row) +
+  return all.priors.row(row) +
          product(kernel(all.points.row(row), regression.support), regression.kernel_weights);
 }
 
 TEST(Yours, HeldOutScoresAreThoseOfAFitWithoutTheGroup) {
   for (std::uint64_t seed = 0; seed < 3; ++seed) {
-    const auto lessons = some_lessons(24, seed);
-    const auto fit = fit_exactly(lessons);
-    for (Index row = 0; row < lessons.points.rows(); ++row) {
-      const Key own = lessons.groups[row];
-      const Vector others = scores_from(lessons, row, [&](Key group) { return group != own; });
-      const Vector earlier = scores_from(lessons, row, [&](Key group) { return group < own; });
+    const auto data = some_data(24, seed);
+    const auto fit = fit_exactly(data);
+    for (Index row = 0; row < data.points.rows(); ++row) {
+      const Hash own = data.groups[row];
+      const Vector others = scores_from(data, row, [&](Hash group) { return group != own; });
+      const Vector earlier = scores_from(data, row, [&](Hash group) { return group < own; });
       EXPECT_LT((fit.held_out.row(row) - others).norm(), 1e-3) << row;
       EXPECT_LT((fit.prequential.row(row) - earlier).norm(), 1e-3) << row;
     }
@@ -60,12 +60,12 @@ TEST(Yours, HeldOutScoresAreThoseOfAFitWithoutTheGroup) {
 }
 
 TEST(Yours, TheApproximateFitIsCloseToTheExactOne) {
-  const auto lessons = some_lessons(300, 0);
-  const auto exact = fit_exactly(lessons);
-  const auto approximate = fit_approximately(lessons);
+  const auto data = some_data(300, 0);
+  const auto exact = fit_exactly(data);
+  const auto approximate = fit_approximately(data);
   EXPECT_LT((approximate.held_out - exact.held_out).cwiseAbs().mean(), 0.03);
   const auto probabilities = [&](const Fit& fit) {
-    return fit.regression.probabilities(lessons.points, lessons.starts, 1);
+    return fit.regression.probabilities(data.points, data.priors, 1);
   };
   EXPECT_LT((probabilities(approximate) - probabilities(exact)).cwiseAbs().mean(), 0.03);
 }
@@ -85,7 +85,7 @@ TEST(Yours, CalibrationFindsTheSharpnessThatMadeTheLabels) {
         targets(row, label) = left < 0 ? 1 : 0;
       }
     }
-    const auto found = calibrate(scores, targets, Vector::Ones(rows), {.sharpness = 1.6f}, no_errors);
+    const auto found = calibrate(scores, targets, Vector::Ones(rows), {.median = 1.6f}, no_errors);
     EXPECT_NEAR(found.sharpness / sharpness, 1, 0.25);
   }
 }

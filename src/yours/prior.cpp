@@ -1,4 +1,4 @@
-#include "yours/start.hpp"
+#include "yours/prior.hpp"
 
 #include <algorithm>
 
@@ -19,7 +19,7 @@ constexpr std::pair<std::string_view, std::string_view> synonyms[] = {
     {"Soul", "R&B/Soul"}, {"Electronic", "Electronica"}, {"Metal", "Heavy Metal"},
     {"Punk", "Punk Rock"}};
 
-/// The labels that a built-in genre stands for. Null if nothing is known of it.
+/// The labels that a built-in genre stands for. Empty if nothing is known of it.
 std::optional<Indices> places_of(const std::string& genre,
                                  const std::unordered_map<std::string, Index>& by_key,
                                  const word::List& list) {
@@ -39,40 +39,39 @@ std::optional<Indices> places_of(const std::string& genre,
 
 }  // namespace
 
-Start Start::of(const word::Labels& labels, const word::List& list, const Model& model) {
+Prior Prior::of(const word::Labels& labels, const word::List& list, const Model& model) {
   std::unordered_map<std::string, Index> by_key;
   for (Index i = 0; i < std::ssize(labels); ++i) by_key.emplace(label_key(labels[i]), i);
 
   const auto& genres = model.labels();
-  Start start{.shares = Matrix::Zero(std::ssize(genres), std::ssize(labels))};
+  Prior prior{.shares = Matrix::Zero(std::ssize(genres), std::ssize(labels))};
   for (Index i = 0; i < std::ssize(genres); ++i) {
     auto places = places_of(genres[i], by_key, list);
     // A list with Rock and no Metal calls metal Rock.
     if (!places && !list.empty()) places = places_of(genres[family_of(model.definition(), i)], by_key, list);
     if (!places) continue;
-    for (const Index place : *places) start.shares(i, place) += 1.f / static_cast<float>(places->size());
+    for (const Index place : *places) prior.shares(i, place) += 1.f / static_cast<float>(places->size());
   }
-  // Otherwise the rest may well belong to the labels that the model has never heard of.
-  const bool knows_all = (start.shares.colwise().sum().array() > 0).all();
-  if (!list.empty() && knows_all) start.weight_of_others = weight_of_unlisted;
-  if (list.empty()) start.trust = trust_without_list;
-  return start;
+  // Genres off the list count for less, unless they may belong to a label that the model does not know.
+  const bool knows_all = (prior.shares.colwise().sum().array() > 0).all();
+  if (!list.empty() && knows_all) prior.weight_of_others = weight_of_unlisted;
+  if (list.empty()) prior.trust = trust_without_list;
+  return prior;
 }
 
-Start Start::by_last_word(const word::Labels& labels, const word::List& list, const Model& model) {
-  auto start = of(labels, list, model);
-
+Prior Prior::by_last_word(const word::Labels& labels, const word::List& list, const Model& model) {
+  auto prior = of(labels, list, model);
   for (Index i = 0; i < std::ssize(labels); ++i) {
-    if (start.shares.col(i).sum() > 0) continue;
+    if (prior.shares.col(i).sum() > 0) continue;
     const auto last_word = labels[i].substr(labels[i].rfind(' ') + 1);
     const auto genre = std::ranges::find(model.labels(), label_key(last_word), label_key);
-    if (genre != model.labels().end()) start.shares(genre - model.labels().begin(), i) = share_by_last_word;
+    if (genre != model.labels().end()) prior.shares(genre - model.labels().begin(), i) = share_by_last_word;
   }
-  for (auto row : start.shares.rowwise()) row /= std::max(row.sum(), 1.f);
-  return start;
+  for (auto row : prior.shares.rowwise()) row /= std::max(row.sum(), 1.f);
+  return prior;
 }
 
-Matrix Start::apply(const MatrixView& sounds) const {
+Matrix Prior::apply(const MatrixView& sounds) const {
   Matrix guesses = product(genre_scores(sounds), shares);
   for (auto row : guesses.rowwise()) {
     const float named = row.sum();
