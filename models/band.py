@@ -1,21 +1,20 @@
-"""Made-up music whose tempo and key are known, or known to be missing: what the recordings at hand lack."""
+"""Synthetic music whose tempo and key are known, or known to be missing. The real recordings have too little
+of either kind."""
 
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import mido
 import numpy as np
-from common import Array, save
+from common import NONE, Array, Random, save
 from scipy import signal
-from sources import SOUND_FONT
+from synthesiser import ALL_SOUND_OFF, Synthesiser, events_in
 
 RATE = 16000
 SECONDS = 31
-TICKS = 960  # a second, at MIDI's default tempo
+SYNTHESISER = Synthesiser(RATE, SECONDS, ALL_SOUND_OFF, ["-C0", "-o", "synth.dynamic-sample-loading=1"])
 DRUM_CHANNEL = 9
-Random = np.random.Generator
 
 MAJOR = [0, 2, 4, 5, 7, 9, 11]
 MINOR = [0, 2, 3, 5, 7, 8, 10]
@@ -61,9 +60,6 @@ class Truth:
     key: float
 
 
-NONE = -1
-
-
 def drums(random: Random, groove: str, bars: int) -> Iterator[Note]:
     _, kicks, snares, hats = GROOVES[groove]
     pattern = [(step, KICK) for step in kicks] + [(step, SNARE) for step in snares]
@@ -96,21 +92,6 @@ def harmony(random: Random, key: int, bars: int, held: bool = False) -> Iterator
             yield Note(4 * bar + half / 2, 0.5, pitch(degree % 7, 6), 2)
 
 
-def render(events: list[tuple[float, mido.Message]], wav: Path) -> None:
-    """Plays the messages of the first half minute, each at its time in seconds, on a synthesiser."""
-    track = mido.MidiTrack()
-    ticks = 0
-    for seconds, message in sorted(events, key=lambda event: event[0]):
-        if seconds < SECONDS:
-            track.append(message.copy(time=round(seconds * TICKS) - ticks))
-            ticks += track[-1].time
-    track.extend(mido.Message("control_change", channel=channel, control=120) for channel in range(16))
-    score = wav.with_suffix(".mid")
-    mido.MidiFile(tracks=[track]).save(score)
-    options = ["-qni", "-C0", "-o", "synth.dynamic-sample-loading=1", "-r", str(RATE), "-F", str(wav)]
-    subprocess.run(["fluidsynth", *options, SOUND_FONT, str(score)], check=True, stderr=subprocess.DEVNULL)
-
-
 def play(random: Random, notes: list[Note], times: Array, programs: dict[int, int], wav: Path) -> None:
     """`times` has the second at which each beat falls."""
     events = [(0.0, mido.Message("program_change", channel=c, program=p)) for c, p in programs.items()]
@@ -120,7 +101,12 @@ def play(random: Random, notes: list[Note], times: Array, programs: dict[int, in
             "note_on", channel=note.channel, note=note.pitch, velocity=random.integers(75, 110)
         )
         events += [(start, struck), (end, struck.copy(velocity=0))]
-    render(events, wav)
+    SYNTHESISER.render(events, wav)
+
+
+def drift(random: Random) -> float:
+    """The natural logarithm of the factor by which a beat's length changes over a clip."""
+    return float(random.choice([-1, 1]) * random.uniform(0.25, 0.6))
 
 
 def band(
@@ -130,7 +116,7 @@ def band(
     tempo = random.uniform(*GROOVES[groove][0])
     key = int(random.integers(24))
     bars = int(SECONDS * tempo / 240 * (1.5 if drifts else 1)) + 1
-    change = random.choice([-1, 1]) * random.uniform(0.25, 0.6) if drifts else 0
+    change = drift(random) if drifts else 0
     times = np.cumsum(60 / tempo * np.exp(np.linspace(0, change, 4 * bars + 1)))
     notes = list(drums(random, groove, bars)) if with_drums else []
     notes += harmony(random, key, bars) if with_notes else []
@@ -141,7 +127,7 @@ def band(
 
 
 def pads(random: Random, wav: Path) -> Truth:
-    """Long chords that change when they like."""
+    """Long chords that change at irregular times."""
     key = int(random.integers(24))
     times = np.cumsum(np.repeat(random.uniform(0.6, 2, 14), 4))
     programs = {0: random.choice(PADS), 1: random.choice(PADS)}
@@ -150,7 +136,7 @@ def pads(random: Random, wav: Path) -> Truth:
 
 
 def oscillators(random: Random, wav: Path) -> Truth:
-    """Chords of plain waves, with no room around them."""
+    """Chords of plain waves, with no reverberation."""
     key = int(random.integers(24))
     beat = round(RATE * 60 / random.uniform(80, 200))
     bars = SECONDS * RATE // (4 * beat)
@@ -197,7 +183,7 @@ def machine(random: Random, wav: Path, drifts: bool = False) -> Truth:
         tempo = random.uniform(*tempos)
         parts = list(zip(map(list, steps), [kick, snare, hat], strict=True))
 
-    change = random.choice([-1, 1]) * random.uniform(0.25, 0.6) if drifts else 0
+    change = drift(random) if drifts else 0
     lengths = 15 / tempo * np.exp(np.linspace(0, change, int(SECONDS * tempo / 15)))
     starts = np.round(np.cumsum(lengths) * RATE).astype(int)
     samples = random.normal(size=starts[-1] + len(t)) * random.choice([0, 0, 1e-3, 1e-2])
@@ -210,10 +196,4 @@ def machine(random: Random, wav: Path, drifts: bool = False) -> Truth:
 
 def opening(score: Path, wav: Path) -> None:
     """The first half minute of a piano piece."""
-    events = []
-    seconds = 0.0
-    for message in mido.MidiFile(score):
-        seconds += message.time
-        if message.type in ("note_on", "note_off", "control_change"):
-            events.append((seconds, message))
-    render(events, wav)
+    SYNTHESISER.render(events_in(score, ("note_on", "note_off", "control_change")), wav)

@@ -18,7 +18,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of gtzan, musav, midi-asap-scores and listed")
     parser.add_argument("clips", type=Path, help="the folder of the other audio: see docs/models/README.md")
-    data, clips = (path.resolve() for path in vars(parser.parse_args()).values())
+    folders = parser.parse_args()
+    data, clips = folders.data.resolve(), folders.clips.resolve()
 
     tables = {
         "4Q": sources.four_q(clips),

@@ -12,7 +12,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of gtzan and midi-asap-scores")
     parser.add_argument("clips", type=Path, help="the folder of MER_audio_taffc_dataset and snippets")
-    data, clips = (path.resolve() for path in vars(parser.parse_args()).values())
+    folders = parser.parse_args()
+    data, clips = folders.data.resolve(), folders.clips.resolve()
 
     four_q = sources.four_q(clips)
     music = {

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from common import SURE, Array, Stage, earmark, linear, write_model
+from common import SURE, Array, Stage, linear, printed_features, write_model
 from composers import ERA_OF, ERAS, NAMES
 from midi_sources import all_pieces
 from scipy import linalg, sparse
@@ -21,7 +21,7 @@ FEWEST_FILES = 8  # that must have a token for it to count
 LIFT = 0.15  # a column is divided by this power of its variance; 0.5 would standardise it
 STRANGERS_SHARE = 0.7  # of the files that the probabilities are calibrated for
 NONE_FROM = 0.8  # as in src/collection/ranking.cpp
-PULL = 0.01  # of the calibration, towards taking the scores as they are
+CALIBRATION_PENALTY = 0.01  # draws the calibration towards taking the scores as they are
 FOLDS = 5  # of the calibration
 COMPOSERS = sorted(NAMES)
 POPULAR = "popular"  # pop piano and game tunes, which have no era
@@ -30,7 +30,7 @@ OUTPUTS = [*COMPOSERS, *KINDS]  # of the regression: each known composer, and so
 
 
 def sample(pieces: pd.DataFrame) -> pd.DataFrame:
-    """All of MAESTRO. Of the rest, no more than it takes: the cost of a fit grows with the cube."""
+    """All of MAESTRO, and a sample of the rest, since a fit's time grows with the cube of the files."""
     pieces = pieces.sample(frac=1, random_state=0)
     is_maestro = pieces.source == "maestro"
     pieces = pieces[is_maestro | (pieces.groupby(["work", "source"]).cumcount() < 40)]
@@ -51,7 +51,7 @@ def described(pieces: pd.DataFrame) -> pd.DataFrame:
 
 def with_rows(pieces: pd.DataFrame) -> tuple[pd.DataFrame, sparse.csr_array]:
     """The pieces that have enough notes, and their features."""
-    printed = earmark("features", list(pieces.path), "--features", "composition", "--format", "arff")
+    printed = printed_features(list(pieces.path), "composition", "--format", "arff")
     lines = printed.partition(b"@data\n")[2].splitlines()
     pairs = [
         np.fromstring(line[1 : line.rindex(b",")].replace(b",", b" "), np.float32, sep=" ")
@@ -160,7 +160,7 @@ class Calibration:
         unit = 15  # brings the scores to the size of log odds, so that all the gradients are alike
         x, classes = unit * scores.astype(float), self.start.shape[1]
         is_right = truth @ self.to_answers.T
-        penalty = np.concatenate([[0], np.full(classes, 1e-4), np.full(self.start.size, PULL)])
+        penalty = np.concatenate([[0], np.full(classes, 1e-4), np.full(self.start.size, CALIBRATION_PENALTY)])
 
         def matrix_and_bias(v: Array) -> tuple[Array, Array]:
             return v[0] * self.start + v[1 + classes :].reshape(-1, classes), v[1 : 1 + classes]

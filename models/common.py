@@ -17,60 +17,43 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 Array = NDArray[Any]
+Random = np.random.Generator
 Stage = dict[str, dict[str, Any]]
 
 MODELS = Path(__file__).resolve().parent
 BUILD = MODELS.parent / "build"
 WORK = BUILD / "model-data"
+GAMES = Path("/usr/share/games")
 
 SURE = 0.6  # the calibrated probability from which every built-in model is sure
+NONE = -1  # the tempo or the key of a clip that is known to have none
 
 
-def earmark(verb: str, paths: Sequence[str], *options: str) -> bytes:
-    """Runs a verb that takes examples, with a library that keeps the analyses between builds."""
+def run_earmark(*arguments: str | Path) -> bytes:
+    """Runs the command with a library that keeps the analyses between builds."""
+    WORK.mkdir(parents=True, exist_ok=True)
+    return subprocess.check_output([BUILD / "earmark", *arguments, "--library", WORK / "library.db"])
+
+
+def printed_features(paths: Sequence[str], name: str, *options: str) -> bytes:
+    """What `earmark features` prints for these files."""
     WORK.mkdir(parents=True, exist_ok=True)
     pd.DataFrame({"path": paths}).to_csv(WORK / "paths.csv", index=False)
-    command = [BUILD / "earmark", verb, WORK / "paths.csv", "--library", WORK / "library.db", *options]
-    return subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE).stdout
+    return run_earmark("features", WORK / "paths.csv", "--features", name, *options)
 
 
 def scan(paths: Sequence[str]) -> list[Any]:
     """The lines of a scan, in the order of the paths."""
-    command = [
-        str(BUILD / "earmark"),
-        "scan",
-        *paths,
-        "--format",
-        "jsonl",
-        "--library",
-        str(WORK / "library.db"),
-    ]
-    tracks = {
-        track["path"]: track for track in map(json.loads, subprocess.check_output(command).splitlines())
-    }
+    lines = run_earmark("scan", *paths, "--format", "jsonl").splitlines()
+    tracks = {track["path"]: track for track in map(json.loads, lines)}
     return [tracks[path] for path in paths]
 
 
 def decode(path: str | Path, rate: int) -> Array:
     """Mono samples of the first minute."""
     raw = ["-f", "g722"] if Path(path).suffix == ".g722" else []
-    command = [
-        "ffmpeg",
-        "-v",
-        "quiet",
-        *raw,
-        "-i",
-        str(path),
-        "-t",
-        "60",
-        "-ac",
-        "1",
-        "-ar",
-        str(rate),
-        "-f",
-        "f32le",
-        "-",
-    ]
+    output = ["-t", "60", "-ac", "1", "-ar", str(rate), "-f", "f32le", "-"]
+    command = ["ffmpeg", "-v", "quiet", *raw, "-i", str(path), *output]
     return np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, np.float32)
 
 
@@ -78,10 +61,13 @@ def save(path: Path, samples: Array, rate: int) -> None:
     wavfile.write(path, rate, (samples / (np.abs(samples).max() + 1e-9) * 20000).astype(np.int16))
 
 
-def with_features(clips: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The clips that are neither silent nor too short, and their musicnn features."""
-    printed = earmark("features", list(clips.path), "--features", "musicnn")
-    features = pd.read_csv(io.BytesIO(printed), index_col="path").drop(columns="label")
+def with_features(
+    clips: pd.DataFrame, sets: Sequence[str] = ("musicnn",)
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The clips that are neither silent nor too short, and their features of these sets, side by side."""
+    printed = [printed_features(list(clips.path), name) for name in sets]
+    tables = [pd.read_csv(io.BytesIO(text), index_col="path").drop(columns="label") for text in printed]
+    features = pd.concat(tables, axis=1)
     clips = clips[clips.path.isin(features.index)].reset_index(drop=True)
     return clips, features.loc[clips.path]
 
@@ -126,7 +112,7 @@ def write_model(name: str, **fields: Any) -> None:
 
 def logistic_regression(x: Array, y: Array, penalty: float, weights: Array | float = 1) -> Array:
     """With no intercept. `y` may lie between 0 and 1, which scikit-learn does not allow."""
-    units = 1 / np.sqrt((x**2).mean(axis=0))  # in these, the parameters are alike to the optimiser
+    units = 1 / np.sqrt((x**2).mean(axis=0))  # a preconditioner, which gives the parameters one scale
 
     def loss(p: Array) -> tuple[float, Array]:
         found = p * units

@@ -27,7 +27,7 @@ def pick(features: pd.DataFrame, pattern: str) -> tuple[Array, Stage]:
 
 @dataclass
 class Context:
-    """The main components of the network's units, which know the style."""
+    """The principal components of the network's units, which tell what kind of music a clip is."""
 
     weights: Array
     bias: Array

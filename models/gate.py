@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import MODELS, WORK, Array, Scaling, Stage, decode, linear, save, with_features
+from common import MODELS, WORK, Array, Random, Scaling, Stage, decode, linear, save, with_features
 from scipy import signal
 from sklearn.model_selection import StratifiedGroupKFold
 from sklearn.neural_network import MLPClassifier
@@ -16,7 +16,6 @@ FILE = MODELS / "gate.npz"
 RATE = 16000
 PROMPTS = Path("/usr/share/asterisk/sounds")
 ESPEAK_VOICES = ["en", "en-us", "de", "fr", "es", "en+f3", "en-us+f2", "it+m3"]
-Random = np.random.Generator
 
 
 def coloured(random: Random, count: int) -> Array:

@@ -151,7 +151,7 @@ def fit(basis: Basis, sources: list[Source]) -> Model:
     x, tags = basis(profiles), log_tags(basis, profiles)
     usual = np.log(np.exp(tags).mean(axis=0))
     tags -= usual
-    power_unit, bias_unit = 0.05, 0.3  # in these units, the parameters are alike to the optimiser
+    power_unit, bias_unit = 0.05, 0.3  # a preconditioner, which gives the parameters one scale
 
     def unpack(p: Array) -> tuple[float, Array, Array]:
         bias, weights = np.split(p[1:], [len(LABELS)])

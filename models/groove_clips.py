@@ -1,6 +1,5 @@
 """The clips that the tempo and key models learn from, with `tempo` and `key` as in band.Truth."""
 
-import io
 import json
 from dataclasses import asdict
 from functools import partial
@@ -12,8 +11,7 @@ import gate
 import numpy as np
 import pandas as pd
 import sources
-from band import NONE
-from common import WORK, earmark, save
+from common import NONE, WORK, save, with_features
 
 NATURALS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 SHIFTS = {"": 0, "#": 1, "sharp": 1, "b": -1, "flat": -1}
@@ -95,8 +93,4 @@ def load(data: Path, dance_folder: Path, snippets: Path) -> tuple[pd.DataFrame, 
     (WORK / "groove").mkdir(parents=True, exist_ok=True)
     parts = [gtzan(data), dance(data, dance_folder), piano(data), made_up(), not_music(snippets)]
     clips = pd.concat(parts)[["path", "kind", "group", "tempo", "key"]]
-    printed = [earmark("features", list(clips.path), "--features", name) for name in ("groove", "musicnn")]
-    tables = [pd.read_csv(io.BytesIO(text), index_col="path").drop(columns="label") for text in printed]
-    features = pd.concat(tables, axis=1)
-    clips = clips[clips.path.isin(features.index)].reset_index(drop=True)
-    return clips, features.loc[clips.path]
+    return with_features(clips, ["groove", "musicnn"])

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from band import NONE
-from common import SURE, WORK, Array, Scaling, Stage, linear, write_model
+from common import NONE, SURE, WORK, Array, Scaling, Stage, linear, write_model
 from descent import DRAWS, Context, descend, folds, for_each_draw, pick, print_by_kind, print_calibration
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
@@ -58,7 +57,7 @@ class Templates:
         unscaled = templates.reshape(-1, 12, 2) / spread[..., None]
         return cls(unscaled - unscaled.mean(axis=1, keepdims=True), context, minor_weights, minor_bias)
 
-    def line(self) -> tuple[Array, Array]:
+    def linear_map(self) -> tuple[Array, Array]:
         """The weights and the bias from the profiles and the units to the 24 keys."""
         is_minor = np.arange(24) >= 12
         by_key = [np.roll(self.weights[..., key // 12], key, axis=1).ravel() for key in range(24)]
@@ -133,13 +132,13 @@ def build(clips: pd.DataFrame, features: pd.DataFrame) -> None:
 
     def fit(rows: Array) -> tuple[Array, Array]:
         rows = rows[known[rows]]
-        return Templates.fit(profiles[rows], units[rows], keys[rows], weights[rows]).line()
+        return Templates.fit(profiles[rows], units[rows], keys[rows], weights[rows]).linear_map()
 
     odds = np.zeros((len(DRAWS), len(x), 24))
     for drawn, draw in zip(odds, DRAWS, strict=True):
         for train, test in folds(clips.group, draw):
-            slopes, bias = fit(train)
-            drawn[test] = x[test] @ slopes + bias
+            matrix, bias = fit(train)
+            drawn[test] = x[test] @ matrix + bias
     real = np.flatnonzero(known & (clips.kind == "GTZAN"))
 
     def loss(scale: float) -> float:
@@ -151,7 +150,7 @@ def build(clips: pd.DataFrame, features: pd.DataFrame) -> None:
     chances = softmax(scale * odds.reshape(-1, 24), axis=1)
     print_figures(for_each_draw(clips), chances, np.tile(passed, len(DRAWS)))
 
-    slopes, bias = fit(np.arange(len(x)))
+    matrix, bias = fit(np.arange(len(x)))
     write_model(
         "key",
         about=ABOUT,
@@ -159,6 +158,6 @@ def build(clips: pd.DataFrame, features: pd.DataFrame) -> None:
         context_version=1,
         labels=MAJORS + MINORS,
         threshold=SURE,
-        scorer={"stages": [*first_stages, linear(scale * slopes, scale * bias)]},
+        scorer={"stages": [*first_stages, linear(scale * matrix, scale * bias)]},
         gate={"stages": gate},
     )

@@ -11,12 +11,11 @@ import numpy as np
 import pandas as pd
 import symusic
 import verovio
-from common import WORK, Array
+from common import GAMES, WORK, Array
 from composers import ERA_OF, key_of
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-GAMES = Path("/usr/share/games")
 MADE = WORK / "midi"
 
 # Repositories of scores, and whose they are: DCMLab's tables of notes, and then Humdrum files.

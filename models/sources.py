@@ -1,17 +1,16 @@
 """The recordings that the audio models learn from or are judged on. Each table has `path` and `group`."""
 
 import re
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 import mido
 import numpy as np
 import pandas as pd
-from common import MODELS, WORK, Array, decode, save
+from common import GAMES, MODELS, WORK, Array, decode, save
+from synthesiser import ALL_NOTES_OFF, Synthesiser, events_in
 
-GAMES = Path("/usr/share/games")
-SOUND_FONT = "/usr/share/sounds/sf2/FluidR3_GM.sf2"
+SYNTHESISER = Synthesiser(rate=22050, seconds=30, last_controller=ALL_NOTES_OFF)
 # General MIDI programs of instruments that GTZAN's classical clips have few of: harpsichord, organ,
 # guitar, violin, cello, harp, strings, choir, oboe, recorder and piano.
 OLD_INSTRUMENTS = [6, 19, 24, 40, 42, 46, 48, 52, 68, 74, 0]
@@ -115,17 +114,10 @@ def rendered_scores(data: Path) -> pd.DataFrame:
         if wav.exists():
             continue
         slowness = np.random.default_rng(i).uniform(1, 2)
-        track, seconds = mido.MidiTrack([mido.Message("program_change", program=program)]), 0.0
-        ticks = 0  # of 1/960 s, at MIDI's default tempo
-        for message in mido.MidiFile(data / "midi-asap-scores" / path):
-            seconds += message.time * slowness
-            if message.type in ("note_on", "note_off") and seconds < 30:
-                track.append(message.copy(channel=0, time=round(seconds * 960) - ticks))
-                ticks += track[-1].time
-        track.append(mido.Message("control_change", control=123))  # all notes off
-        mido.MidiFile(tracks=[track]).save(folder / "score.mid")
-        command = ["fluidsynth", "-qni", "-r", "22050", "-F", str(wav), SOUND_FONT, str(folder / "score.mid")]
-        subprocess.run(command, check=True)
+        notes = events_in(data / "midi-asap-scores" / path, ("note_on", "note_off"), slowness)
+        events = [(0.0, mido.Message("program_change", program=program))]
+        events += [(seconds, message.copy(channel=0)) for seconds, message in notes]
+        SYNTHESISER.render(events, wav)
     return pd.DataFrame(rows)
 
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from band import NONE
-from common import SURE, WORK, Array, Scaling, Stage, linear, write_model
+from common import NONE, SURE, WORK, Array, Scaling, Stage, linear, write_model
 from descent import DRAWS, Context, descend, folds, for_each_draw, pick, print_by_kind, print_calibration
 from scipy.optimize import minimize
 from scipy.special import softmax
@@ -14,10 +13,11 @@ CANDIDATES = 6
 TOLERANCE = 0.04
 MULTIPLES = [1, 2, 3, 1 / 2, 1 / 3]
 LEAST_CHANCE = 0.15  # that any candidate is right, below which a track gets no tempo
+SUPPORT_WEIGHT = 2  # of the chance that a candidate or a multiple is right, beside its own chance
 COMPONENTS, HIDDEN, NETWORKS = 40, 32, 3
 PENALTY = 0.01
 TEMPO_GAIN = 6  # the tempo itself may matter more than any other column
-KIN_CREDIT = 0.5  # the share of the loss that is content with a multiple
+MULTIPLE_CREDIT = 0.5  # the share of the loss for which a multiple of the tempo counts as right
 WEIGHTS = {"GTZAN": 1, "dance": 2.5}  # of a clip; a made-up one has MADE_UP_WEIGHT
 MADE_UP_WEIGHT = 0.5
 FASTEST_DANCE = 235  # BPM. Charts above it count double time: they teach the half, but are judged as given.
@@ -44,16 +44,17 @@ def fit_network(x: Array, bpm: Array, truth: Array, weights: Array, seed: int) -
     second = random.normal(0, 0.2, HIDDEN).astype(np.float32)
     first_bias, second_bias = np.zeros(HIDDEN, np.float32), np.zeros(1, np.float32)
     exact = or_none(is_near(bpm, truth[:, None], [1]))
-    kin = or_none(is_near(bpm, truth[:, None], MULTIPLES))
+    or_multiple = or_none(is_near(bpm, truth[:, None], MULTIPLES))
     shares = (weights / weights.sum()).astype(np.float32)[:, None]
 
     def gradients() -> list[Array]:
         hidden = np.maximum(rows @ first + first_bias, 0)
         chances = softmax(with_none((hidden @ second + second_bias).reshape(bpm.shape), bpm), axis=1)
-        aims = [
-            chances * right / ((chances * right).sum(axis=1, keepdims=True) + 1e-20) for right in (exact, kin)
-        ]
-        error = (shares * (chances - (1 - KIN_CREDIT) * aims[0] - KIN_CREDIT * aims[1]))[:, :-1].ravel()
+        error = chances
+        for right, credit in [(exact, 1 - MULTIPLE_CREDIT), (or_multiple, MULTIPLE_CREDIT)]:
+            target = chances * right / ((chances * right).sum(axis=1, keepdims=True) + 1e-20)
+            error = error - credit * target
+        error = (shares * error)[:, :-1].ravel()
         back = (hidden > 0) * error[:, None] * second
         return [
             rows.T @ back + PENALTY * first,
@@ -107,7 +108,7 @@ class Chooser:
 
 
 def calibration(odds: Array, bpm: Array, truth: Array, weights: Array) -> Array:
-    """The scale and the shift that make held-out odds true."""
+    """Platt scaling: the scale and the shift that calibrate held-out odds."""
     right = or_none(is_near(bpm, truth[:, None], [1]))
 
     def loss(line: Array) -> float:
@@ -118,11 +119,18 @@ def calibration(odds: Array, bpm: Array, truth: Array, weights: Array) -> Array:
 
 
 def answers(odds: Array, bpm: Array) -> pd.DataFrame:
-    """As src/model/candidates.cpp decides."""
+    """Each clip's tempo and confidence, from its candidates' log odds.
+
+    The command cannot score the models of folds, so this repeats src/model/candidates.cpp. A test holds the
+    two to the same answers.
+    """
     chances = softmax(with_none(odds, bpm), axis=1)[:, :-1]
     higher, lower = np.maximum(bpm[:, None], bpm[..., None]), np.minimum(bpm[:, None], bpm[..., None])
-    backing = (is_near(higher, lower, [1, 2, 3]) * chances[:, None]).sum(axis=-1)
-    best = (np.arange(len(bpm)), (chances + 2 * backing).argmax(axis=1))
+    are_multiples = np.any(
+        [abs(higher - factor * lower) < TOLERANCE * higher for factor in (1, 2, 3)], axis=0
+    )
+    support = (are_multiples * chances[:, None]).sum(axis=-1)
+    best = (np.arange(len(bpm)), (chances + SUPPORT_WEIGHT * support).argmax(axis=1))
     has_beat = chances.sum(axis=1) > LEAST_CHANCE
     return pd.DataFrame(
         {"bpm": np.where(has_beat, bpm[best], np.nan), "confidence": chances[best] * has_beat}
