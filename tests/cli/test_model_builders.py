@@ -17,7 +17,7 @@ def test_the_tempo_builder_picks_the_candidate_that_the_command_picks(earmark, c
     features = pd.read_csv(io.StringIO(earmark("features", crates, "--features", "groove").stdout))
     parts = features.filter(regex=r"^tempo\d_").to_numpy().reshape(len(features), tempo.CANDIDATES, -1)
     scaling = common.Scaling.of(np.vstack(list(parts)))
-    weights, bias = scaling.unscaled(np.random.default_rng(0).normal(0, 0.2, (parts.shape[-1], 1)), -3)
+    weights, bias = scaling.unscaled(np.random.default_rng(0).normal(0, 0.02, (parts.shape[-1], 1)), -3)
     common.write_model(
         "trial",
         features="groove",
