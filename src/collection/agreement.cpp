@@ -13,15 +13,19 @@ namespace {
 
 using model::Limit;
 
-constexpr double tempo_tolerance = 0.05;  // octaves, or 3.5%: the deviation of the fall beside a usual range
-constexpr double least_tempo_factor = 0.15;  // of the odds, since a tempo may be wrong or a track unusual
-constexpr float held_range = 0.1f;           // just below the threshold: where higher scores are squeezed
+// Outside a style's usual range of tempo, its odds fall along a Gaussian curve. They never reach 0, since the
+// tempo may be wrong or the track unusual.
+constexpr double tempo_tolerance = 0.05;  // the curve's standard deviation in octaves, which is 3.5%
+constexpr double least_tempo_factor = 0.15;
 
-// What the network does not hear of valence, in log odds. docs/models/energy.md measures the gain.
+// A label that may not be named has its high scores compressed into this range, just below the threshold.
+constexpr float held_range = 0.1f;
+
+// What the key and the tempo add to the log odds of valence. docs/models/energy.md measures the gain.
 constexpr double major_weight = 0.45;  // for a key that is surely major, and against for minor
 constexpr double tempo_weight = 0.9;   // for each octave above the usual tempo
 constexpr double usual_tempo = 115;    // BPM
-constexpr double added_spread = 1.08;  // which is taken out again, so that tenths keep their meaning
+constexpr double added_spread = 1.08;  // by which they widen its spread; dividing by it keeps valence a rank
 
 /// What a track's other answers say. Each may be unknown.
 struct Context {
@@ -182,7 +186,8 @@ void make_answers_agree(const std::vector<Model>& models, std::span<library::Ana
   const ContextReader reader(models);
   for (auto& analysed : tracks) {
     const auto context = reader.read(analysed.track);
-    // Valence gives way to the moods, which so depend on the network alone, and are quick to filter by.
+    // Where the refined valence contradicts a mood, the valence is moved. So moods never depend on the key or
+    // the tempo, and a filter by mood need not work those out.
     double valence = refined_valence(context.valence.value_or(0), context);
     for (std::size_t place = 0; place < models.size(); ++place) {
       auto& answer = analysed.track.predictions[place];

@@ -15,7 +15,8 @@ using library::Analysed;
 
 constexpr const features::FeatureSet* sets[] = {&features::musicnn, &features::groove};
 
-/// What StoredTrack::stamp holds, followed by its texts. Files on a cluster keep these bytes.
+/// What StoredTrack::stamp holds, followed by its texts. Parquet files keep these bytes, so the layout is
+/// fixed.
 struct Identity {
   std::int64_t features_version = 0;
   std::int64_t whole = 0;
@@ -43,7 +44,9 @@ Identity identity_of(const StoredTrack& track) {
   return identity;
 }
 
-/// With NULs between: the path of its cue sheet and, if they have been read, its tempo and key tags.
+/// The texts that follow an Identity, with NULs between. The tags are there only if they have been read.
+enum Text : std::uint8_t { sheet_text, bpm_text, key_text, text_count };
+
 std::vector<std::string> texts_of(const StoredTrack& track) {
   return split(track.stamp.substr(std::min(sizeof(Identity), track.stamp.size())), '\0');
 }
@@ -61,16 +64,16 @@ library::Library::Fresh analyses_in(const StoredTrack& track) {
 Analysed analysed_of(const StoredTrack& track) {
   const auto identity = identity_of(track);
   auto texts = texts_of(track);
-  texts.resize(3);
+  texts.resize(text_count);
   return {.track = {.artist = track.artist,
                     .title = track.title,
                     .album = track.album,
                     .genre_tag = track.genre,
-                    .bpm_tag = texts[1],
-                    .key_tag = texts[2],
+                    .bpm_tag = texts[bpm_text],
+                    .key_tag = texts[key_text],
                     .number = static_cast<int>(identity.number),
                     .start = identity.start,
-                    .cue_sheet = texts[0],
+                    .cue_sheet = texts[sheet_text],
                     .recording = identity.recording},
           .end = identity.end,
           .analyses = {analysis_of(track, track.features), analysis_of(track, track.groove)}};
@@ -134,7 +137,7 @@ void store_tracks(const std::vector<StoredTrack>& tracks, const Settings& settin
                           .stamp = identity.stamp,
                           .sheet_digest = identity.sheet_digest,
                           .is_shared = identity.recording != 0 && first.status != Status::error,
-                          .has_all_tags = texts_of(first).size() > 1};
+                          .has_all_tags = texts_of(first).size() > bpm_text};
     if (identity.recording == 0) file.released_fingerprint = identity.bytes;
     const bool whole = identity.whole != 0;
     auto& library = libraries[whole];

@@ -9,6 +9,7 @@
 #include "collection/label.hpp"
 #include "collection/models.hpp"
 #include "collection/paths.hpp"
+#include "collection/search_words.hpp"
 #include "earmark/error.hpp"
 #include "earmark/scan.hpp"
 #include "earmark/text.hpp"
@@ -23,11 +24,8 @@ using collection::Analysed;
 class Matcher {
  public:
   Matcher(const Query& query, const std::vector<Model>& models, const Settings& settings)
-      : query_(query), excludes_(settings) {
+      : query_(query), excludes_(settings), words_(collection::search_words(query.words)) {
     if (!query.folder.empty()) folder_ = os::real_path(query.folder);
-    for (const auto& word : split(query.words, ' ')) {
-      if (!word.empty()) words_.push_back(folded(word));
-    }
     for (const auto& wanted : query.labels) {
       const std::span model(&models[collection::place_of_model(models, wanted.model)], 1);
       const auto label = collection::Label::find(models, model, wanted.label);
@@ -77,6 +75,13 @@ struct Collection::Parts {
   Parts(Settings given, const std::vector<Model>& own_models)
       : settings(std::move(given)), answerer(all_models(own_models), settings), library(settings) {}
 
+  /// Reads what has been said since, and learns again if that or the library has changed.
+  void catch_up() {
+    answerer.catch_up();
+    const auto& word = *answerer.word();
+    if (!word.genres().empty()) answerer.guesser()->learn(word);
+  }
+
   std::vector<Track> tracks(std::span<const TrackId> ids) {
     std::vector<Analysed> found;
     for (const auto id : ids) {
@@ -104,20 +109,20 @@ const std::vector<Model>& Collection::models() const { return parts_->answerer.m
 
 void Collection::scan(const std::vector<std::filesystem::path>& paths,
                       const std::function<void(const Track&)>& take) {
+  parts_->catch_up();
   auto& [settings, answerer, library] = *parts_;
-  answerer.catch_up();
   collection::scan(library::walk(paths, settings), library, answerer, settings, take);
 }
 
 std::optional<Track> Collection::find(TrackId id) {
-  parts_->answerer.catch_up();
+  parts_->catch_up();
   auto tracks = parts_->tracks({&id, 1});
   if (tracks.empty()) return {};
   return std::move(tracks[0]);
 }
 
 Page Collection::query(const Query& query) {
-  parts_->answerer.catch_up();
+  parts_->catch_up();
   const Matcher matcher(query, models(), parts_->settings);
   std::vector<std::tuple<std::string, double, TrackId>> matches;
   const auto consider = [&](Analysed& analysed) {
@@ -139,7 +144,7 @@ Page Collection::query(const Query& query) {
 }
 
 Similar Collection::nearest(const std::vector<std::string>& names, std::size_t count) {
-  parts_->answerer.catch_up();
+  parts_->catch_up();
   return collection::nearest(names, count, parts_->library, parts_->answerer, parts_->settings);
 }
 

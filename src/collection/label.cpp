@@ -1,5 +1,8 @@
 #include "collection/label.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "collection/models.hpp"
@@ -7,6 +10,11 @@
 #include "model/definition.hpp"
 
 namespace earmark::collection {
+namespace {
+
+constexpr float even_chance = 0.5f;
+
+}  // namespace
 
 Label::Label(const std::vector<Model>& models, std::size_t model, std::size_t label)
     : model_(model), definition_(&models[model].definition()), members_(models[model].family(label)) {
@@ -45,7 +53,7 @@ bool Label::is_likely(const Answers& answers) const {
   const auto& prediction = answers[model_];
   const bool is_best =
       definition_->exclusive && prediction && prediction->familiar && includes(prediction->best);
-  return is_best || fits(answers) || score(answers) > 0.5;
+  return is_best || fits(answers) || score(answers) > even_chance;
 }
 
 std::vector<std::string> fitting_labels(const std::vector<Model>& models, std::string_view name,
@@ -62,11 +70,9 @@ std::vector<std::string> fitting_labels(const std::vector<Model>& models, std::s
 }
 
 std::string label_list(std::span<const Model> models) {
-  std::string list;
-  for (const auto& model : models) {
-    for (const auto& label : model.labels()) list += (list.empty() ? "" : ", ") + label;
-  }
-  return list;
+  std::vector<std::string> labels;
+  for (const auto& model : models) std::ranges::copy(model.labels(), std::back_inserter(labels));
+  return fmt::to_string(fmt::join(labels, ", "));
 }
 
 }  // namespace earmark::collection

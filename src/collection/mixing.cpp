@@ -27,7 +27,7 @@ std::optional<double> number_in(std::string_view text, std::optional<double> if_
   return number;
 }
 
-/// A single number stands for `width` around it.
+/// A single number stands for a range of this `width` around it.
 std::optional<NumberRange> range_in(std::string_view text, double highest, double width) {
   const auto ends = split(text, '-');
   if (ends.size() == 1) {
@@ -42,11 +42,12 @@ std::optional<NumberRange> range_in(std::string_view text, double highest, doubl
   return NumberRange{.least = *least, .most = *most};
 }
 
-/// A tag that Earmark wrote may be rounded, and doubled or halved as the person asked. What was heard gives
-/// back its digits.
+/// A tag that Earmark wrote may be rounded, and doubled or halved as the person asked. If it still agrees
+/// with the tempo that was heard, this gives it that tempo's decimals.
 double unrounded(double tagged, double heard) {
+  constexpr double rounding = 0.5;  // BPM
   const double alike = heard * std::exp2(std::round(std::log2(tagged / heard)));
-  return std::abs(alike - tagged) <= 0.5 ? alike : tagged;
+  return std::abs(alike - tagged) <= rounding ? alike : tagged;
 }
 
 void take_tempo(const Track& track, Mixing& mixing) {
@@ -79,12 +80,14 @@ void take_key(const Track& track, Mixing& mixing) {
 }  // namespace
 
 NumberRange parse_bpm_range(std::string_view text) {
-  if (const auto range = range_in(text, std::numeric_limits<double>::infinity(), 1)) return *range;
+  constexpr double whole_bpm = 1;
+  if (const auto range = range_in(text, std::numeric_limits<double>::infinity(), whole_bpm)) return *range;
   throw Error(fmt::format("\"{}\" is not a range of tempo, such as 120-130", text));
 }
 
 NumberRange parse_energy_range(std::string_view text) {
-  if (const auto range = range_in(text, 1, 0.1)) return *range;
+  constexpr double tenth = 0.1;
+  if (const auto range = range_in(text, 1, tenth)) return *range;
   throw Error(fmt::format("\"{}\" is not a range of energy from 0 to 1, such as 0.6-0.9", text));
 }
 

@@ -48,7 +48,10 @@ std::vector<std::vector<std::size_t>> duplicates_among(const std::vector<Overvie
       neighbours::first_copies(signatures, seconds, features::duplicate_distance(features::Medium::audio));
   std::map<Index, std::vector<std::size_t>> by_first;
   for (Index i = 0; i < signatures.rows(); ++i) {
-    if (firsts[i] != i) by_first.try_emplace(firsts[i], 1, firsts[i]).first->second.push_back(i);
+    if (firsts[i] == i) continue;
+    auto& set = by_first[firsts[i]];
+    if (set.empty()) set.push_back(firsts[i]);
+    set.push_back(i);
   }
   std::vector<std::vector<std::size_t>> sets;
   for (auto& [first, set] : by_first) sets.push_back(std::move(set));
@@ -73,8 +76,8 @@ Overview::Item item_of(Track track, const Overview& overview) {
   }
   for (const auto& model : overview.numbers) {
     const auto* answer = track.predictions.find(model.name());
-    item.numbers.push_back(answer != nullptr && (answer->sure || answer->said) ? answer->number
-                                                                               : std::nullopt);
+    const bool is_shown = answer != nullptr && (answer->sure || answer->said);
+    item.numbers.push_back(is_shown ? answer->number : std::nullopt);
   }
   track.predictions = {};
   item.song = std::move(track);
@@ -121,16 +124,12 @@ Overview overview(const Settings& settings, const std::vector<Model>& own_models
   if (out.items.empty()) return out;
 
   const Eigen::Map<const Matrix> rows(signatures.data(), std::ssize(out.items), features::signature_size);
-  run_in_parallel(
-      settings,
-      [&] {
-        return Progress{"Drawing the map", out.items.size()};
-      },
-      [&] {
-        out.duplicates = duplicates_among(out.items, rows);
-        const Matrix points = neighbours::map_of(rows);
-        for (Index i = 0; i < points.rows(); ++i) out.items[i].position = {points(i, 0), points(i, 1)};
-      });
+  const auto progress = [&] { return Progress{.task = "Drawing the map", .done = out.items.size()}; };
+  run_in_parallel(settings, progress, [&] {
+    out.duplicates = duplicates_among(out.items, rows);
+    const Matrix points = neighbours::map_of(rows);
+    for (Index i = 0; i < points.rows(); ++i) out.items[i].position = {points(i, 0), points(i, 1)};
+  });
   return out;
 }
 

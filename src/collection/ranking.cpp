@@ -12,8 +12,8 @@ namespace {
 /// Among fewer labels, the runners-up are no news.
 constexpr std::size_t many_labels = 10;
 
-/// The composer model expects seven files in ten to be by strangers before it hears a note, so it takes more
-/// than that to rule its labels out.
+/// The probability from which the answer is "none". It lies well above the composer model's prior, by which
+/// seven files in ten are by composers that it does not know.
 constexpr float none_from = 0.8F;
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "collection/answerer.hpp"
@@ -11,7 +12,6 @@
 #include "earmark/error.hpp"
 #include "earmark/scan.hpp"
 #include "earmark/text.hpp"
-#include "features/musicnn.hpp"
 #include "features/signature.hpp"
 #include "yours/doubts.hpp"
 #include "yours/questions.hpp"
@@ -69,29 +69,40 @@ struct Review::Parts {
     return found;
   }
 
-  /// What an answer for the whole album covers.
-  std::vector<TrackId> album_of(const Roster::Entry& asked, yours::Learner& learner) const {
-    if (asked.names.album == 0) return {asked.id};
-    std::vector<TrackId> ids;
+  /// What an answer for the whole album covers, for each of these rows of the pool.
+  std::vector<std::vector<TrackId>> albums_at(const Indices& rows, const yours::Pool& pool,
+                                              yours::Learner& learner) const {
+    std::unordered_map<Hash, std::vector<TrackId>> unanswered;  // by album
+    for (const Index row : rows) unanswered[pool.tracks[row]->names.album] = {};
+    unanswered.erase(0);
     for (const auto& track : learner.roster().entries()) {
-      if (track.names.album == asked.names.album && !is_answered(track, learner.store()))
+      const auto album = unanswered.find(track.names.album);
+      if (album != unanswered.end() && !is_answered(track, learner.store()))
+        album->second.push_back(track.id);
+    }
+
+    std::vector<std::vector<TrackId>> albums;
+    for (const Index row : rows) {
+      const auto& asked = *pool.tracks[row];
+      auto& ids = albums.emplace_back();
+      if (asked.names.album == 0) ids.push_back(asked.id);
+      for (const auto& track : tracks(learner.library(), unanswered[asked.names.album]))
         ids.push_back(track.id);
     }
-    std::vector<TrackId> ordered;
-    for (const auto& track : tracks(learner.library(), ids)) ordered.push_back(track.id);
-    return ordered;
+    return albums;
   }
 
   std::vector<Question> questions_at(const Indices& rows, const yours::Pool& pool,
                                      yours::Learner& learner) const {
     std::vector<Question> questions;
     std::vector<collection::Analysed> asked;
-    for (const Index row : rows) {
+    auto albums = albums_at(rows, pool, learner);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Index row = rows[i];
       auto analysed = learner.library().track(pool.tracks[row]->id, answerer.sets());
       if (!analysed) continue;  // another program has just taken it out
       asked.push_back(std::move(*analysed));
-      questions.push_back(
-          {.guesses = guesses_for(pool, row, learner), .album = album_of(*pool.tracks[row], learner)});
+      questions.push_back({.guesses = guesses_for(pool, row, learner), .album = std::move(albums[i])});
     }
     answerer.answer(asked);
     for (std::size_t i = 0; i < asked.size(); ++i) questions[i].track = std::move(asked[i].track);
@@ -130,7 +141,6 @@ std::vector<Question> Review::questions(std::size_t count, std::span<const Track
     return parts_->is_wanted(learner.library().file_of(track.id).real_path);
   };
   const auto pool = pool_of(learner, candidates(learner, count, may_ask));
-
   return parts_->questions_at(most_useful(pool, learner, count), pool, learner);
 }
 
@@ -173,15 +183,16 @@ std::vector<Precedent> Review::precedents(TrackId track, std::size_t count) {
   if (!own || collection::sound_of(*own).empty() || learner.examples().empty()) return {};
   const Vector signature = features::signature(collection::sound_of(*own));
 
-  std::unordered_map<TrackId, const yours::Example*> examples;
+  std::map<TrackId, const yours::Example*> examples;  // as the library holds them, which is quicker to read
   for (const auto& example : learner.examples()) {
     const bool is_itself = example.track->recording == library::fingerprint_of(*own);
     if (!is_itself && !example.evidence->is.empty()) examples.emplace(example.track->id, &example);
   }
   std::vector<std::pair<float, TrackId>> distances;
-  library.for_each_values(features::musicnn, [&](TrackId id, std::span<const float> values) {
-    if (examples.contains(id)) distances.emplace_back(1 - signature.dot(features::signature(values)), id);
-  });
+  for (const auto& [id, example] : examples) {
+    const auto values = learner.reader().features_of(id);
+    if (!values.empty()) distances.emplace_back(1 - signature.dot(features::signature(values)), id);
+  }
   std::ranges::sort(distances);
 
   std::vector<Precedent> precedents;

@@ -5,29 +5,30 @@
 namespace earmark::model {
 namespace {
 
-constexpr float tolerance = 0.04f;  // within which two numbers are the same
+constexpr float tolerance = 0.04f;  // the share of the larger by which two numbers may differ and be the same
 
 bool is_multiple(float a, float b, float factor) {
   return std::abs(std::max(a, b) - factor * std::min(a, b)) < tolerance * std::max(a, b);
 }
 
 /// The chance that a candidate is right, or is one of these multiples or fractions of the right one.
-float chance_of_kin(const Vector& numbers, const Vector& chances, Index place,
-                    std::initializer_list<float> factors) {
+float chance_with_multiples(const Vector& numbers, const Vector& chances, Index place,
+                            std::initializer_list<float> factors) {
   float sum = 0;
   for (Index other = 0; other < numbers.size(); ++other) {
-    const auto is_kin = [&](float factor) { return is_multiple(numbers[place], numbers[other], factor); };
-    if (std::ranges::any_of(factors, is_kin)) sum += chances[other];
+    const auto is_related = [&](float factor) { return is_multiple(numbers[place], numbers[other], factor); };
+    if (std::ranges::any_of(factors, is_related)) sum += chances[other];
   }
   return sum;
 }
 
-/// To be out by a factor of 2 or 3 is a lesser mistake than any other, so such candidates back each other.
+/// To be out by a factor of 2 or 3 is a lesser mistake than any other, so such candidates support each other.
+/// models/tempo.py repeats this choice for its cross-validation.
 Index best_of(const Vector& numbers, const Vector& chances) {
-  constexpr float backing = 2;
+  constexpr float support_weight = 2;
   Vector merits = chances;
   for (Index i = 0; i < merits.size(); ++i)
-    merits[i] += backing * chance_of_kin(numbers, chances, i, {1, 2, 3});
+    merits[i] += support_weight * chance_with_multiples(numbers, chances, i, {1, 2, 3});
   Index best = 0;
   merits.maxCoeff(&best);
   return best;
@@ -59,7 +60,7 @@ std::vector<Prediction> choose_candidates(const Definition& model, const learn::
     const Vector chances = all_chances.row(i).head(candidates.count);
     if (!(chances.sum() > candidates.least_chance)) continue;
     const Index best = best_of(numbers, chances);
-    predictions[i] = {.best = {.confidence = chance_of_kin(numbers, chances, best, {1, 2, 4})},
+    predictions[i] = {.best = {.confidence = chance_with_multiples(numbers, chances, best, {1, 2, 4})},
                       .number = numbers[best],
                       .confidence = chances[best],
                       .sure = chances[best] >= model.threshold};

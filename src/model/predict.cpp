@@ -6,7 +6,7 @@
 namespace earmark::model {
 namespace {
 
-/// The best member of the best family or, torn between its members, the family.
+/// The best family, or a member of it that is sure by itself.
 Guess best_guess(const Definition& model, const Vector& scores) {
   Vector totals = Vector::Zero(scores.size());
   for (Index i = 0; i < scores.size(); ++i) totals[family_of(model, i)] += scores[i];
@@ -14,9 +14,9 @@ Guess best_guess(const Definition& model, const Vector& scores) {
   totals.maxCoeff(&family);
   for (Index i = 0; i < scores.size(); ++i) {
     if (i != family && family_of(model, i) == family && scores[i] >= model.threshold)
-      return {model.labels[i], scores[i]};
+      return {.label = model.labels[i], .confidence = scores[i]};
   }
-  return {model.labels[family], totals[family]};
+  return {.label = model.labels[family], .confidence = totals[family]};
 }
 
 }  // namespace
@@ -30,7 +30,8 @@ Prediction decide(const Definition& model, const Vector& scores, bool familiar) 
     return prediction;
   }
   for (Index i = 0; i < scores.size(); ++i) {
-    if (scores[i] >= model.threshold) prediction.labels.push_back({model.labels[i], scores[i]});
+    if (scores[i] >= model.threshold)
+      prediction.labels.push_back({.label = model.labels[i], .confidence = scores[i]});
   }
   std::ranges::stable_sort(prediction.labels, std::greater(), &Guess::confidence);
   return prediction;

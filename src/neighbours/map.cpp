@@ -22,7 +22,7 @@ constexpr Index components = 32;     // that PCA keeps
 constexpr Index rows_at_once = 256;  // in one thread's matrix product
 constexpr int neighbours = 8;        // of each row, among the landmarks
 
-// Lengths are in the unit of the similarity kernel, 1 / (1 + distance²).
+// On the map, the similarity of two points is 1 / (1 + distance²), which sets the unit of length.
 
 /// The landmarks start at their first two principal components, times this.
 constexpr float initial_scale = 10;

@@ -37,6 +37,9 @@ class SoundReader {
   /// The width of the rows that it gives.
   Index columns() const;
 
+  /// A track's musicnn features. They are empty if it is broken, or has none.
+  std::vector<float> features_of(TrackId id);
+
   Sounds read(std::span<const TrackId> ids);
 
   /// The same for tracks that will be asked for again, until `forget`.
@@ -48,8 +51,6 @@ class SoundReader {
     Vector row;
     Sounds::Kind kind;
   };
-
-  std::vector<float> features_of(TrackId id);
 
   library::Library& library_;
   Model genre_;

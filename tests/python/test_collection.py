@@ -37,7 +37,7 @@ def test_a_query_goes_by_folder_words_labels_and_numbers(earmark, music):
         return [track["path"] for track in collection.query(*words, **query).tracks]
 
     assert paths(folder=music / "fuzz") == sorted(map(str, music.glob("fuzz/*")))
-    assert paths("BJORK flac") == [str(music / "one.flac")]
+    assert paths("BJORK flac") == paths("Björk & one - flac") == [str(music / "one.flac")]
     assert paths(labels={"crates": "Dance"}) == [t["path"] for t in scanned if t["crates"] == "dance"] != []
     middle = sorted(track["bright"] for track in scanned)[15]
     darker = [track["path"] for track in scanned if track["bright"] <= middle]
@@ -63,3 +63,12 @@ def test_an_id_follows_its_recording_and_never_passes_to_another(earmark, music)
     assert collection.find(ids["dance/1.wav"]) is None
     assert collection.nearest(music / "piano/0.wav", 1)[0]["id"] == ids["one.flac"]
     assert collection.forget(music / "fuzz") == 11 and collection.find(ids["one.flac"]) is None
+
+
+def test_it_learns_from_corrections_once_their_tracks_are_in_the_library(earmark, music):
+    earmark("correct", music / "piano/0.wav", music / "piano/1.wav", "--genre", "Parlour")
+    earmark.library.unlink()
+    collection = module.Collection(library=earmark.library)
+    sure = [path for path, track in earmark.scan(music).items() if track["yours"]["labels"]]
+    assert len(sure) > 2
+    assert [track["path"] for track in collection.query(labels={"yours": "Parlour"}).tracks] == sure
