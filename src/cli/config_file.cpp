@@ -1,12 +1,12 @@
 #include "cli/config_file.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <toml++/toml.h>
 
-#include <CLI/CLI.hpp>
+#include <algorithm>
 #include <sstream>
 
-#include "earmark/text.hpp"
+#include "base/encoding.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 
@@ -15,71 +15,55 @@ namespace {
 
 constexpr std::size_t largest_config = 1 << 20;  // bytes
 
-/// A line up to its comment. `open_lists` counts the brackets that are not yet closed.
-std::string_view without_comment(std::string_view line, int& open_lists) {
-  char quote = 0;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const char c = line[at];
-    if (quote != 0) {
-      if (c == '\\' && quote == '"') ++at;
-      if (c == quote) quote = 0;
-      continue;
-    }
-    if (c == '#') return trimmed(line.substr(0, at));
-    if (c == '"' || c == '\'') quote = c;
-    if (c == '[') ++open_lists;
-    if (c == ']') --open_lists;
-  }
-  if (quote != 0) throw Error("a quotation mark is not closed");
-  return trimmed(line);
-}
-
-/// The text with each section or key on one line, and no comments. CLI11 would cut "#1 hits" short as a
-/// comment, and passes over lines that it does not understand.
-std::string statements_of(std::string text) {
-  if (!is_utf8(text) || text.find('\0') != std::string::npos) throw Error("TOML must be saved as UTF-8");
+toml::table parsed(std::string text) {
+  if (text.find('\0') != std::string::npos) throw Error("TOML must be saved as UTF-8");
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');  // as old Macs end lines
-  std::erase(text, '\r');
-  std::string statements;
-  std::string statement;
-  int open_lists = 0;
-  int number = 0;
-  for (const auto& line : split(text, '\n')) {
-    naming(fmt::format("line {}", ++number), [&] {
-      statement += without_comment(line, open_lists);
-      if (open_lists > 0 || statement.empty()) return;
-      const bool is_section = statement.starts_with('[') && statement.ends_with(']');
-      const bool is_key = statement.find('=') != std::string::npos && !statement.ends_with('=');
-      if (open_lists < 0 || is_section == is_key) throw Error("it is neither a [section] nor a key = value");
-      if (statement.ends_with(",]")) statement.erase(statement.size() - 2, 1);
-      statements += std::exchange(statement, {}) + '\n';
-    });
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw Error(fmt::format("line {} is not TOML, which looks like key = 'text' ({})",
+                            error.source().begin.line, error.description()));
   }
-  if (open_lists > 0) throw Error("a [ is not closed");
-  return statements;
 }
 
-std::string with_home(const std::string& value) {
-  return value.starts_with("~/") ? os::home_folder().native() + value.substr(1) : value;
+std::string with_home(const std::string& text) {
+  return text.starts_with("~/") ? os::home_folder().native() + text.substr(1) : text;
+}
+
+/// As it would be typed on the command line.
+std::string text_of(const toml::node& value) {
+  if (const auto* text = value.as_string()) return with_home(text->get());
+  if (const auto* number = value.as_integer()) return std::to_string(number->get());
+  if (const auto* number = value.as_floating_point()) return fmt::to_string(number->get());
+  if (!value.is_value()) throw Error("a list can hold only text and numbers");
+  std::ostringstream text;  // true, false, or a time such as 01:30:00
+  text << toml::node_view(value);
+  return text.str();
+}
+
+Default default_of(std::string_view verb, std::string_view key, const toml::node& value) {
+  Default read{.verb = std::string(verb), .key = std::string(key)};
+  naming(read.name(), [&] {
+    if (value.is_table()) throw Error("a section cannot be inside another");
+    if (const auto* list = value.as_array()) {
+      for (const auto& item : *list) read.values.push_back(text_of(item));
+    } else {
+      read.values.push_back(text_of(value));
+    }
+  });
+  return read;
 }
 
 }  // namespace
 
 std::vector<Default> read_config(const std::filesystem::path& file) {
-  std::istringstream statements(statements_of(read_file(file, largest_config)));
-  CLI::ConfigTOML toml;
-  toml.comment('\0');
   std::vector<Default> defaults;
-  for (const auto& item : toml.from_config(statements)) {
-    const bool marks_section = item.name == "++" || item.name == "--";
-    if (marks_section) continue;
-    Default read{.verb = std::string(trimmed(fmt::to_string(fmt::join(item.parents, ".")))),
-                 .key = item.name};
-    std::ranges::transform(item.inputs, std::back_inserter(read.values), with_home);
-    if (read.values.size() > 1) std::erase(read.values, "");  // CLI11 finds one in ["a" , "b"]
-    if (std::ranges::count(defaults, read.name(), &Default::name) > 0)
-      throw Error(read.name() + ": it is given twice");
-    defaults.push_back(std::move(read));
+  for (const auto& [name, node] : parsed(to_utf8(read_file(file, largest_config)))) {
+    if (const auto* section = node.as_table()) {
+      for (const auto& [key, value] : *section) defaults.push_back(default_of(name.str(), key.str(), value));
+    } else {
+      defaults.push_back(default_of("", name.str(), node));
+    }
   }
   return defaults;
 }

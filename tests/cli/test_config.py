@@ -33,6 +33,19 @@ def test_defaults_are_read_as_people_write_them(earmark, config, text):
     assert json.loads(earmark("scan", "music").stdout)["path"] == "music/a.wav"
 
 
+@pytest.mark.parametrize(
+    ("value", "encoding"),
+    [
+        (r'"music=D:\\Mus\u00e9e, 2"', "utf-8"),
+        ("['music=D:\\Musée, 2\\']", "utf-16"),
+        ('"""music=D:\\\\Musée, 2"""', "cp1252"),
+    ],
+)
+def test_text_means_what_it_does_in_toml(earmark, config, value, encoding):
+    config.write_text(f"[playlist]\nduration = 01:30:00\nmap-path = {value}", encoding)
+    assert "\nD:\\Musée, 2\\a.wav\n" in earmark("playlist", "--from", "music", "-o", "-").stdout
+
+
 def test_the_command_line_wins(earmark, config):
     config.write_text('rescan = true\nexclude = "a.wav"\n[scan]\nformat = "csv"\n')
     assert list(earmark.scan("music", "--exclude", "b.wav")) == ["music/a.wav"]
@@ -74,14 +87,16 @@ def test_a_default_gives_way_where_it_does_not_fit(earmark, config):
         ("[playlist]\ncuont = 2", "playlist.cuont: playlist has no such option"),
         ('jobs = "many"', 'jobs: "many" is not a whole number'),
         ("jobs = [1, 2]", "jobs: it takes one value"),
-        ("jobs = 1\nwhole = true\njobs = 2", "jobs: it is given twice"),
+        ("jobs = 1\nwhole = true\njobs = 2", "line 3 is not TOML"),
         ('whole = "perhaps"', "whole: it must be true or false"),
         ('[tag]\nmodel = "gone.model"', "tag.model: gone.model: No such file"),
         ("[tag]\nappend = true\nreplace = true", "tag.replace: it does not go with append"),
         ("[tag]\nwrite = true", "tag.write: it cannot be a default"),
-        ("whole = true\nlibrary", "line 2: it is neither"),
-        ('exclude = "open', "line 1: a quotation mark is not closed"),
-        ('exclude = ["a"\njobs = 2', "a [ is not closed"),
+        ("whole = true\nlibrary", "line 2 is not TOML"),
+        ('exclude = "open', "line 1 is not TOML"),
+        ('exclude = ["a"\njobs = 2', "line 2 is not TOML"),
+        ("[tag.more]\njobs = 2", "tag.more: a section cannot be inside another"),
+        ("exclude = [['a']]", "exclude: a list can hold only text and numbers"),
         ("j\0o\0b\0s\0", "TOML must be saved as UTF-8"),
     ],
 )
