@@ -13,6 +13,7 @@
 namespace earmark {
 namespace {
 
+constexpr std::string_view byte_order_mark = "\ufeff";
 constexpr std::size_t size_limit = 256 << 20;
 constexpr std::size_t most_cells = 20'000'000;
 constexpr std::size_t head_size = 64 << 10;  // bytes in which the header must be
@@ -73,7 +74,7 @@ auto find_header(std::vector<Csv::Row>& rows, std::string_view key) {
       rows, [&](const Csv::Row& row) { return std::ranges::count(row.cells, folded(key), folded) > 0; });
 }
 
-/// Excel's "Unicode text" is UTF-16. Other bytes stay as they are, since a path need not be text.
+/// Excel's "Unicode text" is UTF-16. Other bytes stay as they are for now, since a path need not be text.
 std::string in_utf8(std::string bytes) {
   const bool cut_short = bytes.size() % 2 != 0;
   return is_utf16(bytes) && !cut_short ? to_utf8(bytes) : bytes;
@@ -114,13 +115,32 @@ std::optional<Csv> parse_with(char separator, std::string_view text, std::string
 }
 
 Csv parse(std::string_view text, std::string_view key) {
-  constexpr std::string_view byte_order_mark = "\ufeff";
   if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as \"CSV UTF-8\"");
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   for (const char separator : {',', ';', '\t', '|'}) {
     if (auto csv = parse_with(separator, text, key)) return std::move(*csv);
   }
   throw Error(fmt::format("no column is named \"{}\"", key));
+}
+
+/// Excel's plain "CSV" is in one of Windows's code pages. The cells that are not UTF-8 are converted in one
+/// call, which tells their encoding best. One that names a file, byte for byte, stays as it is.
+void convert_code_page(Csv& csv, const std::filesystem::path& folder) {
+  constexpr char between_cells = '\1';
+  std::vector<std::string*> cells;
+  std::string text;
+  for (auto& row : csv.rows) {
+    for (auto& cell : row.cells) {
+      std::error_code ignored;
+      if (is_utf8(cell) || cell.find(between_cells) != std::string::npos) continue;
+      if (std::filesystem::exists(folder / cell, ignored)) continue;
+      cells.push_back(&cell);
+      text += cell + between_cells;
+    }
+  }
+  const auto converted = split(to_utf8(text), between_cells);
+  if (converted.size() != cells.size() + 1) throw Error("not UTF-8 text; save it as \"CSV UTF-8\"");
+  for (std::size_t i = 0; i < cells.size(); ++i) *cells[i] = trimmed(converted[i]);
 }
 
 }  // namespace
@@ -140,7 +160,12 @@ std::size_t Csv::required_column(std::string_view name) const {
 }
 
 Csv read_csv(const std::filesystem::path& path, std::string_view key) {
-  return naming(path, [&] { return parse(in_utf8(read_file(path, size_limit)), key); });
+  return naming(path, [&] {
+    const auto text = in_utf8(read_file(path, size_limit));
+    auto csv = parse(text, key);
+    if (!text.starts_with(byte_order_mark) && !is_utf8(text)) convert_code_page(csv, path.parent_path());
+    return csv;
+  });
 }
 
 }  // namespace earmark

@@ -24,9 +24,9 @@ struct Csv {
   std::size_t required_column(std::string_view name) const;
 };
 
-/// Reads UTF-8, or UTF-16 with its mark, with commas, semicolons, tabs or bars. The header is the first row
-/// that has a cell named `key`. The apostrophe that csv_row puts before a formula is taken off. Errors name
-/// the file.
+/// Reads UTF-8, UTF-16 with its mark, or a code page, with commas, semicolons, tabs or bars. The header is
+/// the first row that has a cell named `key`. The apostrophe that csv_row puts before a formula is taken off.
+/// Errors name the file.
 Csv read_csv(const std::filesystem::path& path, std::string_view key);
 
 }  // namespace earmark

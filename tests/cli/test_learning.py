@@ -285,7 +285,6 @@ def test_a_table_finds_an_accented_name_in_either_form(earmark, crates):
         ("path,genre,mood\na.wav,x,y\n", "utf-8", "choose the label column: genre, mood"),
         ('path,label\na.wav,"x\nb.wav,y\n', "utf-8", "row 2 has a quotation mark"),
         ("path,label\na,b.wav,x\n", "utf-8", "row 2 has more cells"),
-        ("path,label\na.wav,café\n", "cp1252", "row 2 is not UTF-8"),
         ("path,label\na.wav,x\n", "utf-16-le", "not UTF-8"),
     ],
 )

@@ -231,7 +231,7 @@ def test_odd_names_and_values_pass_through_a_plan_as_text(shelf):
         (("music/a.flac", "GENRE", "", "Rock"), "row 3 gives a second GENRE"),
         (("music/a.flac", "TITLE", "", "x"), "row 3: the field TITLE"),
         (("", "MOOD", "", "Sad"), "row 3 has no path"),
-        (("music/a.flac", "MOOD", "", os.fsdecode(b"L\xe9ger")), "CSV UTF-8"),
+        (("music/a.flac", "MOOD", "", "Two\nlines"), "is not one line"),
     ],
 )
 def test_a_faulty_plan_changes_nothing(shelf, row, cause):
