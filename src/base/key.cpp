@@ -22,13 +22,18 @@ struct Accidental {
 constexpr Accidental accidentals[] = {{"", 0},   {"#", 1},  {"♯", 1},    {"sharp", 1},
                                       {"b", -1}, {"♭", -1}, {"flat", -1}};
 
-/// In lower case, without spaces, hyphens, colons or leading zeros.
+bool starts_with_digit(std::string_view text) {
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) != 0;
+}
+
+/// In lower case, without spaces, hyphens, colons or the zero of "08A".
 std::string plain(std::string_view text) {
+  text = trimmed(text);
+  if (text.starts_with('0') && starts_with_digit(text.substr(1))) text.remove_prefix(1);
   std::string letters;
-  for (const unsigned char letter : trimmed(text)) {
+  for (const unsigned char letter : text) {
     const bool is_filler = letter == ' ' || letter == '-' || letter == ':';
-    const bool is_leading_zero = letter == '0' && letters.empty();
-    if (!is_filler && !is_leading_zero) letters += static_cast<char>(std::tolower(letter));
+    if (!is_filler) letters += static_cast<char>(std::tolower(letter));
   }
   return letters;
 }
@@ -37,7 +42,9 @@ using Spellings = std::map<std::string, Key, std::less<>>;
 
 void add_modes(Spellings& spellings, const std::string& note, int tonic) {
   for (const char* mode : {"", "maj", "major"}) spellings[note + mode] = {.tonic = tonic, .minor = false};
-  for (const char* mode : {"m", "min", "minor"}) spellings[note + mode] = {.tonic = tonic, .minor = true};
+  for (const char* mode : {"m", "min", "minor", "(m)", "(min)", "(minor)", ",min", ",minor", "/minor"}) {
+    spellings[note + mode] = {.tonic = tonic, .minor = true};
+  }
 }
 
 Spellings all_spellings() {
@@ -65,14 +72,25 @@ std::optional<Key> look_up(std::string_view text) {
   return found->second;
 }
 
+/// Some programs write two notations, as "8A - Am", "Am 8A" or "8A (Am)", two keys, as "8A/9A", or a tuning
+/// in cents, as "A#m +50".
+std::string_view first_key_in(std::string_view text) {
+  if (starts_with_digit(text)) return text.substr(0, text.find_first_of(" /(,"));
+  text = trimmed(text.substr(0, text.find_first_of("/(,")));
+  const auto space = text.rfind(' ');
+  if (space == std::string_view::npos) return text;
+  const auto last = text.substr(space + 1);
+  const bool is_code = starts_with_digit(last) && look_up(last);
+  const bool is_tuning =
+      (last.starts_with('+') || last.starts_with('-')) && starts_with_digit(last.substr(1));
+  return is_code || is_tuning ? text.substr(0, space) : text;
+}
+
 }  // namespace
 
 std::optional<Key> Key::parse(std::string_view text) {
   if (const auto key = look_up(text)) return key;
-  // Some programs write two notations, as "8A - Am" or "8A (Am)", or two keys, as "8A/9A".
-  const auto first = trimmed(text).substr(0, trimmed(text).find_first_of(" /(,"));
-  const bool is_code = !first.empty() && std::isdigit(static_cast<unsigned char>(first[0])) != 0;
-  return look_up(is_code ? first : text.substr(0, text.find_first_of("/(,")));
+  return look_up(first_key_in(trimmed(text)));
 }
 
 std::string Key::name(KeyStyle style) const {

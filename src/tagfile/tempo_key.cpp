@@ -12,7 +12,8 @@ namespace earmark::tagfile {
 namespace {
 
 constexpr double slowest_bpm = 10;
-constexpr double fastest_bpm = 500;        // as in Mixxx, a larger number has lost its decimal point
+constexpr double fastest_bpm = 500;  // as in Mixxx, a larger number has lost its decimal point
+constexpr int most_lost_places = 3;
 constexpr std::size_t longest_value = 32;  // bytes
 
 /// The first value that `parse` takes, of a field under any of its names.
@@ -48,7 +49,7 @@ Values filled_other_names(std::string_view field, const Tags& tags) {
   return names;
 }
 
-std::optional<double> parse_bpm(std::string_view text) {
+std::optional<double> stated_bpm(std::string_view text) {
   std::string digits(trimmed(text));
   std::ranges::replace(digits, ',', '.');
   const char* end = digits.data() + digits.size();
@@ -56,7 +57,12 @@ std::optional<double> parse_bpm(std::string_view text) {
   const auto parsed = std::from_chars(digits.data(), end, bpm, std::chars_format::fixed);
   const auto unit = folded(std::string_view(parsed.ptr, end));
   if (parsed.ec != std::errc() || (!unit.empty() && unit != "bpm")) return {};
-  for (int places = 0; places < 3 && bpm > fastest_bpm; ++places) bpm /= 10;
+  return bpm;
+}
+
+std::optional<double> parse_bpm(std::string_view text) {
+  double bpm = stated_bpm(text).value_or(0);
+  for (int places = 0; places < most_lost_places && bpm > fastest_bpm; ++places) bpm /= 10;
   if (bpm >= slowest_bpm && bpm <= fastest_bpm) return bpm;
   return {};
 }

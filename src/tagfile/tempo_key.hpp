@@ -24,7 +24,10 @@ Values other_names_of(std::string_view field);
 /// Of those, the ones that hold a value.
 Values filled_other_names(std::string_view field, const Tags& tags);
 
-/// From "113.145", "128,5", "128 BPM", or "14525" for 145.25. Nothing for 0, or for what is no tempo.
+/// The number in "113.145", "128,5" or "128 BPM", whether or not it could be a tempo.
+std::optional<double> stated_bpm(std::string_view text);
+
+/// The tempo in another program's tag, where "14525" is 145.25. Nothing for 0, or for what is no tempo.
 std::optional<double> parse_bpm(std::string_view text);
 
 /// What a file's tags say, as Track::bpm_tag and Track::key_tag hold it. Each is empty unless it makes sense.

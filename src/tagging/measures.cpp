@@ -9,6 +9,7 @@
 #include "earmark/text.hpp"
 #include "model/definition.hpp"
 #include "tagfile/tempo_key.hpp"
+#include "word/saying.hpp"
 
 namespace earmark {
 namespace {
@@ -46,6 +47,13 @@ std::string bpm_text(double bpm, bool decimals) {
   return fmt::format("{}", std::round(bpm * scale) / scale);
 }
 
+/// A tempo of Earmark's or the person's, as this kind of file takes it.
+std::string bpm_for(Container container, const std::string& text) {
+  const auto bpm = word::tempo_in(text);
+  if (!bpm) throw Error(fmt::format("\"{}\" is not a tempo, such as 128 or 127.5", text));
+  return bpm_text(*bpm, takes_decimals(container));
+}
+
 /// The tempo and those of its halves and doubles that are in the range, the nearest first.
 std::vector<double> multiples_in(const NumberRange& range, double bpm) {
   std::vector<double> multiples = {bpm, bpm * 2, bpm / 2, bpm * 4, bpm / 4};
@@ -65,7 +73,7 @@ Values tempo_values(const Prediction& prediction, const Model& model, const TagO
   }
   if (!is_sure) return {};
   const auto text = bpm_text(bpm, true);
-  return tagfile::parse_bpm(text) ? Values{text} : Values{};
+  return word::tempo_in(text) ? Values{text} : Values{};
 }
 
 /// In a field such as COMMENT a bare number would say nothing, so it is "Energy 7", as from Mixed In Key.
@@ -143,7 +151,7 @@ void tagging::suit_suggestions(FieldValues& suggested, FieldValues& present, con
     if (found == suggested.end() || found->second.empty()) continue;
     auto& values = found->second;
     if (found->first == tagfile::bpm_field) {
-      values = {bpm_text(tagfile::parse_bpm(values[0]).value(), takes_decimals(container))};
+      values = {bpm_for(container, values[0])};
     }
     for (const auto& name : tagfile::filled_other_names(field, tags)) {
       if (mode != TagMode::replace) {
@@ -160,9 +168,7 @@ void tagging::suit_changes(FileChange& file, Container container) {
     if (change.after.empty()) continue;
     const auto text = tagfile::joined(change.after);
     if (change.field == tagfile::bpm_field) {
-      const auto bpm = tagfile::parse_bpm(text);
-      if (!bpm) throw Error(fmt::format("\"{}\" is not a tempo, such as 128 or 127.5", text));
-      change.after = {bpm_text(*bpm, takes_decimals(container))};
+      change.after = {bpm_for(container, text)};
     }
     if (change.field != tagfile::key_field || Key::parse(text)) continue;
     const auto suggested = file.suggested.find(change.field);

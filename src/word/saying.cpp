@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "base/replaced.hpp"
 #include "earmark/error.hpp"
 #include "earmark/examples.hpp"
 #include "earmark/key.hpp"
 #include "earmark/text.hpp"
-#include "tagfile/fields.hpp"
+#include "tagfile/tempo_key.hpp"
 
 namespace earmark::word {
 namespace {
@@ -19,7 +19,10 @@ constexpr std::size_t longest_label = 1000;  // bytes
 constexpr double slowest_tempo = 20;
 constexpr double fastest_tempo = 999;
 constexpr double same_tempo = 0.04;  // the share by which two may differ, as in the usual measure of accuracy
+constexpr std::size_t most_values = 1000;  // in one saying
 constexpr std::string_view negation = "not ";
+constexpr std::string_view no_break_space = "\u00a0";
+constexpr std::string_view greek_question_mark = "\u037e";
 
 struct Names {
   std::string_view part, answer, field;
@@ -59,7 +62,7 @@ std::string value_in(Part part, std::string_view text) {
 }
 
 void add_once(Labels& labels, std::string label) {
-  if (labels.empty() || !has_label(labels, label)) labels.push_back(std::move(label));
+  if (!has_label(labels, label)) labels.push_back(std::move(label));
 }
 
 /// In quotes if it would be read as something else.
@@ -76,8 +79,10 @@ std::string_view field_of(Part part) { return names[static_cast<int>(part)].fiel
 
 Saying parse(Part part, std::string_view text) {
   Saying saying;
-  const std::string whole(text);
-  for (const std::string_view item : tagfile::split_values({&whole, 1})) {
+  const auto items = tagfile::split_values(Labels{std::string(text)});
+  if (items.size() > most_values)
+    throw Error(fmt::format("it gives {} values, and the limit is {}", items.size(), most_values));
+  for (const std::string_view item : items) {
     if (is_none(item)) {
       saying.none = true;
     } else if (is_negation(item)) {
@@ -130,26 +135,18 @@ bool rules_out(const Saying& saying, Part part, std::string_view value) {
 }
 
 std::optional<double> tempo_in(std::string_view text) {
-  std::string number(text);
-  std::ranges::replace(number, ',', '.');
-  double tempo = 0;
-  const char* end = number.data() + number.size();
-  const auto rest = trimmed({std::from_chars(number.data(), end, tempo).ptr, end});
-  const bool is_in_range = tempo >= slowest_tempo && tempo <= fastest_tempo;
-  if (is_in_range && (rest.empty() || is_word(rest, "bpm"))) return tempo;
-  return {};
+  const auto tempo = tagfile::stated_bpm(text);
+  return tempo >= slowest_tempo && tempo <= fastest_tempo ? tempo : std::nullopt;
 }
 
 std::string as_label(std::string_view text) {
-  auto label = composed(trimmed(text));
+  auto label = replaced(composed(trimmed(text)), no_break_space, " ");
+  label = replaced(label, ";", greek_question_mark);  // which NFC has turned into the separator of labels
   if (label.empty()) throw Error("a label is blank");
-  if (label.size() > longest_label)
+  if (label.size() > longest_label) {
     throw Error(fmt::format("a label is over the limit of {} bytes", longest_label));
-  if (printable(label) != label) throw Error(fmt::format("\"{}\" is not one line of UTF-8 text", label));
-  constexpr std::string_view no_break_space = "\u00a0";
-  for (auto at = label.find(no_break_space); at != std::string::npos; at = label.find(no_break_space, at)) {
-    label.replace(at, no_break_space.size(), " ");
   }
+  if (printable(label) != label) throw Error(fmt::format("\"{}\" is not one line of UTF-8 text", label));
   return label;
 }
 

@@ -29,6 +29,8 @@ constexpr Schema schema{
     .migrations = migrations,
     .advice = "restore it from a backup, or move it away to go on without your corrections"};
 
+constexpr std::size_t most_moods = 1000;  // every track gets a score for each
+
 /// In the log, a row of this part says which list is in use: its text is that list's number, or empty.
 constexpr int list_part = -1;
 
@@ -142,6 +144,7 @@ std::int64_t Store::in_one_step(const std::function<void(std::int64_t step)>& wr
     database_->transaction([&] {
       catch_up();
       const auto first = revision_ + 1;
+      const auto moods_before = moods_.size();
       write(first);
       if (catch_up()) step = first;
       if (genres_.size() > most_genres) {
@@ -149,11 +152,16 @@ std::int64_t Store::in_one_step(const std::function<void(std::int64_t step)>& wr
             fmt::format("that would make {} genres, and the limit is {}; merge them into a list first",
                         genres_.size(), most_genres));
       }
+      if (moods_.size() > std::max(most_moods, moods_before)) {
+        throw Error(fmt::format("that would make {} moods, and the limit is {}", moods_.size(), most_moods));
+      }
     });
   } catch (...) {
     *this = Store(path_);  // it may have read rows that were then rolled back
     throw;
   }
+  // Until a checkpoint, the step is only in the write-ahead log, and a backup of the one file would lack it.
+  failure_of([&] { database_->run("PRAGMA wal_checkpoint(PASSIVE)"); });
   return step;
 }
 

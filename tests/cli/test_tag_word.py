@@ -153,3 +153,9 @@ def test_a_row_typed_into_a_plan_is_a_correction_once_it_is_written(shelf, piece
     shelf.edit_plan(lambda row: {"new": row["old"]})
     shelf.apply()
     assert (genres(files[4]), exported(shelf)["e.flac"]) == (["Jazz"], {"genre": "Jazz"})
+
+
+def test_a_very_fast_tempo_is_written_as_it_was_said(shelf, pieces):
+    (file,) = fill(shelf, pieces, "")
+    shelf("correct", file, "--bpm", 600)
+    assert "BPM: (none) -> 600\n" in shelf.tag("--also", "bpm").stdout

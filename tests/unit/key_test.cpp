@@ -25,9 +25,13 @@ TEST(Key, ReadsWhatOtherProgramsWrite) {
   for (const char* text : {"F#m", "Gbm", "f♯ minor", "G-flat min", " 11a ", "4m", "11A - F#m", "F#m (11A)"}) {
     EXPECT_EQ(Key::parse(text), (Key{.tonic = 6, .minor = true})) << text;
   }
+  for (const char* text : {"F# (minor)", "F#, minor", "F#m - 11A", "F# minor 11A", "F#m +50", "Gbm -12"}) {
+    EXPECT_EQ(Key::parse(text), (Key{.tonic = 6, .minor = true})) << text;
+  }
   EXPECT_EQ(Key::parse("Bb"), (Key{.tonic = 10}));
   EXPECT_EQ(Key::parse("08B"), Key());
-  for (const char* text : {"", "o", "13A", "H", "A song", "0"}) EXPECT_FALSE(Key::parse(text)) << text;
+  for (const char* text : {"", "o", "13A", "H", "A song", "0", "0A", "00B", "A1", "B 52"})
+    EXPECT_FALSE(Key::parse(text)) << text;
 }
 
 TEST(Key, NeighboursAreAFifthApartOrRelative) {
