@@ -8,6 +8,7 @@
 #include "earmark/error.hpp"
 #include "library/analyse.hpp"
 #include "library/kinds.hpp"
+#include "playlist/cue.hpp"
 #include "playlist/read_m3u.hpp"
 
 namespace earmark::playlist {
@@ -48,11 +49,22 @@ Files files_of(const std::vector<Listed>& entries, const Settings& settings) {
 /// Of all the tracks in an entry's files, the one that it names, if it names one.
 std::span<Analysed> meant_by(const Listed& entry, std::span<Analysed> tracks) {
   constexpr double same_time = 0.5;  // seconds
-  if (entry.place > 0 && entry.place <= std::ssize(tracks)) return tracks.subspan(entry.place - 1, 1);
+  if (entry.place > 0) return tracks.subspan(entry.place - 1, 1);
   for (auto& analysed : tracks) {
     if (entry.start && std::abs(analysed.track.start - *entry.start) < same_time) return {&analysed, 1};
   }
   return tracks;
+}
+
+/// For an entry that names a track beyond the last of its cue sheet.
+Analysed missing_track(const Listed& entry, const collection::Answerer& answerer) {
+  Analysed missing;
+  missing.track.path = mpd_path_of(entry.name, entry.place);
+  missing.track.status = Status::error;
+  missing.track.message = "its cue sheet has no such track";
+  missing.analyses.resize(answerer.sets().size());
+  answerer.answer({&missing, 1});
+  return missing;
 }
 
 std::vector<Analysed> hear_entries(const std::vector<Listed>& entries, library::Library& library,
@@ -71,7 +83,11 @@ std::vector<Analysed> hear_entries(const std::vector<Listed>& entries, library::
 
   std::vector<Analysed> crate;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    std::ranges::move(meant_by(entries[i], by_entry[i]), std::back_inserter(crate));
+    if (entries[i].place > std::ssize(by_entry[i])) {
+      crate.push_back(missing_track(entries[i], answerer));
+    } else {
+      std::ranges::move(meant_by(entries[i], by_entry[i]), std::back_inserter(crate));
+    }
   }
   return crate;
 }

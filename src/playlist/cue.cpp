@@ -58,13 +58,15 @@ int place_for_mpd(const std::string& sheet, const Track& entry) {
 
 }  // namespace
 
+fs::path mpd_path_of(const fs::path& sheet, int place) { return sheet / fmt::format("track{:04}", place); }
+
 std::optional<fs::path> mpd_path_of(const Track& entry) {
   if (entry.cue_sheet.empty()) return {};
   std::string sheet;
   if (failure_of([&] { sheet = read_file(entry.cue_sheet, largest_sheet); })) return {};
   const int place = place_for_mpd(sheet, entry);
   if (place == 0) return {};
-  return fs::path(entry.cue_sheet) / fmt::format("track{:04}", place);
+  return mpd_path_of(entry.cue_sheet, place);
 }
 
 std::vector<std::string> vlc_options_of(const Track& track) {

@@ -10,7 +10,10 @@
 /// How players name an entry of a cue sheet.
 namespace earmark::playlist {
 
-/// MPD takes a sheet for a folder: `Album.cue/track0003`. Nothing if MPD would not find the entry there.
+/// MPD takes a sheet for a folder: `Album.cue/track0003`. `place` is from 1.
+std::filesystem::path mpd_path_of(const std::filesystem::path& sheet, int place);
+
+/// The same for an entry. Nothing if MPD would not find the entry there.
 std::optional<std::filesystem::path> mpd_path_of(const Track& entry);
 
 /// The options by which VLC plays only the entry, or none for a whole file.

@@ -9,9 +9,9 @@
 namespace earmark {
 
 double parse_duration(std::string_view text) {
-  static const std::regex clock(R"((?:(\d+):)?(\d+):(\d\d))");  // as lengths are printed: 3:07, or 1:02:45
+  static const std::regex clock(R"((?:(\d+):)?(\d+):([0-5]\d))");  // as lengths are printed: 3:07, or 1:02:45
   static const std::regex units(
-      R"((?:(\d+\.?\d*) ?h(?:ours?)? ?)?(?:(\d+\.?\d*) ?(?:m|mins?|minutes?|$) ?)?(?:(\d+\.?\d*) ?s)?)",
+      R"((?:(\d+\.?\d*) ?(?:h|hrs?|hours?) ?)?(?:(\d+\.?\d*) ?(?:m|mins?|minutes?|$) ?)?(?:(\d+\.?\d*) ?(?:s|secs?|seconds?))?)",
       std::regex::icase);
   constexpr std::size_t longest_text = 40;  // std::regex recurses for each character
   std::cmatch parts;                        // hours, minutes and seconds

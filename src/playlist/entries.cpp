@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "base/percent.hpp"
+#include "base/replaced.hpp"
 #include "collection/paths.hpp"
 #include "earmark/text.hpp"
 
@@ -20,6 +21,19 @@ const PathMap* map_for(const std::string& path, const Style& style) {
     if (is_deeper && collection::is_within(path, map.from.native())) best = &map;
   }
   return best;
+}
+
+/// Only the unreserved characters of RFC 3986, the slashes and a drive's colon stay as they are.
+std::string url_of(const std::string& path, std::string_view host) {
+  const auto encoded = [](std::string_view text) {
+    return percent_encoded(text, [](unsigned char byte) {
+      return byte >= 0x80 || (std::isalnum(byte) == 0 && !is_one_of(byte, "-._~/"));
+    });
+  };
+  if (has_drive(path))
+    return fmt::format("file://{}/{}:{}", host, path[0], encoded(with_slashes(path.substr(2))));
+  if (is_on_windows(path)) return fmt::format("file://{}{}", host, encoded(with_slashes(path)));
+  return path.starts_with('/') ? fmt::format("file://{}{}", host, encoded(path)) : encoded(path);
 }
 
 }  // namespace
@@ -57,17 +71,9 @@ std::string styled_path(const std::filesystem::path& path, const Style& style) {
   return from_base;
 }
 
-std::string url_of(const std::string& path, std::string_view host) {
-  const auto encoded = [](std::string_view text) {
-    return percent_encoded(text, [](unsigned char byte) {
-      return byte >= 0x80 || (std::isalnum(byte) == 0 && !is_one_of(byte, "-._~/"));
-    });
-  };
-  if (is_stream_url(path) || path.starts_with("file:/")) return path;
-  if (has_drive(path))
-    return fmt::format("file://{}/{}:{}", host, path[0], encoded(with_slashes(path.substr(2))));
-  if (is_on_windows(path)) return fmt::format("file://{}{}", host, encoded(with_slashes(path)));
-  return path.starts_with('/') ? fmt::format("file://{}{}", host, encoded(path)) : encoded(path);
+std::string location_of(const Track& track, const Style& style, std::string_view host) {
+  const bool is_url = is_stream_url(track.path) || track.path.starts_with("file:/");
+  return is_url ? track.path : url_of(styled_path(track.path, style), host);
 }
 
 std::vector<std::string> notes_on_maps(const Playlist& playlist, const Style& style) {
@@ -88,10 +94,7 @@ std::string xml_text(std::string_view text) {
                                                                                 {"\xef\xbf\xbe", "\ufffd"},
                                                                                 {"\xef\xbf\xbf", "\ufffd"}};
   auto xml = printable(text);
-  for (const auto& [plain, spelt] : spellings) {
-    for (auto at = xml.find(plain); at != std::string::npos; at = xml.find(plain, at + spelt.size()))
-      xml.replace(at, plain.size(), spelt);
-  }
+  for (const auto& [plain, spelt] : spellings) xml = replaced(xml, plain, spelt);
   return xml;
 }
 

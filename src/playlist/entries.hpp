@@ -35,9 +35,8 @@ std::string with_slashes(std::string path);
 /// The file's path as a map has it, or from the style's base, or else its absolute path.
 std::string styled_path(const std::filesystem::path& path, const Style& style);
 
-/// Only the unreserved characters of RFC 3986, the slashes and a drive's colon stay as they are. A relative
-/// path gives a relative URL.
-std::string url_of(const std::string& path, std::string_view host = {});
+/// The same as a URL, which is relative if the path is. A crate's entry that is a URL stays as it is.
+std::string location_of(const Track& track, const Style& style, std::string_view host = {});
 
 /// A note for each track that the style's maps miss, if it has any.
 std::vector<std::string> notes_on_maps(const Playlist& playlist, const Style& style);

@@ -82,7 +82,8 @@ std::string_view why_vlc_misses(const std::string& line) {
 }
 
 bool fits_a_line(std::string_view path) {
-  return !path.empty() && path.find_first_of("\r\n") == npos && !is_blank(path.back());
+  constexpr std::string_view line_ends("\r\n\0", 3);
+  return !path.empty() && path.find_first_of(line_ends) == npos && !is_blank(path.back());
 }
 
 Text to_m3u(const Playlist& playlist, const Style& style) {

@@ -1,5 +1,7 @@
 #include "playlist/read_m3u.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <map>
@@ -21,6 +23,9 @@ namespace fs = std::filesystem;
 
 constexpr auto npos = std::string::npos;
 constexpr std::size_t largest_playlist = 64 << 20;  // bytes
+constexpr std::size_t most_entries = 200'000;
+constexpr std::size_t longest_line = 16 << 10;    // bytes: room for any path, even with percent signs
+constexpr std::string_view padding("\0\x1a", 2);  // which may follow the last line; DOS ended a file so
 constexpr std::string_view start_option = "#EXTVLCOPT:start-time=";
 
 /// The same for names that Windows and macOS take for one, but for the case of letters beyond ASCII.
@@ -30,12 +35,11 @@ std::string loosely(std::string_view name) {
   return key;
 }
 
-/// iTunes ends a line with a carriage return alone.
-std::vector<std::string> lines_of(std::string text) {
-  std::ranges::replace(text, '\r', '\n');
-  auto lines = split(text, '\n');
-  for (auto& line : lines) line = std::string(trimmed(line));
-  return lines;
+/// Takes the first line off `text`. iTunes ends one with a carriage return alone.
+std::string take_line(std::string_view& text) {
+  const auto line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return std::string(trimmed(line));
 }
 
 template <class Number>
@@ -70,6 +74,15 @@ class Finder {
     return part_named(line);
   }
 
+  /// The names on disk may be in the playlist's own encoding, and that may have been misjudged.
+  Listed find_in_any_encoding(const std::string& line, const std::string& raw_line) {
+    auto entry = find(line);
+    if (!entry && raw_line != line) entry = find(raw_line);
+    if (!entry && !is_utf8(raw_line)) entry = find(os::from_charset(raw_line, "WINDOWS-1252").value_or(line));
+    return entry ? *entry : lost(line);
+  }
+
+ private:
   /// For a line that names nothing here. It stays as it is, unless that would change its meaning elsewhere.
   Listed lost(const std::string& line) const {
     if (is_stream_url(line)) return {.name = line, .problem = "it is a stream, not a file"};
@@ -80,7 +93,6 @@ class Finder {
     return {.name = (bases_[0] / path).lexically_normal(), .problem = "there is no such file"};
   }
 
- private:
   std::optional<fs::path> file_named(const std::string& line) {
     std::vector<std::string> spellings = {line, on_this_machine(line), on_this_machine(path_in_url(line))};
     if (line.size() > 2 && line.front() == '"' && line.back() == '"') {
@@ -99,19 +111,30 @@ class Finder {
 
   /// A track of a cue sheet, as Earmark and MPD name it.
   std::optional<Listed> part_named(const std::string& line) {
-    constexpr std::string_view mpd_track = "/track";
+    constexpr std::string_view time_mark = "#t=";
+    constexpr std::string_view beside_mark = "#/../";
     const auto mark = line.rfind('#');
     if (const auto file = mark == npos ? std::nullopt : file_named(line.substr(0, mark))) {
       const auto fragment = line.substr(mark);
-      if (fragment.starts_with("#t=")) return Listed{.name = *file, .start = number_at<double>(fragment, 3)};
+      if (fragment.starts_with(time_mark)) {
+        return Listed{.name = *file, .start = number_at<double>(fragment, time_mark.size())};
+      }
       if (library::entry_in(line) != 0) return Listed{.name = file->native() + fragment};
-      if (fragment.starts_with("#/../")) return part_named(file->parent_path() / fragment.substr(5));
+      if (fragment.starts_with(beside_mark)) {
+        return mpd_track_named(file->parent_path() / fragment.substr(beside_mark.size()));
+      }
     }
+    return mpd_track_named(line);
+  }
+
+  std::optional<Listed> mpd_track_named(const std::string& line) {
+    constexpr std::string_view mpd_track = "/track";
     const auto track = line.rfind(mpd_track);
     if (track == npos || !library::is_cue_sheet(line.substr(0, track))) return {};
     const auto sheet = file_named(line.substr(0, track));
-    if (!sheet) return {};
-    return Listed{.name = *sheet, .place = number_at<int>(line, track + mpd_track.size())};
+    const int place = number_at<int>(line, track + mpd_track.size());
+    if (!sheet || place < 1) return {};
+    return Listed{.name = *sheet, .place = place};
   }
 
   /// With slashes, and the maps taken backwards.
@@ -162,47 +185,52 @@ class Finder {
   std::map<fs::path, std::multimap<std::string, std::string>> folders_;  ///< their names, by `loosely`
 };
 
+/// XSPF, Rekordbox's and Windows Media's playlists are XML, with or without a declaration.
 void check_is_m3u(std::string_view text) {
-  const auto start = loosely(trimmed(text.substr(0, 16)));
-  if (text.find('\0') != npos || start.starts_with("<?xml") || start.starts_with("[playlist]")) {
+  const auto start = std::min(text.find_first_not_of(" \t\r\n"), text.size());
+  auto rest = text.substr(start);
+  const auto first = loosely(take_line(rest));
+  const bool is_xml = first.starts_with('<') && (first.ends_with('>') || text.find("</") != npos);
+  if (text.find('\0') != npos || is_xml || first == "[playlist]") {
     throw Error("it is neither a folder nor an M3U playlist");
   }
 }
 
+/// foobar2000 and others list a file such as "#1 Crush.mp3" as it is.
+bool may_be_file(const std::string& comment) {
+  return !comment.starts_with("#EXT") && comment.find('.') != npos && comment.size() <= longest_line;
+}
+
 }  // namespace
 
-std::vector<Listed> read_m3u(const PlaylistRequest& request) {
-  const auto bytes = naming(request.from, [&] { return read_file(request.from, largest_playlist); });
-  const auto text = to_utf8(bytes);
-  naming(request.from, [&] { check_is_m3u(text); });
-  const auto lines = lines_of(text);
-  // The names on disk may be in the playlist's own encoding, and that may have been misjudged.
-  auto raw_lines = lines_of(bytes);
-  if (is_utf16(bytes) || raw_lines.size() != lines.size()) raw_lines = lines;
+std::vector<Listed> parse_m3u(std::string_view bytes, const PlaylistRequest& request) {
+  auto whole_text = to_utf8(bytes);
+  whole_text.erase(whole_text.find_last_not_of(padding) + 1);
+  std::string_view text = whole_text;
+  check_is_m3u(text);
+  if (is_utf16(bytes)) bytes = text;
 
   Finder finder(request);
   std::vector<Listed> entries;
   std::optional<double> start;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const auto& line = lines[i];
+  while (!text.empty()) {
+    const auto line = take_line(text);
+    const auto raw_line = take_line(bytes);
     if (line.starts_with(start_option)) start = number_at<double>(line, start_option.size());
-    if (line.empty()) continue;
-    if (line.starts_with('#')) {
-      // foobar2000 and others list a file such as "#1 Crush.mp3" as it is.
-      const bool may_be_file = !line.starts_with("#EXT") && line.find('.') != npos;
-      if (auto entry = may_be_file ? finder.find(line) : std::nullopt) entries.push_back(std::move(*entry));
-      continue;
-    }
-    auto entry = finder.find(line);
-    if (!entry && raw_lines[i] != line) entry = finder.find(raw_lines[i]);
-    if (!entry && !is_utf8(raw_lines[i])) {
-      entry = finder.find(os::from_charset(raw_lines[i], "WINDOWS-1252").value_or(line));
-    }
-    if (entry && !entry->start) entry->start = start;
-    entries.push_back(entry ? *entry : finder.lost(line));
+    if (line.empty() || (line.starts_with('#') && !may_be_file(line))) continue;
+    if (line.size() > longest_line) throw Error("it has a line that is longer than any file's name");
+    auto entry = line.starts_with('#') ? finder.find(line) : finder.find_in_any_encoding(line, raw_line);
+    if (!entry) continue;
+    if (entries.size() == most_entries) throw Error(fmt::format("it has over {} entries", most_entries));
+    if (!entry->start) entry->start = start;
     start.reset();
+    entries.push_back(std::move(*entry));
   }
   return entries;
+}
+
+std::vector<Listed> read_m3u(const PlaylistRequest& request) {
+  return naming(request.from, [&] { return parse_m3u(read_file(request.from, largest_playlist), request); });
 }
 
 }  // namespace earmark::playlist

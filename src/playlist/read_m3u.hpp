@@ -18,4 +18,7 @@ struct Listed {
 /// at the playlist's folder or the request's root. Throws if it is another kind of file.
 std::vector<Listed> read_m3u(const PlaylistRequest& request);
 
+/// The same, given the file's bytes. Errors give the cause without its name.
+std::vector<Listed> parse_m3u(std::string_view bytes, const PlaylistRequest& request);
+
 }  // namespace earmark::playlist

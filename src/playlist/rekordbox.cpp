@@ -22,6 +22,13 @@ std::string attribute(std::string_view name, std::string_view text) {
   return text.empty() ? "" : fmt::format(" {}=\"{}\"", name, xml_text(text));
 }
 
+/// As in Rekordbox's own list of keys, which has flats for two that are usually written with sharps.
+std::string tonality_of(Key key) {
+  const auto name = key.name();
+  if (name == "C#m") return "Dbm";
+  return name == "G#m" ? "Abm" : name;
+}
+
 /// A file is in the collection once, however many of the playlist's tracks it holds.
 std::string file_element(std::size_t id, const std::vector<const Track*>& tracks, const Style& style) {
   const auto& first = *tracks[0];
@@ -32,12 +39,12 @@ std::string file_element(std::size_t id, const std::vector<const Track*>& tracks
   xml += attribute("Artist", first.artist);
   xml += attribute("Album", first.album);
   xml += attribute("Genre", first.genre_tag);
-  xml += attribute("Location", url_of(styled_path(first.path, style), "localhost"));
+  xml += attribute("Location", location_of(first, style, "localhost"));
   if (is_whole) {
     const auto mixing = mixing_of(first);
     xml += attribute("TotalTime", std::to_string(std::llround(first.seconds)));
     if (mixing.bpm) xml += attribute("AverageBpm", decimal(*mixing.bpm, 2));
-    if (mixing.key && mixing.key_is_sure) xml += attribute("Tonality", mixing.key->name());
+    if (mixing.key && mixing.key_is_sure) xml += attribute("Tonality", tonality_of(*mixing.key));
     return xml + "/>\n";
   }
   xml += ">\n";

@@ -16,7 +16,7 @@ std::string element(std::string_view name, std::string_view text) {
 
 std::string track_element(const Track& track, const Style& style) {
   std::string xml = "    <track>\n";
-  xml += element("location", url_of(styled_path(track.path, style)) + time_fragment_of(track));
+  xml += element("location", location_of(track, style) + time_fragment_of(track));
   xml += element("title", track.title);
   xml += element("creator", track.artist);
   xml += element("album", track.album);

@@ -170,6 +170,36 @@ def test_tracks_of_a_cue_sheet_go_out_and_come_back(dj):
     assert [mark.Start for mark in track.marks] == [28, 14]
 
 
+def test_a_track_that_a_cue_sheet_lacks_is_missing_and_not_the_whole_album(dj):
+    ffmpeg("-i", dj.music / STRANGER, "album.flac", cwd=dj.folder)
+    tracks = "".join(f"TRACK 0{i + 1} AUDIO\nINDEX 01 00:{14 * i:02}:00\n" for i in range(2))
+    (dj.folder / "album.cue").write_text(f'FILE "album.flac" WAVE\n{tracks}')
+    lines = [f"{dj.folder}/album.cue/track{place}" for place in ("0003", "0000")]
+    (dj.folder / "crate.m3u").write_text("\n".join(lines) + "\n\x1a")
+    assert listed(dj, "--from", "crate.m3u", status=1) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (" \n" * 20 + '<playlist version="1">\n<trackList/>\n</playlist>', "nor an M3U playlist"),
+        ("a/" * 10_000, "longer than any file's name"),
+        ("\n" * (1 << 20), "it holds no tracks"),
+    ],
+    ids=["xml", "long", "blank"],
+)
+def test_what_is_no_crate_is_refused(dj, text, message):
+    (dj.folder / "crate.m3u").write_text(text)
+    assert message in dj("playlist", "--from", "crate.m3u", status=2).stderr
+
+
+def test_rekordbox_gets_its_own_names_for_keys(dj):
+    for name, key in (("a.wav", "1A"), ("b.wav", "12A")):
+        dj("correct", dj.music / name, "--key", key)
+    dj("playlist", "--key", "1A,12A", "-o", "set.xml")
+    assert {track.Tonality for track in RekordboxXml(dj.folder / "set.xml").get_tracks()} == {"Abm", "Dbm"}
+
+
 def test_pyrekordbox_reads_the_set(dj):
     for to, start in [("/Volumes/My Music/", "Volumes/My Music/"), ("D:\\Music", "D:/Music/")]:
         dj("playlist", "--mix", "--count", 6, "--map-path", f"{dj.music}={to}", "-o", "Friday & co.xml")

@@ -109,7 +109,8 @@ TEST(M3u, KnowsItsOwnTextUntilItIsEdited) {
 TEST(Duration, IsReadAsPeopleWriteIt) {
   for (const auto* text : {"90", "90m", "90 min", "1.5h", "1h30", "1H 30M", "1:30:00", "90:00", "5400s"})
     EXPECT_EQ(parse_duration(text), 5400) << text;
-  for (const auto* text : {"", "0", "-5", "soon", "5x", "nan"})
+  EXPECT_EQ(parse_duration("1 hr 29 mins 60 sec"), 5400);
+  for (const auto* text : {"", "0", "-5", "soon", "5x", "nan", "1:75"})
     EXPECT_THROW(parse_duration(text), Error) << text;
 }
 
