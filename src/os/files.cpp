@@ -3,11 +3,14 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <random>
 #include <system_error>
+
+#include "earmark/text.hpp"
 
 namespace earmark {
 namespace fs = std::filesystem;
@@ -100,7 +103,11 @@ void write_file(const fs::path& path, std::string_view bytes) {
     const Descriptor stream(is_standard_output(path) ? dup(STDOUT_FILENO)
                                                      : open(path.c_str(), O_WRONLY | O_CLOEXEC));
     if (!stream) throw_errno();
-    write_all(stream.get(), bytes);
+    if (isatty(stream.get()) == 0) return write_all(stream.get(), bytes);
+    // A terminal would act on the escapes in a name.
+    auto lines = split(bytes, '\n');
+    for (auto& line : lines) line = printable(line);
+    write_all(stream.get(), fmt::to_string(fmt::join(lines, "\n")));
   });
 }
 

@@ -6,6 +6,8 @@ import json
 import os
 import shutil
 from html.parser import HTMLParser
+from urllib.parse import unquote_to_bytes, urlsplit
+from xml.etree import ElementTree
 
 import pytest
 from conftest import Earmark, ffmpeg
@@ -56,6 +58,17 @@ REFUSED = [
     ["playlist", "--genre", ODD, "-o", "a.m3u8"],
     ["explain", TRACK, "--like", ODD + "?"],
     ["report", "-o", TRACK],
+    ["correct", TRACK, "--genre", ODD],
+    ["correct", TRACK, "--key", ODD],
+    ["correct", TRACK, "--bpm", ODD],
+    ["correct", "--import", ODD],
+    ["genres", "--use", ODD],
+    ["tag", ".", "--also", ODD],
+    ["playlist", "--style", ODD, "--mix"],
+    ["playlist", "--key", ODD],
+    ["playlist", "--from", ODD],
+    ["playlist", "--mix", "--map-path", ODD],
+    ["scan", ".", "--config", ODD],
 ]
 
 
@@ -180,3 +193,57 @@ def test_a_page_gains_no_markup(odd, command):
     parser.feed(page)
     assert "1+1" in page and "img" not in tags and "<!--<script>" not in page
     assert page.count("</script>") == tags.count("script")
+
+
+# A label is one line of text, but may hold all else.
+SAID = "=1+1 <!--<script><img src=x>]]>&'\",\\café\u037e"
+
+
+@pytest.fixture(scope="module")
+def said(odd, tmp_path_factory):
+    """The same tracks in another library, with corrections and a list of genres."""
+    earmark = Earmark(odd.folder)
+    earmark.env["EARMARK_LIBRARY"] = str(shutil.copy(odd.library, tmp_path_factory.mktemp("said")))
+    earmark("correct", TRACK, "--genre", SAID, "--mood", SAID, "--key", "Am", "--bpm", 120)
+    return earmark
+
+
+@each([["genres"], ["review"], ["scan", TRACK], ["playlist", "--from", LABELS[0], "--mix"], ["tag", TRACK]])
+def test_a_table_of_corrected_tracks_is_plain(said, command):
+    text = output(said, *command)
+    assert "1+1" in text
+    assert_plain(text)
+
+
+@each([["correct", "--export", "-"], ["genres", "-o", "-"], ["review", "--format", "csv"]])
+def test_a_csv_of_corrections_or_genres_holds_no_formula(said, command):
+    assert_cells(output(said, *command))
+
+
+@each([["correct", "--export", "-"], ["genres", "-o", "-"], ["playlist", "-o", "-"]])
+def test_a_file_that_is_written_to_a_terminal_is_plain(said, command):
+    shown = said.on_terminal(*command)
+    assert "1+1" in shown and not {"\u009b", "\u202e"} & set(shown) and "\x1b[2J" not in shown
+
+
+def test_corrections_and_genres_come_back_from_their_files(said, earmark):
+    said("correct", "--export", earmark.folder / "said.csv")
+    earmark("correct", "--import", "said.csv")
+    assert earmark("correct", "--export", "-").stdout == said("correct", "--export", "-").stdout
+    assert "'" + SAID in {
+        label for row in csv.reader(io.StringIO(content(earmark.folder / "said.csv"))) for label in row
+    }
+    said("genres", "-o", earmark.folder / "list.csv")
+    assert "You have 2 genres" in earmark("genres", "--use", "list.csv").stderr
+
+
+@pytest.mark.parametrize(("suffix", "element"), [("xspf", "{*}track"), ("xml", "COLLECTION/TRACK")])
+def test_a_playlist_in_xml_names_each_file_and_gains_no_markup(said, suffix, element):
+    output(said, "playlist", "--from", LABELS[1], "--paths", "absolute", "-o", f"{ODD}.{suffix}")
+    root = ElementTree.parse(said.folder / f"{ODD}.{suffix}").getroot()
+    urls = [
+        track.get("Location") or track.findtext("{*}location") for track in root.iterfind(f".//{element}")
+    ]
+    paths = [os.fsdecode(unquote_to_bytes(urlsplit(url).path)) for url in urls]
+    assert sorted(paths) == sorted(map(str, (said.folder / LABELS[1]).iterdir()))
+    assert root.find(".//{*}img") is None
