@@ -7,6 +7,7 @@
 
 #include "cli/config.hpp"
 #include "earmark/error.hpp"
+#include "earmark/plan_editing.hpp"
 #include "earmark/text.hpp"
 #include "os/interrupt.hpp"
 
@@ -111,8 +112,7 @@ void run(const Options& options, Context& context) {
   if (!options.write) {
     plan = preview_tags(std::move(plan), options.writing, context.settings);
     show_changes(plan, console);
-    const auto count =
-        std::ranges::count_if(plan, [](auto& file) { return !file.fields.empty() && file.message.empty(); });
+    const auto count = std::ranges::count_if(plan, would_change);
     const auto* advice = count > 0 ? " Add --write to do so." : why_none(plan);
     console.say(fmt::format("Would change {} of {}.{}", count, total, advice));
     return;

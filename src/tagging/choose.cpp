@@ -183,6 +183,7 @@ class Planner {
       const auto note = tagfile::provenance_of(field);
       if (tags.fields.contains(note)) present.fields[note] = tags.values(note);
     }
+    if (present.genres.empty()) return;  // only albums need its names
     present.names = {.folder = fs::absolute(plan_[i].path).parent_path(),
                      .artist = tags.artist,
                      .album_artist = tags.album_artist,
@@ -245,6 +246,7 @@ bool is_corrected(const fs::path& path, const word::Store& word) {
 Plan plan_tags(const std::vector<fs::path>& paths, const TagOptions& options, const Settings& settings) {
   const Planner planner(paths, options, settings);
   Plan plan;
+  plan.reserve(planner.size());
   for (std::size_t i = 0; i < planner.size(); ++i) plan.push_back(planner.choose(i));
   return plan;
 }

@@ -30,13 +30,14 @@ class LibraryIfAny {
  public:
   explicit LibraryIfAny(const Settings& settings) : settings_(settings) {}
 
-  std::vector<std::string> ask(const std::function<std::vector<std::string>(library::Library&)>& question) {
-    std::vector<std::string> paths;
+  /// Gives the answer, or else an empty one.
+  auto ask(auto question) {
+    std::invoke_result_t<decltype(question), library::Library&> answer{};
     failure_of([&] {
       if (!library_ && !is_gone(library::library_path(settings_))) library_.emplace(settings_);
-      if (library_) paths = question(*library_);
+      if (library_) answer = question(*library_);
     });
-    return paths;
+    return answer;
   }
 
  private:
@@ -124,7 +125,7 @@ class Group {
                             .fits = search_.fits(member, candidate),
                             .has_same_names = candidate.marks.names == file.marks.names,
                             .shared_parts = shared_parts(file.path, candidate.path)};
-    if (evidence.is_same_file || candidate.path == file.path) return evidence;
+    if (evidence.is_same_file || candidate.path.native() == file.path) return evidence;
     if (!evidence.fits || search_.is_another(member, candidate)) return {};
     return evidence;
   }
@@ -175,6 +176,7 @@ struct Occupant {
 };
 
 Occupant occupant_of(const Sought& sought, const Search& search) {
+  if (sought.is_known_there) return {.key = sought.key, .needs_no_search = true};
   Occupant occupant;
   const auto failure = failure_of([&] {
     const tagfile::Source file(sought.path);
@@ -191,6 +193,18 @@ Occupant occupant_of(const Sought& sought, const Search& search) {
 
 std::vector<std::string> library_paths(const Settings& settings) {
   return LibraryIfAny(settings).ask([](library::Library& library) { return library.paths(); });
+}
+
+void recall_recordings(std::span<Sighting> files, const Settings& settings) {
+  LibraryIfAny(settings).ask([&](library::Library& library) {
+    for (auto& file : files) {
+      if (!file.stamp) continue;
+      const auto tracks =
+          library.tracks_in({.real_path = file.path, .stamp = *file.stamp}, {}, library::Listing::passing);
+      if (!tracks.empty()) file.recording = tracks[0].track.recording;
+    }
+    return true;
+  });
 }
 
 Marks Marks::of(const tagfile::Source& file, const tagfile::Tags& tags) {
@@ -225,7 +239,7 @@ std::vector<Whereabouts> follow(std::span<const Sought> sought, const Search& se
   }
   if (groups.empty()) return found;
 
-  std::map<fs::path, std::optional<std::int64_t>> keys_by_path;
+  std::map<std::string_view, std::optional<std::int64_t>> keys_by_path;
   for (std::size_t i = 0; i < sought.size(); ++i) {
     const auto& [key, needs_no_search] = occupants[i];
     keys_by_path[sought[i].path] = key;
@@ -237,7 +251,7 @@ std::vector<Whereabouts> follow(std::span<const Sought> sought, const Search& se
     settings.progress({.task = task, .done = open.size(), .total = groups.size()});
     for (const auto& place : search.places_of(key)) {
       const auto path = os::real_path(place);
-      const auto now = keys_by_path.find(path);
+      const auto now = keys_by_path.find(path.native());
       if (now == keys_by_path.end()) {
         group.other_paths.insert(path);
       } else if (now->second != key) {

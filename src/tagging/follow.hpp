@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,16 @@ namespace earmark::tagging {
 /// Where scans last saw any file, or a recording. Nothing if there is no library that can be read.
 std::vector<std::string> library_paths(const Settings& settings);
 
+/// A file as it is now.
+struct Sighting {
+  std::string path;  ///< with no links in it; empty for a file that is not looked at
+  std::optional<os::Stamp> stamp;
+  std::int64_t recording = 0;  ///< that a scan found in it when it had this stamp, if any did
+};
+
+/// Gives the sightings their recordings, which spares reading the files.
+void recall_recordings(std::span<Sighting> files, const Settings& settings);
+
 /// What tells apart the files that hold one recording. A 0 means that it is not known.
 struct Marks {
   std::int64_t file_id = 0;  ///< see os::file_id
@@ -25,9 +36,10 @@ struct Marks {
 
 /// A file that is looked for.
 struct Sought {
-  std::filesystem::path path;  ///< where it was, with no links in it
-  std::int64_t key = 0;        ///< what it has in common only with its copies: as a rule, its recording
+  std::string path;      ///< where it was, with no links in it
+  std::int64_t key = 0;  ///< what it has in common only with its copies: as a rule, its recording
   Marks marks;
+  bool is_known_there = false;  ///< so that it need not be read
 };
 
 /// A file that has the key of one that is looked for.
@@ -55,8 +67,8 @@ struct Search {
 Search search_by_recording(const Settings& settings);
 
 struct Whereabouts {
-  std::filesystem::path path;  ///< where it is or, if it was not found, where it was
-  std::string problem;         ///< why it was not found
+  std::string path;     ///< where it is or, if it was not found, where it was
+  std::string problem;  ///< why it was not found
 };
 
 /// Gives each sought file a different file with its key, or none.

@@ -31,18 +31,18 @@ class Claims {
   }
 
   /// Whether a run left a file with this key somewhere, but not here.
-  bool belongs_elsewhere(std::int64_t key, const fs::path& path) const {
+  bool belongs_elsewhere(std::int64_t key, const std::string& path) const {
     return paths_.contains(key) && !paths_.at(key).contains(path);
   }
 
   /// Whether the file is one that is not among the jobs.
   bool is_anothers(std::int64_t key, const Candidate& file) const {
-    return others_paths_.contains({key, file.path}) || others_file_ids_.contains(file.marks.file_id);
+    return others_paths_.contains({key, file.path.native()}) || others_file_ids_.contains(file.marks.file_id);
   }
 
  private:
-  std::map<std::int64_t, std::set<fs::path>> paths_;
-  std::set<std::pair<std::int64_t, fs::path>> others_paths_;
+  std::map<std::int64_t, std::set<std::string>> paths_;
+  std::set<std::pair<std::int64_t, std::string>> others_paths_;
   std::set<std::int64_t> others_file_ids_;
 };
 
@@ -91,7 +91,7 @@ void follow_by_bytes(std::span<Job* const> jobs, const Claims& claims, const Set
     fingerprints[i] = library::fingerprint_if_readable(paths[i]);
   });
   std::map<std::int64_t, std::vector<std::string>> places;
-  std::set<fs::path> out_of_reach;
+  std::set<std::string> out_of_reach;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     if (fingerprints[i]) {
       places[*fingerprints[i]].push_back(paths[i]);

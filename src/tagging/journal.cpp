@@ -53,7 +53,7 @@ Values values_in(std::string_view text) { return tagfile::split_values(Values{st
 /// From the columns id, path, recording, fingerprint, file_id, names and growth.
 Record record_in(const Database::Rows& row) {
   return {.id = row.integer(0),
-          .path = row.bytes(1),
+          .path = std::string(row.bytes(1)),
           .former = {.growth = row.integer(6)},
           .recording = row.integer(2),
           .fingerprint = row.integer(3),
@@ -89,14 +89,14 @@ void Journal::lock(const OnProgress& progress) {
   forget_drafts();
 }
 
-std::vector<fs::path> Journal::name_drafts(std::span<const fs::path> files) {
+std::vector<std::string> Journal::name_drafts(std::span<const std::string_view> files) {
   const auto token = std::random_device()();
-  std::vector<fs::path> drafts;
+  std::vector<std::string> drafts;
   database_.transaction([&] {
     for (const auto& file : files) {
       const auto name = fmt::format("{}{:08x}-{}.tmp", draft_prefix, token, drafts.size());
-      drafts.push_back(file.parent_path() / name);
-      database_.run("INSERT INTO drafts VALUES (?)", Blob{drafts.back().native()});
+      drafts.push_back(fs::path(file).replace_filename(name));
+      database_.run("INSERT INTO drafts VALUES (?)", Blob{drafts.back()});
     }
   });
   return drafts;
@@ -127,7 +127,7 @@ void Journal::add(std::int64_t run, Record& record) {
     auto row = database_.query(
         "INSERT INTO files (run, path, recording, fingerprint, file_id, names, growth) "
         "VALUES (?, ?, ?, 0, ?, ?, ?) RETURNING id",
-        run, Blob{record.path.native()}, record.recording, record.marks.file_id, record.marks.names,
+        run, Blob{record.path}, record.recording, record.marks.file_id, record.marks.names,
         record.former.growth);
     row.next();
     record.id = row.integer(0);

@@ -18,7 +18,7 @@ namespace earmark::tagging {
 /// One file's part in a run.
 struct Record {
   std::int64_t id = 0;
-  std::filesystem::path path;  ///< with no links in it
+  std::string path;  ///< with no links in it
   std::vector<FieldChange> changes;
   tagfile::Former former;
   std::int64_t recording = 0;    ///< 0 in a record of format 1
@@ -52,7 +52,7 @@ class Journal {
   /// Waits until no other process is writing tags, and deletes the drafts that a killed one left.
   void lock(const OnProgress& progress);
   /// Names a draft beside each file, and notes the names in case this process is killed.
-  std::vector<std::filesystem::path> name_drafts(std::span<const std::filesystem::path> files);
+  std::vector<std::string> name_drafts(std::span<const std::string_view> files);
   void forget_drafts();
 
   /// Keeps all that `work` does to the journal or nothing, and waits for the disk only once.

@@ -29,9 +29,9 @@ std::size_t batch_length(std::span<const Job> jobs) {
   return count;
 }
 
-std::vector<fs::path> paths_of(std::span<const Job> jobs) {
-  std::vector<fs::path> paths;
-  for (const auto& job : jobs) paths.push_back(job.record.path);
+std::vector<std::string_view> paths_of(std::span<const Job> jobs) {
+  std::vector<std::string_view> paths;
+  for (const auto& job : jobs) paths.emplace_back(job.record.path);
   return paths;
 }
 
@@ -146,7 +146,7 @@ class Rewriter {
     for (const auto& task : tasks_) {
       const auto& job = jobs_[task.index];
       if (!job.written) continue;
-      const auto& path = job.record.path;
+      const fs::path path = job.record.path;
       if (folders.insert(path.parent_path()).second) os::sync_folder(path.parent_path());
       if (!library_) continue;
       failure_of([&] { library_->keep_after_retag(path, task.stamp_before, task.tags); });
@@ -159,7 +159,7 @@ class Rewriter {
   const WriteOptions& options_;
   const Settings& settings_;
   Settling settling_;
-  std::vector<fs::path> draft_names_;
+  std::vector<std::string> draft_names_;
   std::optional<library::Library> library_;
   std::vector<Task> tasks_;
 };

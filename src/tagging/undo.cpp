@@ -74,8 +74,7 @@ bool was_deleted(const FileChange& file) {
   const auto& file = *std::ranges::find_if_not(unfinished.files, was_deleted);
   throw Error(
       fmt::format("run {0} is not wholly undone ({1}: {2}). Name the run that you mean: {0} to try again, or "
-                  "{3} to go on "
-                  "to the one before",
+                  "{3} to go on to the one before",
                   unfinished.run, file.path.native(), file.message, older.number));
 }
 

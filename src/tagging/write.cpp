@@ -16,6 +16,7 @@ namespace earmark {
 namespace {
 
 namespace fs = std::filesystem;
+using tagging::Sighting;
 
 bool same_changes(const FileChange& one, const FileChange& other) {
   return std::ranges::equal(one.fields, other.fields, [](const FieldChange& a, const FieldChange& b) {
@@ -24,13 +25,15 @@ bool same_changes(const FileChange& one, const FileChange& other) {
 }
 
 /// Points each change at the file that now holds its recording. One that is not found keeps its path.
-void follow_recordings(Plan& plan, std::span<fs::path> real_paths, const Settings& settings) {
+void follow_recordings(Plan& plan, std::span<Sighting> files, const Settings& settings) {
   std::vector<FileChange*> changes;
   std::vector<tagging::Sought> sought;
   for (std::size_t i = 0; i < plan.size(); ++i) {
     if (plan[i].fields.empty() || plan[i].recording == 0) continue;
     changes.push_back(&plan[i]);
-    sought.push_back({.path = real_paths[i], .key = plan[i].recording});
+    sought.push_back({.path = files[i].path,
+                      .key = plan[i].recording,
+                      .is_known_there = files[i].recording == plan[i].recording});
   }
   auto search = tagging::search_by_recording(settings);
   search.fits = [&](std::size_t i, const tagging::Candidate& file) {
@@ -42,9 +45,9 @@ void follow_recordings(Plan& plan, std::span<fs::path> real_paths, const Setting
   search.are_alike = [&](std::size_t a, std::size_t b) { return same_changes(*changes[a], *changes[b]); };
   const auto found = tagging::follow(sought, search, settings);
   for (std::size_t i = 0; i < found.size(); ++i) {
-    if (found[i].path.native() != sought[i].path.native()) {
+    if (found[i].path != sought[i].path) {
       changes[i]->path = found[i].path;
-      real_paths[changes[i] - plan.data()] = found[i].path;
+      files[changes[i] - plan.data()] = {.path = found[i].path};
     }
     std::error_code ignored;
     // A file that is there may have other audio because it is still growing, which is the better thing to
@@ -55,23 +58,26 @@ void follow_recordings(Plan& plan, std::span<fs::path> real_paths, const Setting
   }
 }
 
-/// Gives the real path of each file that is to change, and an empty one for the others.
-std::vector<fs::path> prepare(Plan& plan, const Settings& settings) {
-  std::vector<fs::path> real_paths(plan.size());
+/// Finds each file that is to change. The others' sightings are empty.
+std::vector<Sighting> prepare(Plan& plan, const Settings& settings) {
+  std::vector<Sighting> files(plan.size());
   parallel_with_progress(plan.size(), "Finding files", settings, [&](std::size_t i) {
     for (auto& one : plan[i].fields) {
       one.field = tagfile::label_field(one.field);
       one.after = tagfile::split_values(one.after);
     }
-    if (!plan[i].fields.empty()) real_paths[i] = os::real_path(plan[i].path);
+    if (plan[i].fields.empty()) return;
+    files[i].path = os::real_path(plan[i].path);
+    if (plan[i].recording != 0) files[i].stamp = os::Stamp::of(files[i].path);
   });
-  follow_recordings(plan, real_paths, settings);
-  return real_paths;
+  tagging::recall_recordings(files, settings);
+  follow_recordings(plan, files, settings);
+  return files;
 }
 
-/// The edit that the file needs, if any. It gives the change its recording, if it had none.
-std::optional<tagfile::Edit> planned_edit(FileChange& change, const tagfile::Source& file) {
-  const auto recording = tagfile::recording_of(file);
+/// The edit that the file needs, if any. It gives the change the file's recording, if it had none.
+std::optional<tagfile::Edit> planned_edit(FileChange& change, const tagfile::Source& file,
+                                          std::int64_t recording) {
   if (change.recording != 0 && recording != change.recording) {
     tagging::check_complete(file);
     throw Error(
@@ -94,21 +100,25 @@ std::set<tagging::Version> own_writes(const Settings& settings) {
 }  // namespace
 
 Plan preview_tags(Plan plan, const WriteOptions& options, const Settings& settings) {
-  const auto paths = prepare(plan, settings);
+  const auto files = prepare(plan, settings);
+  std::vector<std::string_view> paths;
+  for (const auto& file : files) paths.emplace_back(file.path);
   const tagging::Settling settling(paths, own_writes(settings), settings);
   tagging::OpenFiles open_files;
 
   tagging::for_each_file(plan, "Checking", settings, [&](std::size_t i) {
     auto& change = plan[i];
     if (change.fields.empty()) return;
-    const tagging::WatchedFile watched(paths[i]);
+    const fs::path path = paths[i];
+    const tagging::WatchedFile watched(path);
     const auto& file = watched.source();
     const auto refusal = failure_of([&] {
       watched.check_no_writer(open_files);
-      if (!planned_edit(change, file)) return;
+      const bool is_known = files[i].recording != 0 && files[i].stamp == file.stamp();
+      if (!planned_edit(change, file, is_known ? files[i].recording : tagfile::recording_of(file))) return;
       settling.check_unchanged(i, file);
-      tagging::check_replaceable(paths[i], file, options.split_links);
-      os::check_permissions_can_be_copied(file.descriptor(), paths[i].parent_path());
+      tagging::check_replaceable(path, file, options.split_links);
+      os::check_permissions_can_be_copied(file.descriptor(), path.parent_path());
     });
     if (refusal) change.message = "cannot be written: " + *refusal;
     if (tagfile::container_of(file) == tagfile::Container::unknown) change.fields.clear();  // as are its tags
@@ -128,18 +138,18 @@ TagResult write_tags(Plan plan, const WriteOptions& options, const Settings& set
   tagging::Journal journal(settings);
   journal.lock(settings.progress);
   tagging::record_typed(plan, settings);
-  const auto paths = prepare(plan, settings);
   std::vector<FileChange*> changes;
   std::vector<tagging::Job> jobs;
-  for (auto& change : plan) {
+  for (std::size_t i = 0; auto& file : prepare(plan, settings)) {
+    auto& change = plan[i++];
     if (change.fields.empty()) continue;
     changes.push_back(&change);
-    jobs.push_back({.record = {.path = paths[&change - plan.data()]}});
+    jobs.push_back({.record = {.path = std::move(file.path)}});
   }
 
   const auto run = journal.next_run();
   const auto edit_file = [&](std::size_t i, const tagfile::Source& file) {
-    auto edit = planned_edit(*changes[i], file);
+    auto edit = planned_edit(*changes[i], file, tagfile::recording_of(file));
     if (edit) {
       jobs[i].record.changes = edit->changes();
       jobs[i].record.former = edit->former();

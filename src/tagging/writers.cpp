@@ -39,11 +39,12 @@ void WatchedFile::check_no_writer(OpenFiles& open_files) const {
   }
 }
 
-Settling::Settling(std::span<const fs::path> paths, const std::set<Version>& own_writes,
+Settling::Settling(std::span<const std::string_view> paths, const std::set<Version>& own_writes,
                    const Settings& settings)
     : files_(paths.size()) {
   parallel_with_progress(paths.size(), "Checking", settings, [&](std::size_t i) {
-    const auto stamp = os::Stamp::of(paths[i]);
+    if (paths[i].empty()) return;
+    const auto stamp = os::Stamp::of(std::string(paths[i]));
     if (!stamp) return;
     const auto version = Version::of(*stamp);
     const auto age = age_of(version);

@@ -58,7 +58,7 @@ class Settling {
   static constexpr std::chrono::milliseconds moment{1500};
 
   /// Notes the files as they are now. Those that are as Earmark itself has just left them need no time.
-  Settling(std::span<const std::filesystem::path> paths, const std::set<Version>& own_writes,
+  Settling(std::span<const std::string_view> paths, const std::set<Version>& own_writes,
            const Settings& settings);
 
   /// Whether paths[index] had just changed.
