@@ -1,14 +1,18 @@
 #include "tagfile/ending.hpp"
 
+extern "C" {
+#include <libavutil/crc.h>
+}
 #include <tbytevector.h>
 #include <xingheader.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <optional>
 
 #include "os/replacing.hpp"
+#include "tagfile/mp4_atoms.hpp"
+#include "tagfile/ogg_page.hpp"
 #include "tagfile/recording_bytes.hpp"
 
 /// The functions for each format take the file less its outer tags, and say whether that stops too soon.
@@ -44,35 +48,20 @@ bool has_gap(const Source& file, Range content) {
   });
 }
 
+std::uint32_t crc_of(AVCRCId kind, std::string_view bytes, std::uint32_t so_far = 0) {
+  return av_crc(av_crc_get_table(kind), so_far, reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                bytes.size());
+}
+
 /// Whether the bytes begin with a whole frame, which ends in its own CRC-16. RFC 9639, section 9.3.
 bool has_flac_footer(std::string_view bytes) {
-  static constexpr auto table = [] {
-    constexpr int polynomial = 0x18005;
-    std::array<std::uint16_t, 256> remainders{};
-    for (int byte = 0; byte < 256; ++byte) {
-      int crc = byte << 8;
-      for (int bit = 0; bit < 8; ++bit) crc = (crc << 1) ^ ((crc & 0x8000) != 0 ? polynomial : 0);
-      remainders[byte] = static_cast<std::uint16_t>(crc);
-    }
-    return remainders;
-  }();
-  std::uint16_t crc = 0;
-  for (const unsigned char byte : bytes) {
-    crc = static_cast<std::uint16_t>(crc << 8 ^ table[crc >> 8 ^ byte]);
+  if (crc_of(AV_CRC_16_ANSI, bytes) == 0) return true;  // as a rule, the frame is all of them
+  std::uint32_t crc = 0;
+  for (const char& byte : bytes) {
+    crc = crc_of(AV_CRC_16_ANSI, {&byte, 1}, crc);
     if (crc == 0) return true;
   }
   return false;
-}
-
-/// RFC 9639, section 9.1.8.
-int flac_crc8(std::string_view bytes) {
-  constexpr int polynomial = 0x107;
-  int crc = 0;
-  for (const unsigned char byte : bytes) {
-    crc ^= byte;
-    for (int bit = 0; bit < 8; ++bit) crc = (crc << 1) ^ ((crc & 0x80) != 0 ? polynomial : 0);
-  }
-  return crc;
 }
 
 /// How many samples the stream has up to the end of the frame whose header `bytes` begin with, if they do.
@@ -105,7 +94,7 @@ std::optional<Offset> flac_samples_through(std::string_view bytes, Offset usual_
   }
   if (rate_code == 12) at += 1;
   if (rate_code == 13 || rate_code == 14) at += 2;
-  if (flac_crc8(header.substr(0, at)) != byte(at)) return {};
+  if (crc_of(AV_CRC_8_ATM, header.substr(0, at)) != byte(at)) return {};
   return (counts_samples ? number : number * usual_block) + block;
 }
 
@@ -129,30 +118,17 @@ bool flac_is_short(const Source& file, Range content) {
 }
 
 bool ogg_is_short(const Source& file, Range content) {
-  constexpr Offset header_length = 27;
-  constexpr Offset longest_page = header_length + 255 + 255 * 255;
-  const auto tail = tail_of(file, content, longest_page);
+  const auto tail = tail_of(file, content, ogg::longest_page);
   const auto at = tail.rfind(std::string_view("OggS\0", 5));
   if (at == std::string::npos) return false;  // junk follows the pages
-  const auto page = std::string_view(tail).substr(at);
-  if (std::ssize(page) < header_length) return true;
-  const auto segments = big_endian(page, header_length - 1, 1);
-  auto length = header_length + segments;
-  for (const unsigned char segment : page.substr(header_length, segments)) length += segment;
-  return length > std::ssize(page);
+  return !ogg::page_at(file, content.end() - std::ssize(tail) + static_cast<Offset>(at));
 }
 
 bool mp4_is_short(const Source& file, Range content) {
-  for (auto at = content.at; at + 8 <= content.end();) {
-    const auto header = file.peek(at, 16);
-    const auto name = header.substr(4, 4);
-    auto length = big_endian(header, 0, 4);
-    if (length == 1) length = big_endian(header, 8, 8);
-    if (length < 8) return false;  // 0 stands for "to the end"
-    at += length;
-    if (at > content.end()) return name == "mdat" || name == "moov" || name == "moof";
-  }
-  return false;
+  const auto atoms = mp4::atoms_from(file, content);
+  if (atoms.empty() || atoms.back().whole.end() <= content.end()) return false;
+  const auto& type = atoms.back().type;
+  return type == "mdat" || type == "moov" || type == "moof";
 }
 
 bool asf_is_short(const Source& file, Range content) {
