@@ -6,18 +6,17 @@ The release scanned what `write_music` writes, by excerpts and whole, and traine
 import gzip
 import json
 import os
-import random
 import shutil
-import signal
 import sqlite3
 import struct
-import time
 import wave
 from contextlib import closing
 
 import numpy as np
 import pytest
 from conftest import ROOT
+from killing import killer as killer
+from killing import kills
 
 FIXTURES = ROOT / "tests/fixtures/released/library"
 WRITTEN_AT = 1_600_000_000
@@ -114,21 +113,14 @@ def test_it_follows_files_that_moved_before_the_upgrade_or_were_copied_after(ear
 
 
 @pytest.mark.slow
-def test_a_kill_at_any_time_leaves_it_whole(earmark, music):
-    with closing(sqlite3.connect(earmark.library)) as library, library:  # so that the migration takes a while
-        library.execute(
-            "WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < 30000) "
-            "INSERT INTO files SELECT i, CAST('/away/' || i AS BLOB), NULL, i, 1, 1, 1, 1, 1, "
-            "'', '', '', '' FROM n"
-        )
-    chance = random.Random(0)
-    for attempt in range(6):
-        copy = shutil.copy(earmark.library, earmark.folder / f"{attempt}.db")
-        with earmark.start("scan", "music", "--library", copy) as scan:
-            time.sleep(chance.uniform(0.01, 0.06 * (attempt + 1)))
-            scan.send_signal(signal.SIGKILL)
-        check_answers(earmark, "--library", copy)
-        with closing(sqlite3.connect(copy)) as library:
+def test_a_kill_at_any_write_leaves_it_whole(earmark, music, killer):
+    outcomes = 0
+    for _ in kills(earmark, killer, "similar", "music/slow/0.wav", stride=7):
+        outcomes += 1
+        assert is_kept(earmark, "music")
+        check_answers(earmark)
+        with closing(sqlite3.connect(earmark.library)) as library:
             assert library.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
             assert library.execute("PRAGMA foreign_key_check").fetchall() == []
-            assert library.execute("SELECT count(path) FROM tracks").fetchall() == [(29_901 + 7,)]
+            assert library.execute("SELECT count(path) FROM tracks").fetchall() == [(7,)]
+    assert outcomes > 5

@@ -3,14 +3,14 @@
 import json
 import os
 import shutil
-import signal
 import sqlite3
 import subprocess
-import time
 from contextlib import closing
 
 import pytest
 from conftest import ROOT, tune, write_wav
+from killing import killer as killer
+from killing import kills
 from tagging import fields, set_tags, settled, swap
 from tagging import shelf as shelf
 
@@ -59,29 +59,23 @@ def test_its_runs_follow_files_that_were_swapped_moved_or_edited(shelf):
 
 
 @pytest.mark.slow
-def test_a_kill_during_the_migration_loses_nothing(shelf):
+def test_a_kill_at_any_write_of_the_migration_loses_nothing(shelf, killer):
     songs, before = unpack(shelf)
-    journal, log = journal_of(shelf), shelf.folder / "library.db.undo-wal"
-    released, versions = journal.read_bytes(), []
-    for pause in range(10):
-        for leftover in shelf.folder.glob("library.db.undo*"):
-            leftover.unlink()
-        journal.write_bytes(released)
-        with shelf.start("undo", "--list") as process:
-            while process.poll() is None and not log.exists():  # which it does once the journal is open
-                pass
-            time.sleep(pause * 0.0004)
-            process.kill()
-        if process.returncode == -signal.SIGKILL:
-            with closing(sqlite3.connect(journal)) as killed:
-                versions += killed.execute("PRAGMA user_version").fetchone()
-        kept = shutil.copytree(songs, shelf.folder / "kept")
+    tagged, versions = contents(songs), set()
+    for _ in kills(shelf, killer, "undo", "--list", stride=3):
+        shutil.copytree(
+            shelf.folder, killed := shelf.folder / "killed", ignore=shutil.ignore_patterns("killed")
+        )
+        with closing(sqlite3.connect(killed / "library.db.undo")) as journal:
+            versions.update(journal.execute("PRAGMA user_version").fetchone())
+        shutil.rmtree(killed)
         shelf("undo")
         shelf("undo")
         assert contents(songs) == before
-        shutil.rmtree(songs)
-        kept.rename(songs)
-    assert 1 in versions  # so a kill came after the journal was opened, and before the migration's end
+        for name, content in tagged.items():
+            (songs / name).write_bytes(content)
+            settled(songs / name)
+    assert len(versions) == 2  # so there were kills before the migration's end, and after it
 
 
 @pytest.mark.parametrize("genre", ["today's guess", "Reggae", "Polka"])

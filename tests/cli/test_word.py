@@ -9,6 +9,8 @@ from contextlib import closing
 
 import pytest
 from conftest import ffmpeg, tune, write_wav
+from killing import killer as killer
+from killing import kills
 from tagging import set_tags
 from tagging import shelf as shelf
 
@@ -171,19 +173,41 @@ def test_cue_tracks_and_albums(shelf, pieces):
 
 
 @pytest.mark.slow
-def test_a_kill_loses_no_finished_correction_and_leaves_none_half_made(shelf, pieces):
-    fill(shelf, pieces, *[""] * 6)
-    shelf("correct", shelf.music, "--genre", "0")
-    last = "0"
-    for turn in range(1, 13):
-        with shelf.start("correct", shelf.music, "--genre", turn) as process:
-            try:
-                process.wait(0.008 * turn)
-            except subprocess.TimeoutExpired:
-                process.kill()
-        (genre,) = {said["genre"] for said in exported(shelf).values()}
-        assert genre in ({str(turn)} if process.returncode == 0 else {last, str(turn)})
-        last = genre
+@pytest.mark.slow
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_kill_at_any_write_leaves_a_correction_whole_or_not_made(shelf, pieces, killer, is_first):
+    files = fill(shelf, pieces, "", "", "")
+    shelf("scan", shelf.music)
+    if not is_first:
+        shelf("correct", files[0], "--genre", "Polka", "--bpm", 100)
+    before = exported(shelf)
+    after = {file.name: before.get(file.name, {}) | {"genre": "Doom", "key": "Am"} for file in files}
+    outcomes = []
+    for _ in kills(shelf, killer, "correct", shelf.music, "--genre", "Doom", "--key", "8A"):
+        outcomes.append(exported(shelf))
+        assert outcomes[-1] in (before, after)
+    assert before in outcomes and after in outcomes and exported(shelf) == after
+
+
+def test_a_copy_of_the_one_file_is_a_whole_backup_while_another_program_has_it_open(shelf, pieces):
+    a, b = fill(shelf, pieces, "", "")
+    shelf("correct", a, "--genre", "Doom")
+    word = shelf.folder / "library.db.word"
+    with closing(sqlite3.connect(word)) as other:
+        other.execute("SELECT * FROM log").fetchall()
+        shelf("correct", b, "--genre", "Polka")
+        subprocess.run(["cp", word, shelf.folder / "backup.db.word"], check=True)
+    assert "Polka" in shelf("correct", "--export", "-", "--library", "backup.db").stdout
+
+
+def test_a_csv_in_a_code_page_means_the_same(shelf, pieces):
+    set_tags(shelf.copy(pieces[0], "Été.flac"), GENRE="Variété")
+    (shelf.folder / "list.csv").write_text("from;to\r\nVariété;Chanson française\r\n", "cp1252")
+    (shelf.folder / "said.csv").write_text("path;mood\r\nmusic/Été.flac;Léger\r\n", "cp1252")
+    shelf("genres", "--use", "list.csv")
+    shelf("correct", "--import", "said.csv")
+    shown = shelf.tag("--clean").stdout
+    assert "GENRE: Variété -> Chanson française" in shown and "MOOD: (none) -> Léger" in shown
 
 
 def test_a_file_of_a_newer_format_or_a_damaged_one_is_named_and_kept(shelf, pieces):

@@ -1,5 +1,5 @@
 // A libFuzzer target: any bytes are refused with an Error, or take new values and give them up again.
-// Their fingerprint and their embedded cue sheet are read too.
+// Their fingerprint, their ending and their embedded cue sheet are read too.
 
 #include <cstdlib>
 #include <optional>
@@ -7,6 +7,7 @@
 #include "library/cue_sheet.hpp"
 #include "tagfile/edit.hpp"
 #include "tagfile/embedded_sheet.hpp"
+#include "tagfile/ending.hpp"
 #include "tagfile/recording.hpp"
 
 namespace {
@@ -33,6 +34,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   require(recording_of(file) != 0);
   const auto sheet = library::parse_cue_sheet(embedded_sheet(file).text);
   for (const auto& track : sheet.tracks) require(track.file < sheet.files.size());
+
+  failure_of([&] { ending_of(file); });
 
   const auto before = read(file);
   std::vector<Change> changes;
