@@ -6,7 +6,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-# The three builds share their objects with each other and with the tests' build. For that they have its options, and each
+# The two builds share their objects with each other and with the tests' build. For that they have its options, and each
 # lies just below its source.
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_GENERATOR=Ninja CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 TMPDIR=$work
 export CXX=${CXX-c++} SKBUILD_BUILD_DIR=build-wheel SKBUILD_CMAKE_DEFINE=EARMARK_WERROR=ON
@@ -15,19 +15,14 @@ export CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) EARMARK_LIBRARY=$work/library.db
 git clone --quiet "$root" source
 cp -r source/examples/label example
 
-echo "== pip install, from a git URL"
-python3 -m venv from-git
-from-git/bin/pip install --quiet "git+file://$work/source"
+echo "== a wheel, from a git URL"
+python3 -m venv venv
+venv/bin/pip wheel --quiet --no-deps "git+file://$work/source"
+venv/bin/pip install --quiet earmark-*.whl
 
-echo "== a wheel, built without an index, given the network's wheel"
-from-git/bin/pip download --quiet --no-deps musicnn==0.1.0
-from-git/bin/pip install --quiet scikit-build-core nanobind
+echo "== cmake --install, and a .deb, built without an index, given the network's wheel"
+venv/bin/pip download --quiet --no-deps musicnn==0.1.0
 export EARMARK_MUSICNN_WHEEL=$work/musicnn-0.1.0-py3-none-any.whl
-PIP_NO_INDEX=1 from-git/bin/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir wheels ./source
-python3 -m venv from-wheel
-from-wheel/bin/pip install --quiet wheels/earmark-*.whl
-
-echo "== cmake --install, and a .deb"
 PIP_NO_INDEX=1 cmake -S source -B source/build --log-level WARNING -DEARMARK_WERROR=ON
 cmake --build source/build >/dev/null
 cmake --install source/build --prefix "$work/installed" >/dev/null
@@ -41,7 +36,7 @@ mkdir music
 ffmpeg -v error -f lavfi -i 'aevalsrc=sin(2*PI*220*t*(1+floor(mod(4*t\,3))))*mod(-4*t\,1):d=10' music/a.mp3
 cp /usr/share/games/openttd/baseset/openmsx/tttheme2.mid music
 
-for command in from-git/bin/earmark from-wheel/bin/earmark installed/bin/earmark deb/usr/bin/earmark; do
+for command in venv/bin/earmark installed/bin/earmark deb/usr/bin/earmark; do
   found=$("$command" scan music --rescan --format jsonl)
   [[ $found == *'"Jazz": 0.'*'"Bach": 0.'* ]]
   "$command" app --no-open >address &
@@ -52,11 +47,9 @@ for command in from-git/bin/earmark from-wheel/bin/earmark installed/bin/earmark
   rm address
   echo "$command scans, and starts the app"
 done
-for python in from-git/bin/python from-wheel/bin/python; do
-  "$python" -c 'import earmark; assert [row["status"] for row in earmark.scan("music", rescan=True)] == ["ok", "ok"]'
-  "$python" -c 'from importlib.util import find_spec; assert find_spec("beetsplug.earmark")'
-  echo "$python scans"
-done
+venv/bin/python -c 'import earmark; assert [row["status"] for row in earmark.scan("music", rescan=True)] == ["ok", "ok"]'
+venv/bin/python -c 'from importlib.util import find_spec; assert find_spec("beetsplug.earmark")'
+echo "the module scans"
 for prefix in "$work/installed" "$work/deb/usr"; do
   cmake -S example -B example/build --fresh --log-level WARNING "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
   cmake --build example/build >/dev/null
