@@ -5,6 +5,7 @@
 
 #include "base/csv.hpp"
 #include "base/csv_output.hpp"
+#include "base/locate.hpp"
 #include "correcting/parts.hpp"
 #include "earmark/text.hpp"
 #include "word/recording_cell.hpp"
@@ -51,7 +52,7 @@ std::vector<Row> rows_in(const fs::path& file, std::vector<std::string>& failure
         if (!saying.empty()) row.sayings[part] = std::move(saying);
       }
       if (row.sayings.empty()) return;
-      if (!line.cells[path].empty()) row.path = file.parent_path() / line.cells[path];
+      if (!line.cells[path].empty()) row.path = locate(file.parent_path(), line.cells[path]);
       if (correcting::depth_for(row.sayings) == correcting::Depth::answers)
         row.recording = 0;  // it needs the file
       if (row.path.empty() && row.recording == 0) throw Error("it has no path");

@@ -5,15 +5,10 @@
 #include <algorithm>
 
 #include "earmark/examples.hpp"
-#include "earmark/text.hpp"
 #include "os/files.hpp"
+#include "word/saying.hpp"
 
 namespace earmark::tagging {
-namespace {
-
-constexpr std::size_t longest_label = 1000;  // bytes
-
-}  // namespace
 
 Mapping::Mapping(const std::filesystem::path& file) : file_(file) {
   if (file.empty()) return;
@@ -56,15 +51,9 @@ void Mapping::check(const std::vector<Model>& models) const {
 
 Values labels_in(const Csv::Row& row, std::size_t column, const Values& known) {
   auto labels = tagfile::split_values({&row.cells[column], 1});
-  for (const auto& label : labels) {
+  for (auto& label : labels) {
     if (std::ranges::count(known, label) > 0) continue;
-    if (label.size() > longest_label) {
-      throw Error(fmt::format("row {} has a label over the limit of {} bytes", row.number, longest_label));
-    }
-    if (printable(label) != label) {
-      throw Error(fmt::format("row {}: \"{}\" is not one line of UTF-8 text; save the file as \"CSV UTF-8\"",
-                              row.number, label));
-    }
+    label = naming(fmt::format("row {}", row.number), [&] { return word::as_label(label); });
   }
   return labels;
 }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/csv_output.hpp"
+#include "base/locate.hpp"
 #include "earmark/tag.hpp"
 #include "earmark/text.hpp"
 #include "library/library.hpp"
@@ -123,14 +124,16 @@ Plan changes_in(const Csv& csv, const Columns& columns, const fs::path& folder, 
   for (const auto& row : csv.rows) {
     const auto in_row = [&](auto work) { return naming(fmt::format("row {}", row.number), work); };
     const auto before = values_in(row, columns.before);
-    auto after = tagging::labels_in(row, columns.after, before);
     const auto planned = values_in(row, columns.planned);
+    auto known = before;
+    known.insert(known.end(), planned.begin(), planned.end());
+    auto after = tagging::labels_in(row, columns.after, known);
     const bool is_edited = columns.planned && after != planned;
     if (after.empty() || (after == before && !is_edited)) continue;
     if (after.size() == 1 && after[0] == no_values) after.clear();
     if (row.cells[columns.path].empty()) throw Error(fmt::format("row {} has no path", row.number));
     const auto field = in_row([&] { return tagfile::label_field(row.cells[columns.field]); });
-    const auto path = os::real_path(folder / row.cells[columns.path]);
+    const auto path = os::real_path(locate(folder, row.cells[columns.path]));
     if (!scope.contains(path) || !tagging::is_wanted(field, options)) continue;
 
     const auto [place, is_new] = places.emplace(path, plan.size());

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/csv.hpp"
+#include "base/locate.hpp"
 #include "earmark/text.hpp"
 #include "os/files.hpp"
 #include "training/notes.hpp"
@@ -86,16 +87,6 @@ std::string split_in(const Csv::Row& row, std::size_t column) {
                           row.cells[column]));
 }
 
-/// A path as a table spells it: below the table's folder, and perhaps with Windows's separators.
-std::string locate(const fs::path& folder, const std::string& cell) {
-  auto slashed = cell;
-  std::ranges::replace(slashed, '\\', '/');
-  for (const auto& spelling : {cell, slashed, composed(slashed), decomposed(slashed)}) {
-    if (std::error_code ignored; fs::exists(file_of(folder / spelling), ignored)) return folder / spelling;
-  }
-  return folder / cell;
-}
-
 Examples examples_in(const Csv& csv, const fs::path& folder, const ExampleOptions& options) {
   const auto path = csv.required_column("path");
   const Column label = label_column(csv, options);
@@ -126,13 +117,6 @@ Examples examples_in(const Csv& csv, const fs::path& folder, const ExampleOption
 }
 
 }  // namespace
-
-std::string file_of(const std::string& name) {
-  const auto mark = name.find_last_not_of("0123456789");
-  const bool has_number = mark != std::string::npos && name[mark] == '#' && mark + 1 < name.size();
-  std::error_code ignored;
-  return has_number && !fs::exists(name, ignored) ? name.substr(0, mark) : name;
-}
 
 Examples read_example_table(const fs::path& file, const ExampleOptions& options) {
   const auto csv = read_csv(file, "path");

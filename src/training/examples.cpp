@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "base/locate.hpp"
 #include "base/parallel.hpp"
 #include "earmark/text.hpp"
 #include "library/kinds.hpp"
@@ -108,8 +109,7 @@ Examples from_folder(const fs::path& folder, const ExampleOptions& options, cons
 void apply_excludes(std::vector<Example>& examples, const Settings& settings) {
   if (settings.excludes.empty()) return;
   std::erase_if(examples, [&](const Example& example) {
-    for (fs::path path = training::file_of(example.path); path.has_relative_path();
-         path = path.parent_path()) {
+    for (fs::path path = file_of(example.path); path.has_relative_path(); path = path.parent_path()) {
       if (library::is_excluded(path, settings)) return true;
     }
     return false;
@@ -141,7 +141,7 @@ void read_tags(Examples& examples, const ExampleOptions& options, const Settings
   parallel_with_progress(examples.items.size(), "Reading tags", settings, [&](std::size_t i) {
     auto& item = examples.items[i];
     // A file whose tags cannot be read is then named among those that have no label.
-    failure_of([&] { item.labels = tagfile::read(training::file_of(item.path)).given_values(field); });
+    failure_of([&] { item.labels = tagfile::read(file_of(item.path)).given_values(field); });
   });
   if (field != "GENRE") return;
   library::Describer describe;

@@ -5,6 +5,7 @@ import json
 import shutil
 import sqlite3
 import subprocess
+import unicodedata
 from contextlib import closing
 
 import pytest
@@ -200,14 +201,20 @@ def test_a_copy_of_the_one_file_is_a_whole_backup_while_another_program_has_it_o
     assert "Polka" in shelf("correct", "--export", "-", "--library", "backup.db").stdout
 
 
-def test_a_csv_in_a_code_page_means_the_same(shelf, pieces):
+@pytest.mark.parametrize(("encoding", "form"), [("cp1252", "NFC"), ("utf-8", "NFD")])
+def test_a_csv_from_windows_or_a_mac_means_the_same(shelf, pieces, encoding, form):
     set_tags(shelf.copy(pieces[0], "Été.flac"), GENRE="Variété")
-    (shelf.folder / "list.csv").write_text("from;to\r\nVariété;Chanson française\r\n", "cp1252")
-    (shelf.folder / "said.csv").write_text("path;mood\r\nmusic/Été.flac;Léger\r\n", "cp1252")
+    for name, text in {
+        "list.csv": "from;to\r\nVariété;Chanson française\r\n",
+        "said.csv": "path;mood;bpm\r\nmusic\\Été.flac;Léger;1,275E+02\r\n",
+        "plan.csv": "path;field;old;new\r\nmusic\\Été.flac;STYLE;;Yéyé\r\n",
+    }.items():
+        (shelf.folder / name).write_text(unicodedata.normalize(form, text), encoding)
     shelf("genres", "--use", "list.csv")
     shelf("correct", "--import", "said.csv")
-    shown = shelf.tag("--clean").stdout
-    assert "GENRE: Variété -> Chanson française" in shown and "MOOD: (none) -> Léger" in shown
+    shown = shelf.tag("--clean", "--also", "bpm").stdout + shelf("tag", "--plan", "plan.csv").stdout
+    for change in ("Variété -> Chanson française", "(none) -> Léger", "(none) -> 127.5", "(none) -> Yéyé"):
+        assert change in shown
 
 
 def test_a_file_of_a_newer_format_or_a_damaged_one_is_named_and_kept(shelf, pieces):

@@ -1,0 +1,33 @@
+#include "base/locate.hpp"
+
+#include <algorithm>
+
+#include "earmark/text.hpp"
+
+namespace earmark {
+namespace {
+
+bool exists(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+}  // namespace
+
+std::string file_of(const std::string& name) {
+  const auto mark = name.find_last_not_of("0123456789");
+  const bool has_number = mark != std::string::npos && name[mark] == '#' && mark + 1 < name.size();
+  return has_number && !exists(name) ? name.substr(0, mark) : name;
+}
+
+std::string locate(const std::filesystem::path& folder, const std::string& cell) {
+  if (std::string name = folder / cell; exists(file_of(name))) return name;
+  auto slashed = cell;
+  std::ranges::replace(slashed, '\\', '/');
+  for (const auto& spelling : {slashed, composed(slashed), decomposed(slashed)}) {
+    if (std::string name = folder / spelling; exists(file_of(name))) return name;
+  }
+  return folder / cell;
+}
+
+}  // namespace earmark
