@@ -1,8 +1,8 @@
 #include "app/server.hpp"
 
 #include <fmt/format.h>
-#include <httplib.h>
 
+#include "app/bounded_server.hpp"
 #include "app/routes.hpp"
 #include "earmark/report.hpp"
 #include "os/files.hpp"
@@ -211,7 +211,7 @@ void add_routes(httplib::Server& http, const std::string& root, App& app) {
 }  // namespace
 
 Server::Server(App& app, int port)
-    : http_(std::make_unique<httplib::Server>()),
+    : http_(std::make_unique<BoundedServer>()),
       root_('/' + os::random_hex(secret_size) + '/'),
       ticket_("/open-" + os::random_hex(secret_size)) {
   auto& http = *http_;
@@ -251,6 +251,7 @@ Server::Server(App& app, int port)
   if (port_ < 0 || (port != 0 && !http.bind_to_port(loopback, port))) {
     throw_errno(fmt::format("port {} of {} cannot be used", port, loopback));
   }
+  http.lengthen_queue();
 }
 
 Server::~Server() = default;

@@ -3,13 +3,10 @@
 #include <memory>
 #include <string>
 
-namespace httplib {
-class Server;
-}
-
 namespace earmark::app {
 
 struct App;
+class BoundedServer;
 
 /// The app over HTTP, on 127.0.0.1. Every path begins with a secret. It is not in a cookie, since a browser
 /// sends those to all the ports of a host, and so to other users' servers.
@@ -28,7 +25,7 @@ class Server {
   void listen();
 
  private:
-  std::unique_ptr<httplib::Server> http_;
+  std::unique_ptr<BoundedServer> http_;
   std::string root_;    ///< "/SECRET/"
   std::string ticket_;  ///< the path of address_for_browser
   int port_ = 0;

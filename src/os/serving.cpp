@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <malloc.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -28,6 +29,27 @@ std::string random_hex(std::size_t bytes) {
 void allow_rebinding(int socket) {
   const int yes = 1;
   setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+}
+
+void lengthen_queue(int listening_socket) { listen(listening_socket, SOMAXCONN); }
+
+std::string peek(int socket, std::size_t known, std::size_t most, std::chrono::milliseconds patience) {
+  const auto wake_at = [socket](int bytes) {
+    setsockopt(socket, SOL_SOCKET, SO_RCVLOWAT, &bytes, sizeof bytes);
+  };
+  wake_at(static_cast<int>(known) + 1);
+  pollfd readable{.fd = socket, .events = POLLIN};
+  poll(&readable, 1, static_cast<int>(std::max<std::int64_t>(patience.count(), 0)));
+  wake_at(1);
+  std::string bytes(most, 0);
+  bytes.resize(std::max<ssize_t>(recv(socket, bytes.data(), most, MSG_PEEK | MSG_DONTWAIT), 0));
+  return bytes;
+}
+
+void hang_up(int socket, std::string_view last_words) {
+  send(socket, last_words.data(), last_words.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+  shutdown(socket, SHUT_RDWR);  // a worker may have inherited it
+  close(socket);
 }
 
 bool is_own_connection(int client_port, int server_port) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <string>
 
@@ -11,6 +12,16 @@ std::string random_hex(std::size_t bytes);
 
 /// Lets a port be taken again straight after a run, but never by two servers at once.
 void allow_rebinding(int socket);
+
+/// Lets as many connections wait to be accepted as the system allows.
+void lengthen_queue(int listening_socket);
+
+/// Waits until more than `known` bytes have come, and gives the first `most` while leaving them to be read.
+/// It gives no more than `known` if the time passes or the other end closes.
+std::string peek(int socket, std::size_t known, std::size_t most, std::chrono::milliseconds patience);
+
+/// Sends a few last bytes if that needs no waiting, and closes the socket.
+void hang_up(int socket, std::string_view last_words);
 
 /// Whether this user owns the client's end of a connection between two ports of 127.0.0.1.
 bool is_own_connection(int client_port, int server_port);
