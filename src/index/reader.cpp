@@ -15,7 +15,6 @@ constexpr std::chrono::seconds quiet_time{3};
 
 /// In a larger library, answering all the tracks again waits this long, and leaves the cores to the next
 /// question.
-constexpr std::size_t small_library = 2000;  // tracks
 constexpr std::chrono::milliseconds pause_after_answer{500};
 
 }  // namespace
@@ -55,7 +54,7 @@ std::optional<Changes> Reader::next() {
   auto changes = rows_of(answered_by(*answerer_, ids));
   changed_.erase(changed_.begin(), changed_.begin() + static_cast<std::ptrdiff_t>(from_queue));
   next_in_circle_ += from_circle;
-  left_in_circle_ -= from_circle;
+  left_in_circle_ = std::min(left_in_circle_, revisions_.size()) - from_circle;
   if (changed_.empty()) has_loaded_ = true;
   if (ids.empty() && gone_.empty()) return {};
   changes.gone.insert(changes.gone.end(), gone_.begin(), gone_.end());
@@ -101,6 +100,12 @@ Changes Reader::read_names() {
   Changes changes;
   changes.rows.reserve(revisions_.size());
   library_.for_each({}, [&](library::Analysed& analysed) { add_row(analysed, changes); });
+  if (revisions_.size() <= small_library) return changes;
+
+  const auto answered = Snapshot(settings_, own_models_).hand_over(changes.rows, revisions_);
+  std::erase_if(changed_, [&](TrackId id) { return answered.contains(id); });
+  if (!answered.empty()) left_in_circle_ = revisions_.size();  // the corrections may have changed since
+  has_loaded_ = changed_.empty();
   return changes;
 }
 

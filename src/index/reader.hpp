@@ -5,10 +5,13 @@
 
 #include "collection/answerer.hpp"
 #include "collection/paths.hpp"
-#include "index/row.hpp"
+#include "index/snapshot.hpp"
 #include "library/library.hpp"
 
 namespace earmark::index {
+
+/// A library of up to this many tracks is answered in a moment.
+inline constexpr std::size_t small_library = 2000;
 
 struct Changes {
   std::vector<Row> rows;
@@ -22,7 +25,8 @@ class Reader {
   /// The settings must outlive it.
   Reader(const Settings& settings, std::vector<Model> own_models);
 
-  /// Nothing if there is none to give for now. The first are all the tracks, without their answers.
+  /// Nothing if there is none to give for now. The first are all the tracks, with no answers but those of
+  /// the last snapshot.
   std::optional<Changes> next();
 
   /// Some tracks as they are now.
@@ -31,13 +35,17 @@ class Reader {
   /// Whether each track that was there at first has been given with its answers.
   bool has_loaded() const { return has_loaded_; }
 
+  /// Whether all that it has found has been given.
+  bool is_idle() const { return has_loaded_ && changed_.empty() && left_in_circle_ == 0; }
+
+  const Revisions& revisions() const { return revisions_; }
+  const std::vector<Model>& own_models() const { return own_models_; }
+
   /// With all of their answers, which go by `models`.
   std::vector<library::Analysed> answered(std::span<const TrackId> ids);
   const std::vector<Model>& models() const { return answerer_.value().models(); }
 
  private:
-  using Revisions = std::vector<std::pair<TrackId, std::uint64_t>>;
-
   const collection::Answerer& answerer();
   void look_for_changes();
   void learn_once_library_is_quiet();
@@ -48,7 +56,7 @@ class Reader {
   void add_row(library::Analysed& analysed, Changes& changes) const;
 
   const Settings& settings_;
-  std::vector<Model> own_models_;
+  const std::vector<Model> own_models_;
   collection::Excludes excludes_;
   library::Library library_;
   std::optional<collection::Answerer>

@@ -11,6 +11,8 @@
 namespace earmark {
 namespace {
 
+constexpr std::chrono::minutes snapshot_interval{1};  // at the least
+
 /// A mutex that a thread cannot take again at once while another waits for it. With a plain one, the thread
 /// that updates would keep the others out until it had finished.
 class FairMutex {
@@ -56,6 +58,17 @@ struct TrackIndex::Parts {
     is_loading = !reader.has_loaded();
   }
 
+  /// Under `reader_mutex`. Nothing unless a new one is worth saving.
+  std::optional<index::Snapshot> due_snapshot() {
+    const auto now = std::chrono::steady_clock::now();
+    const bool is_large = reader.revisions().size() > index::small_library;
+    if (!is_large || !reader.is_idle() || now < next_snapshot) return {};
+    const std::lock_guard lock(table_mutex);
+    if (std::exchange(version_of_snapshot, table.state().version) == table.state().version) return {};
+    next_snapshot = now + snapshot_interval;
+    return index::Snapshot(table.select({}, {}), reader.revisions());
+  }
+
   /// Under `library_mutex`. It is kept until other tracks are in the table.
   const index::Layout& current_layout() {
     std::unordered_map<TrackId, double> lengths;
@@ -76,6 +89,8 @@ struct TrackIndex::Parts {
 
   FairMutex reader_mutex;
   index::Reader reader;
+  std::uint64_t version_of_snapshot = 0;
+  std::chrono::steady_clock::time_point next_snapshot;
 
   std::mutex library_mutex;
   library::Library library;
@@ -93,10 +108,13 @@ TrackIndex::TrackIndex(Settings settings, std::vector<Model> own_models)
 TrackIndex::~TrackIndex() = default;
 
 bool TrackIndex::update() {
-  const std::lock_guard lock(parts_->reader_mutex);
+  std::unique_lock lock(parts_->reader_mutex);
   auto changes = parts_->reader.next();
   const bool has_any = changes.has_value();
   parts_->apply(std::move(changes).value_or(index::Changes()));
+  auto snapshot = parts_->due_snapshot();
+  lock.unlock();
+  if (snapshot) snapshot->save(parts_->settings, parts_->reader.own_models());
   return has_any;
 }
 
