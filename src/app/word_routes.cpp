@@ -27,7 +27,10 @@ Json questions_json(const std::vector<Question>& questions, App& app) {
 
 Json review(App& app, const Input& input) {
   const auto count = input.count("count", usual_questions, most_questions);
-  const auto questions = (*app.review())->questions(count, input.ids("skip"));
+  auto questions = (*app.review())->questions(count, input.ids("skip"));
+  if (input.has("keep")) {  // the page has its sound ready, and wants today's guesses
+    if (auto kept = (*app.review())->question(input.ids("keep").at(0))) questions.push_back(std::move(*kept));
+  }
   const auto standing = (*app.review())->standing();
   const auto genres = app.word.lock()->genres();
   Json json;

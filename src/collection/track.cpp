@@ -7,6 +7,7 @@
 
 #include "earmark/similar.hpp"
 #include "earmark/text.hpp"
+#include "library/kinds.hpp"
 
 namespace earmark {
 namespace {
@@ -70,8 +71,9 @@ std::string display_name(const Track& track) {
 
 std::string cause_of(const Track& track) {
   if (track.status == Status::silent) return "it is silent";
-  if (track.status == Status::too_short && track.message.empty()) return "it is shorter than 3 seconds";
-  return track.message;
+  if (track.status != Status::too_short || !track.message.empty()) return track.message;
+  const bool is_midi = library::medium_of(track.path) == features::Medium::midi;
+  return is_midi ? "it has too few notes" : "it is shorter than 3 seconds";
 }
 
 std::string to_json(const Track& track, const std::vector<Model>& models) {

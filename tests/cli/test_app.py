@@ -397,7 +397,7 @@ def test_from_the_tags_through_corrections_to_a_write_and_its_undo(fresh):
 
     correct("Keys", "Mistake")
     page.keyboard.press("Control+z")
-    expect(page.locator(".toast")).to_have_text("Took back your word on 3 tracks.")
+    expect(page.locator(".toast")).to_have_text("Took back the correction of 3 tracks.")
     assert said(app) == {}
     for album, genre in [("Keys", "Quiet"), ("Rooms", "Quiet"), ("Louder", "Sludge")]:
         correct(album, genre)
@@ -447,3 +447,37 @@ def test_new_music_appears_and_a_long_list_draws_only_what_is_in_sight(browser, 
         (app.music / "007.wav").unlink()
         page.locator(".thumbnail").click()
         expect(app.region("Player").get_by_role("status")).to_contain_text("007.wav")
+
+
+def test_a_tag_that_looks_wrong_is_heard_put_right_or_kept(browser, earmark, crates):
+    genres = {"dance": "Club", "fuzz": "Garage", "piano": "Parlour"}
+    wrong = {"piano/9": "Club", "dance/9": "Parlour"}
+    inputs, outputs = [], []
+    for place, path in enumerate(sorted(crates.glob("*/*.wav"))):
+        name = f"{path.parent.name}/{path.stem}"
+        tags = {
+            "artist": name,
+            "album": name,
+            "title": name,
+            "genre": wrong.get(name, genres[path.parent.name]),
+        }
+        inputs += ["-i", path]
+        outputs += ["-map", place, *(word for tag in tags.items() for word in ("-metadata", "=".join(tag)))]
+        outputs.append(earmark.folder / f"music/{place}.flac")
+    (earmark.folder / "music").mkdir()
+    ffmpeg(*inputs, *outputs)
+    with running(browser, earmark, 30) as app:
+        app.open("problems")
+        doubts = app.region("Tags that look wrong").locator(".doubt")
+        expect(doubts).to_have_count(2)
+        expect(doubts.filter(has_text="piano/9")).to_contain_text("Tagged Club, sounds like Parlour")
+        app.button("Play piano/9").first.click()
+        app.hears("piano/9")
+        app.check_looks()
+        app.button("It is Parlour").click()
+        expect(doubts.filter(has_text="piano/9")).to_have_count(0)
+        assert said(app) == {"piano/9": "Parlour"}
+        app.button("Undo").click()
+        app.button("Keep Club").click()
+        expect(doubts.filter(has_text="piano/9")).to_have_count(0)
+        assert said(app) == {"piano/9": "Club"}

@@ -17,6 +17,7 @@ from urllib.parse import urlencode, urlsplit
 import numpy as np
 import pytest
 from conftest import EARMARK, Earmark, ffmpeg, tune, write_wav
+from test_midi import write_midi
 
 RATE = 44100
 HEADER = 44  # bytes of a WAV file
@@ -140,6 +141,7 @@ def music(tmp_path_factory):
     )
     write_wav(folder / os.fsdecode(b"odd/caf\xe9.wav"), tune("piano", 2))
     write_wav(folder / "odd/silent.wav", np.zeros(5 * 22050))
+    write_midi(folder / "odd/few.mid", [60, 62, 64])
     (folder / "odd/broken.flac").write_bytes(b"fLaC" + bytes(range(256)))
     return folder
 
@@ -328,8 +330,10 @@ def test_problems_the_map_and_one_track(app):
     problems = {Path(track["path"]).name: track for track in app.get("unreadable")["tracks"]}
     assert {name: track["status"] for name, track in problems.items()} == {
         "broken.flac": "error",
+        "few.mid": "too-short",
         "silent.wav": "silent",
     }
+    assert problems["few.mid"]["message"] == "it has too few notes"
     assert app.audio(problems["broken.flac"]["id"]).status == 415
     flac, wavpack = app.id_of("formats/a.flac"), app.id_of("a.wv")
     [copies] = [{copy["id"] for copy in one} for one in app.get("duplicates")["sets"]]
@@ -401,6 +405,7 @@ def test_an_answer_shows_at_once_can_be_taken_back_and_outlives_a_kill(earmark, 
         assert other not in [
             question["track"]["id"] for question in app.get("review", skip=other)["questions"]
         ]
+        assert other in [q["track"]["id"] for q in app.get("review", count=1, keep=other)["questions"]]
         assert {example["label"] for example in app.get(f"tracks/{other}/why")["examples"]} == {"<b>Doom</b>"}
         app.post("correct", ids=[other], genre="Last")
     said = [track["yours"]["labels"] for track in earmark.lines("scan", albums) if track["yours"].get("said")]

@@ -11,7 +11,7 @@ import { toast } from "./toast.js";
 /** Takes back the last correction, and each call an earlier one. */
 export async function takeBack() {
   const { count } = await post("correct/undo");
-  toast(`Took back your word on ${counted(count, "track")}.`);
+  toast(`Took back the correction of ${counted(count, "track")}.`);
   await refresh();
 }
 
@@ -56,7 +56,7 @@ export function openCorrection({ name, selection }) {
     field("Mood", mood.element),
     h("div.two", field("Tempo", tempo), field("Key", key)),
     trouble,
-    h("p.faint", "Your word outranks Earmark's, and teaches it. No file changes until you write tags."),
+    h("p.faint", "Your correction replaces Earmark's answer, and teaches it. No file changes until you write tags."),
     h(
       "div.tools",
       save,

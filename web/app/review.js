@@ -37,6 +37,12 @@ function lineUp(fresh, first) {
   return next ? [question, next] : [question];
 }
 
+/** @param {Api.Question | undefined} question */
+function listenTo(question) {
+  if (!question || question.track.midi) return;
+  if (playingId() !== question.track.id || player.audio.paused) play(question.track, question.spot);
+}
+
 /** @param {Step} step */
 function recentRow({ question: { track }, correction, count = 1 }) {
   let verdict = label("Skipped", grey);
@@ -92,9 +98,15 @@ export function reviewScreen({ signal }) {
   async function answer(correction, wholeAlbum) {
     const [question, next] = questions;
     const ids = wholeAlbum ? question.album_ids : [question.track.id];
-    const { count, failures } = await post("correct", { ids, ...correction });
-    if (count === 0) throw new Refusal(failures[0] ?? "That answer could not be kept.");
-    steps.push({ question, correction, count });
+    listenTo(next); // at once, since learning takes a moment in a large library
+    try {
+      const { count, failures } = await post("correct", { ids, ...correction });
+      if (count === 0) throw new Refusal(failures[0] ?? "That answer could not be kept.");
+      steps.push({ question, correction, count });
+    } catch (error) {
+      listenTo(question);
+      throw error;
+    }
     if (correction.not_genre) skipped.push(question.track.id);
     await ask(next);
   }
@@ -103,6 +115,7 @@ export function reviewScreen({ signal }) {
     const [question, next] = questions;
     skipped.push(question.track.id);
     steps.push({ question });
+    listenTo(next);
     await ask(next);
   }
 
@@ -143,7 +156,7 @@ export function reviewScreen({ signal }) {
     questions = lineUp(review.questions, first);
     const [question, next] = questions;
     if (!question) return finished();
-    if (!question.track.midi) play(question.track, question.spot);
+    listenTo(question);
     if (next && !next.track.midi) preload(next.track.id, next.spot);
     const guesses = question.guesses.map((guess, i) => `${i + 1} ${guess.label}`);
     spoken.textContent = [question.track.name, ...guesses].join(". ");
@@ -192,7 +205,7 @@ export function reviewScreen({ signal }) {
   onChange(follow, signal);
   signal.addEventListener("abort", () => {
     questionLife.abort();
-    if (playingId() === questions[0]?.track.id) player.audio.pause();
+    if (questions.some(({ track }) => track.id === playingId())) player.audio.pause();
   });
   exclusively(async () => {
     const facets = await get("facets").catch(() => null); // the question shows that the server fails

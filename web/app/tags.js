@@ -34,7 +34,7 @@ const menus = {
     ["open", "1m (Open Key)"],
   ],
   min_score: [
-    ["", "Sure, as usual"],
+    ["", "Earmark is sure"],
     ["0.9", "At least 90% sure"],
     ["0.7", "At least 70% sure"],
     ["0.5", "At least 50% sure"],
