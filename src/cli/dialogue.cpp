@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <future>
 #include <thread>
 
+#include "cli/listing.hpp"
 #include "earmark/error.hpp"
 #include "earmark/text.hpp"
 #include "earmark/word.hpp"
@@ -16,17 +18,27 @@ namespace earmark::cli {
 namespace {
 
 constexpr std::string_view keys =
-    "1-9 accept a guess   t type a genre   n none   x not the first guess\n"
-    "p play   a album or track   s skip   u take back   q quit\n";
+    "1-9 accept a guess   k keep its tag   t type a genre   n none\n"
+    "x not the first guess   a album or track   p play\n"
+    "s skip   u take back   q quit\n";
 
-/// In the desktop's player, which it does not wait for. False if that fails at once.
-bool play(const std::string& path) {
+/// Opens the file in the desktop's player, and does not wait for that to end. False if it fails at once.
+bool open_in_player(const std::string& path) {
   constexpr std::chrono::milliseconds patience(300);
   std::packaged_task<bool(std::string)> open(os::open_in_browser);
   auto opened = open.get_future();
   std::thread(std::move(open), path).detach();
   return opened.wait_for(patience) == std::future_status::timeout || opened.get();
 }
+
+/// Gives what to tell the person. A player cannot be told to start at an entry of a cue sheet.
+std::string play(const Track& track) {
+  if (!open_in_player(track.path)) return "no player would open it; earmark app has its own\n";
+  return track.start > 0 ? fmt::format("playing its file; go to {}\n", clock_time(track.start)) : "playing\n";
+}
+
+/// As the value of a correction. The quotes keep a genre that is called "None" a genre.
+std::string in_quotes(std::string_view genre) { return fmt::format("\"{}\"", trimmed(genre)); }
 
 class Dialogue {
  public:
@@ -37,9 +49,10 @@ class Dialogue {
     print(keys);
     while (!has_quit_ && answers_.size() < count) {
       auto question = next();
-      if (!question) return print("\nThere is nothing more to ask.\n");
+      if (!question) return print(fmt::format("\n{}\n", why_nothing_is_asked(review_.standing())));
       show(*question);
-      for (bool whole_album = true; !respond(*question, whole_album);) continue;
+      whole_album_ = true;
+      while (!respond(*question)) continue;
     }
   }
 
@@ -66,7 +79,7 @@ class Dialogue {
     const auto& track = question.track;
     auto text = fmt::format("\n[{}]\n{} ({})\n", in_words(review_.standing()), printable(display_name(track)),
                             clock_time(track.seconds));
-    text += fmt::format("  {}\n", printable(name_of(track)));
+    text += fmt::format("  {}\n", printable(shown_name(track)));
     if (!track.genre_tag.empty()) text += fmt::format("  tagged {}\n", printable(track.genre_tag));
     for (std::size_t i = 0; i < question.guesses.size(); ++i) {
       text += fmt::format("  {} {}\n", i + 1, printable(in_words(question.guesses[i])));
@@ -75,16 +88,19 @@ class Dialogue {
   }
 
   /// Takes one key, and says whether that ended the question.
-  bool respond(const Question& question, bool& whole_album) {
-    const bool covers_album = whole_album && question.album.size() > 1;
+  bool respond(const Question& question) {
+    const bool covers_album = whole_album_ && question.album.size() > 1;
     print(covers_album ? fmt::format("{} of {}> ", counted(question.album.size(), "track"),
                                      printable(question.track.album))
                        : "this track> ");
     const auto ids = covers_album ? question.album : std::vector{question.track.id};
-    const char key = keyboard_.key().value_or('q');
+    const int key = std::tolower(static_cast<unsigned char>(keyboard_.key().value_or('q')));
     const auto guess = static_cast<std::size_t>(key - '1');
-    if (guess < question.guesses.size()) return record(question, ids, quoted(question.guesses[guess]));
+    if (guess < question.guesses.size())
+      return record(question, ids, in_quotes(question.guesses[guess].label));
     switch (key) {
+      case 'k':
+        return keep_tag(question, ids);
       case 't':
         print("genre: ");
         return record_typed(question, ids, keyboard_.line());
@@ -92,12 +108,12 @@ class Dialogue {
         return record(question, ids, "none");
       case 'x':
         if (question.guesses.empty()) break;
-        return record(question, ids, "not " + quoted(question.guesses.front()));
+        return record(question, ids, "not " + in_quotes(question.guesses.front().label));
       case 'p':
-        print(play(question.track.path) ? "playing\n" : "no player would open it; earmark app has its own\n");
+        print(play(question.track));
         return false;
       case 'a':
-        whole_album = !whole_album;
+        whole_album_ = !whole_album_;
         print("\n");
         return false;
       case 's':
@@ -118,8 +134,13 @@ class Dialogue {
     return false;
   }
 
-  /// So that a genre that is called "None" stays a genre.
-  static std::string quoted(const Guess& guess) { return '"' + guess.label + '"'; }
+  bool keep_tag(const Question& question, const std::vector<TrackId>& ids) {
+    auto genres = split(question.track.genre_tag, ';');
+    std::erase_if(genres, [](const std::string& genre) { return trimmed(genre).empty(); });
+    if (!genres.empty()) return record(question, ids, joined(genres, "; ", in_quotes));
+    print("it has no genre tag\n");
+    return false;
+  }
 
   bool record_typed(const Question& question, const std::vector<TrackId>& ids, const std::string& typed) {
     return !trimmed(typed).empty() && record(question, ids, typed);
@@ -160,6 +181,7 @@ class Dialogue {
   std::vector<Answer> answers_;
   std::vector<TrackId> skipped_;
   std::optional<Question> again_;  ///< whose answer was just taken back
+  bool whole_album_ = true;        ///< whether the answer to this question is for its album
   bool has_quit_ = false;
 };
 
@@ -167,6 +189,11 @@ class Dialogue {
 
 void ask(Review& review, std::size_t count, const Settings& settings, Console& console) {
   Dialogue(review, settings, console).run(count);
+}
+
+std::string why_nothing_is_asked(const Standing& standing) {
+  if (standing.answered == standing.tracks) return "Every track has an answer.";
+  return "There is nothing more to ask: the rest is skipped, not music or not there.";
 }
 
 std::string in_words(const Guess& guess) { return guess.label + ' ' + percent(guess.confidence); }

@@ -8,6 +8,9 @@ namespace earmark::cli {
 /// Asks questions on the terminal, until `count` are answered, none is left or the person quits.
 void ask(Review& review, std::size_t count, const Settings& settings, Console& console);
 
+/// For when a review has no question left.
+std::string why_nothing_is_asked(const Standing& standing);
+
 /// "Doom 61%".
 std::string in_words(const Guess& guess);
 

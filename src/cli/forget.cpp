@@ -16,7 +16,7 @@ void run(const Paths& paths, Context& context) {
     if (count == 0) context.console.report_failure(path.native() + ": the library has no track there");
     total += count;
   }
-  context.console.say(fmt::format("Forgot {}.", counted(total, "track")));
+  if (total > 0) context.console.say(fmt::format("Forgot {}.", counted(total, "track")));
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ class HelpFormatter : public CLI::Formatter {
   }
 
   std::string make_usage(const CLI::App* app, std::string) const override {
-    if (app->get_parent() == nullptr) return "Usage: earmark VERB [OPTION]...\n";
+    if (app->get_parent() == nullptr) return "Usage: earmark COMMAND [OPTION]...\n";
     auto line = "Usage: earmark " + app->get_name();
     for (const auto* option : app->get_options(&CLI::Option::get_positional))
       line += option->get_required() ? " " + spelling(*option) : " [" + spelling(*option) + "]";
@@ -55,7 +55,7 @@ class HelpFormatter : public CLI::Formatter {
   }
 
   std::string make_subcommands(const CLI::App* app, CLI::AppFormatMode) const override {
-    std::string text = "\nVerbs:\n";
+    std::string text = "\nCommands:\n";
     for (const auto* verb : verbs_of(*app))
       text += hanging("  " + verb->get_name(), verb_indent, verb->get_description());
     return text;
@@ -67,7 +67,7 @@ class HelpFormatter : public CLI::Formatter {
 
   std::string make_footer(const CLI::App* app) const override {
     if (app->get_parent() != nullptr) return fmt::format("\nExample:\n  {}\n", app->get_footer());
-    return "\nStart with earmark scan ~/Music. For a verb's options, run earmark VERB --help.\n";
+    return "\nStart with earmark scan ~/Music. earmark COMMAND --help lists its options.\n";
   }
 
  private:

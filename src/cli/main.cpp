@@ -19,7 +19,7 @@ std::vector<std::string> arguments(const CLI::App& app, std::span<char*> given) 
   const auto& first = words.back();
   const auto is_named = [&](const CLI::App* verb) { return verb->check_name(first); };
   if (app.get_subcommands(is_named).empty() && app.get_option_no_throw(first) == nullptr) {
-    throw earmark::Error(fmt::format("\"{}\" is not a verb; start with one of {}", first,
+    throw earmark::Error(fmt::format("\"{}\" is not a command; start with one of {}", first,
                                      earmark::cli::verb_names(app, ", ")));
   }
   return words;

@@ -22,13 +22,13 @@ std::string man_page(const CLI::App& app) {
 earmark \- sort music by ear
 .SH SYNOPSIS
 .B earmark
-.I VERB
+.I COMMAND
 .RI [ OPTION ]...
 .SH DESCRIPTION
-Earmark names the genre and mood of audio files and the composer of MIDI files, learns your own categories from a
+Earmark names the genre, mood, tempo and key of audio files and the composer of MIDI files, learns your own categories from a
 few examples, measures how often it is right, and turns its answers into tags and playlists.
 Results go to standard output, and progress and messages to standard error.
-.SH VERBS
+.SH COMMANDS
 )";
   for (const auto* verb : verbs_of(app)) {
     page += fmt::format(".SS earmark {}\n{}. For example:\n.IP\n{}\n", verb->get_name(),
@@ -49,7 +49,7 @@ The library, if not \fIearmark/library.db\fR in the XDG data folder.
 .I ~/.config/earmark/config.toml
 Defaults for options, in TOML; below \fB$XDG_CONFIG_HOME\fR if that is set.
 A key is an option's long name, such as \fBjobs = 2\fR.
-The options that verbs share stand at the top, and a verb's own in its section, such as \fB[scan]\fR.
+The options that commands share stand at the top, and a command's own in its section, such as \fB[scan]\fR.
 The command line wins, and \fB\-\-whole=false\fR turns a flag off.
 \fB\-\-write\fR cannot be a default.
 .TP

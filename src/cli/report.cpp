@@ -22,6 +22,11 @@ void run(const Options& options, Context& context) {
       fmt::format("{}: {}, {} to check, {} of duplicates, {} unusable", output.native(),
                   counted(library.items.size(), "track"), counted(library.disagreements.size(), "tag"),
                   counted(library.duplicates.size(), "set"), counted(library.failures.size(), "file")));
+  if (library.missing > 0) {
+    context.console.say(
+        fmt::format("Left out: {} whose file has gone or is on a drive that is not plugged in.",
+                    counted(library.missing, "track")));
+  }
 }
 
 }  // namespace

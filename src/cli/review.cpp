@@ -5,6 +5,7 @@
 #include <span>
 
 #include "cli/dialogue.hpp"
+#include "cli/listing.hpp"
 #include "cli/rows.hpp"
 #include "cli/verbs.hpp"
 #include "earmark/error.hpp"
@@ -24,65 +25,75 @@ struct Options {
   std::string format;
 };
 
-std::string question_row(std::string_view guesses, std::string_view tracks, std::string_view path) {
-  return fmt::format("{:<44}  {:>6}  {}\n", printable(guesses), tracks, printable(path));
+using enum Listing::Align;
+
+std::string table_of(std::span<const Question> questions) {
+  Listing table({{"guesses", left}, {"tracks", right}, {"path", left}});
+  for (const auto& question : questions) {
+    const auto best = std::span(question.guesses).first(std::min(guesses_in_table, question.guesses.size()));
+    const auto guesses = joined(best, ", ", [](const Guess& guess) { return in_words(guess); });
+    table.add({guesses, std::to_string(question.album.size()), shown_name(question.track)});
+  }
+  return table.text();
+}
+
+std::string table_of(std::span<const Doubt> doubts) {
+  Listing table(
+      {{"wrong", right}, {"tag", left}, {"sounds like", left}, {"tracks", right}, {"first track", left}});
+  for (const auto& doubt : doubts) {
+    table.add({percent(doubt.probability), doubt.tag, in_words(doubt.guess),
+               std::to_string(doubt.tracks.size()), shown_name(doubt.tracks.front())});
+  }
+  return table.text();
+}
+
+/// It has a row for each track, in the form that `correct --import` reads.
+std::string csv_of(std::span<const Doubt> doubts) {
+  using Cells = std::vector<std::string>;
+  constexpr int digits = 3;
+  auto text = csv_row(Cells{"path", "genre", "tagged", "probability", "artist", "album"});
+  for (const auto& doubt : doubts) {
+    for (const auto& track : doubt.tracks) {
+      text += csv_row(Cells{name_of(track), doubt.guess.label, doubt.tag, decimal(doubt.probability, digits),
+                            track.artist, track.album});
+    }
+  }
+  return text;
 }
 
 void print_questions(Review& review, const Options& options, Console& console) {
   const auto questions = review.questions(options.count.value_or(usual_count));
   const auto& models = review.models();
-  const CsvRows csv({"path", "status", "seconds"}, models, {"message", "music", "track", "start", "title"});
-  if (options.format == "csv") console.print(csv.header());
-  if (questions.empty()) return console.say("There is nothing to ask.");
-  if (options.format == "table") console.print(question_row("guesses", "tracks", "path"));
-  for (const auto& question : questions) {
-    if (options.format == "jsonl") console.print(to_json(question.track, models) + '\n');
-    if (options.format == "csv") console.print(csv.row(question.track));
-    if (options.format != "table") continue;
-    const auto best = std::span(question.guesses).first(std::min(guesses_in_table, question.guesses.size()));
-    const auto guesses = joined(best, ", ", [](const Guess& guess) { return in_words(guess); });
-    console.print(question_row(guesses, std::to_string(question.album.size()), name_of(question.track)));
+  if (options.format == "jsonl") {
+    for (const auto& question : questions) console.print(to_json(question.track, models) + '\n');
+  } else if (options.format == "csv") {
+    const auto csv = CsvRows::of_scan(models);
+    console.print(csv.header());
+    for (const auto& question : questions) console.print(csv.row(question.track));
+  } else if (!questions.empty()) {
+    console.print(table_of(questions));
   }
+  if (questions.empty()) console.say(why_nothing_is_asked(review.standing()));
 }
 
-std::string doubt_row(std::string_view wrong, std::string_view tag, std::string_view guess,
-                      std::string_view tracks, std::string_view path) {
-  return fmt::format("{:>5}  {:<16}  {:<19}  {:>6}  {}\n", wrong, printable(tag), printable(guess), tracks,
-                     printable(path));
-}
-
-void print_table(std::span<const Doubt> doubts, Console& console) {
-  if (!doubts.empty()) console.print(doubt_row("wrong", "tag", "sounds like", "tracks", "first track"));
-  for (const auto& doubt : doubts) {
-    console.print(doubt_row(percent(doubt.probability), doubt.tag, in_words(doubt.guess),
-                            std::to_string(doubt.tracks.size()), name_of(doubt.tracks.front())));
-  }
-}
-
-/// The CSV has a row for each track, in the form that `correct --import` reads.
 void print_doubts(Review& review, const Options& options, Console& console) {
   auto doubts = review.doubts();
   doubts.resize(std::min(doubts.size(), options.count.value_or(doubts.size())));
-  if (doubts.empty()) console.say("No genre tag looks wrong.");
-  if (options.format == "table") return print_table(doubts, console);
-  using Cells = std::vector<std::string>;
-  if (options.format == "csv")
-    console.print(csv_row(Cells{"path", "genre", "tagged", "probability", "artist", "album"}));
-  for (const auto& doubt : doubts) {
-    if (options.format == "jsonl") console.print(to_json(doubt) + '\n');
-    if (options.format != "csv") continue;
-    for (const auto& track : doubt.tracks) {
-      console.print(csv_row(Cells{name_of(track), doubt.guess.label, doubt.tag, decimal(doubt.probability, 3),
-                                  track.artist, track.album}));
-    }
+  if (options.format == "jsonl") {
+    for (const auto& doubt : doubts) console.print(to_json(doubt) + '\n');
+  } else if (options.format == "csv") {
+    console.print(csv_of(doubts));
+  } else if (!doubts.empty()) {
+    console.print(table_of(doubts));
   }
+  if (doubts.empty()) console.say("No genre tag looks wrong.");
 }
 
 void print_first_doubts(Review& review, Console& console) {
   const auto doubts = review.doubts();
   if (doubts.empty()) return;
   console.print("\nTags that are probably wrong:\n");
-  print_table(std::span(doubts).first(std::min(usual_count, doubts.size())), console);
+  console.print(table_of(std::span(doubts).first(std::min(usual_count, doubts.size()))));
   if (doubts.size() > usual_count) {
     console.print(
         fmt::format("and {} more, which earmark review --doubts lists\n", doubts.size() - usual_count));

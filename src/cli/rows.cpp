@@ -33,6 +33,10 @@ CsvRows::CsvRows(Names before, const std::vector<Model>& models, Names after, Co
   }
 }
 
+CsvRows CsvRows::of_scan(const std::vector<Model>& models) {
+  return {{"path", "status", "seconds"}, models, {"message", "music", "track", "start", "title"}};
+}
+
 void CsvRows::add_cells_of_model(Names cells, Names& row) const {
   if (confidences_ == Confidences::without) cells.resize(1);
   std::ranges::move(cells, std::back_inserter(row));

@@ -18,6 +18,9 @@ class CsvRows {
   CsvRows(Names before, const std::vector<Model>& models, Names after,
           Confidences confidences = Confidences::with);
 
+  /// With the columns of a scan.
+  static CsvRows of_scan(const std::vector<Model>& models);
+
   std::string header() const;
 
   /// `others` has the cells, by column, that do not come from the track.

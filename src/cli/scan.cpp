@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "cli/columns.hpp"
 #include "cli/rows.hpp"
 #include "cli/table.hpp"
 #include "cli/verbs.hpp"
@@ -25,6 +26,23 @@ const char* without_label(const Prediction& prediction, const Model& model) {
   return is_none(prediction, model) ? "none that I know" : "unsure";
 }
 
+using Counts = std::map<std::string, std::size_t>;
+
+/// "genre: 36 unsure, 16 Classical, 11 Rock". On a terminal, it goes on in indented lines that fit.
+void say_counts(const Model& model, const Counts& counts, Console& console) {
+  if (counts.empty()) return console.say(model.name() + ": no usable file is of its kind, audio or MIDI");
+  std::multimap<std::size_t, std::string, std::greater<>> ranked;
+  for (const auto& [label, count] : counts) ranked.emplace(count, fmt::format(" {} {},", count, label));
+  const auto width = os::terminal_width();
+  auto line = model.name() + ':';
+  for (const auto& [count, item] : ranked) {
+    if (width > 0 && width_of(printable(line + item)) > width) console.say(std::exchange(line, " "));
+    line += item;
+  }
+  line.pop_back();  // the last comma
+  console.say(line);
+}
+
 class Summary {
  public:
   explicit Summary(const std::vector<Model>& models) : models_(models), labels_(models.size()) {}
@@ -44,8 +62,8 @@ class Summary {
     }
   }
 
-  void say(Console& console) {
-    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began_;
+  void say(Console& console, std::chrono::duration<double> spent) {
+    if (tracks_ == 0) return console.say("No music was found.");
     auto line =
         fmt::format("{} in {:.1f} s: {} analysed, {} from the library",
                     counted(tracks_, has_entries_ ? "track" : "file"), spent.count(), analysed_, known_);
@@ -54,35 +72,32 @@ class Summary {
       if (statuses_[status] > 0) line += fmt::format("; {} {}", statuses_[status], words);
     }
     if (not_music_ > 0) line += fmt::format("; {} not music", not_music_);
-    console.say(tracks_ > 0 ? line : "No music was found.");
-    for (std::size_t i = 0; i < models_.size() && statuses_[Status::ok] > not_music_; ++i) {
+    console.say(line);
+    if (statuses_[Status::ok] == not_music_) return;
+    for (std::size_t i = 0; i < models_.size(); ++i) {
       if (models_[i].gives_number() || (labels_[i].empty() && not_music_ > 0)) continue;
-      std::multimap<std::size_t, std::string, std::greater<>> ranked;
-      for (const auto& [label, count] : labels_[i]) ranked.emplace(count, fmt::format("{} {}", count, label));
-      const auto counts = joined(ranked, ", ", [](const auto& entry) { return entry.second; });
-      console.say(models_[i].name() + ": " +
-                  (ranked.empty() ? "no usable file is of its kind, audio or MIDI" : counts));
+      say_counts(models_[i], labels_[i], console);
     }
   }
 
  private:
   const std::vector<Model>& models_;
-  std::vector<std::map<std::string, std::size_t>> labels_;
+  std::vector<Counts> labels_;  ///< for each model
   std::map<Status, std::size_t> statuses_;
   std::size_t tracks_ = 0;
   std::size_t analysed_ = 0;
   std::size_t known_ = 0;
   std::size_t not_music_ = 0;
   bool has_entries_ = false;  ///< of cue sheets
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
 };
 
 void run(const Options& options, Context& context) {
   auto& console = context.console;
+  const auto began = std::chrono::steady_clock::now();
   const Scan scan(options.paths, options.models, context.settings);
   const auto& models = scan.models();
   Table table(models, os::terminal_width());
-  const CsvRows csv({"path", "status", "seconds"}, models, {"message", "music", "track", "start", "title"});
+  const auto csv = CsvRows::of_scan(models);
   Summary summary(models);
   if (options.format == "csv") console.print(csv.header());
   scan.run([&](const Track& track) {
@@ -92,7 +107,8 @@ void run(const Options& options, Context& context) {
     if (track.status == Status::error) return console.report_failure(name_of(track) + ": " + track.message);
     if (options.format == "table") console.print(table.lines(track));
   });
-  summary.say(console);
+  if (table.has_question_mark()) console.say("A question mark follows a guess that is unsure.");
+  summary.say(console, std::chrono::steady_clock::now() - began);
 }
 
 }  // namespace

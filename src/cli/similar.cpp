@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/columns.hpp"
+#include "cli/listing.hpp"
 #include "cli/rows.hpp"
 #include "cli/verbs.hpp"
 #include "earmark/text.hpp"
@@ -13,8 +13,7 @@
 namespace earmark::cli {
 namespace {
 
-constexpr std::size_t genre_width = 10;
-constexpr std::size_t composer_width = 25;
+constexpr int most_neighbours = 1'000'000;
 
 struct Options {
   std::vector<std::string> files;
@@ -22,12 +21,6 @@ struct Options {
   std::vector<Model> models;
   std::string format;
 };
-
-std::string table_row(std::string_view distance, std::string_view answer, std::string_view length,
-                      std::string_view path, std::size_t answer_width) {
-  return fmt::format("{:>8}  {}  {:>7}  {}\n", distance, padded(printable(answer), answer_width), length,
-                     printable(path));
-}
 
 std::string genre_in_words(const Track& track) {
   if (!track.music) return "not music";
@@ -41,32 +34,47 @@ std::string composer_of(const Track& track, const Model& model) {
   return composer == nullptr ? "" : in_words(*composer, model, 1);
 }
 
+/// MIDI files are shown with their composer, and audio with its genre.
+std::string table_of(const Similar& found) {
+  using enum Listing::Align;
+  constexpr int digits = 3;
+  const auto composer = std::ranges::find(found.models, "composer", &Model::name);
+  const bool is_midi = composer != found.models.end();
+  Listing table(
+      {{"distance", right}, {is_midi ? "composer" : "genre", left}, {"length", right}, {"path", left}});
+  for (const auto& neighbour : found.neighbours) {
+    const auto& track = neighbour.song;
+    const auto answer = is_midi ? composer_of(track, *composer) : genre_in_words(track);
+    table.add({decimal(neighbour.distance, digits), answer, clock_time(track.seconds), shown_name(track)});
+  }
+  return table.text();
+}
+
+void print_csv(const Similar& found, Console& console) {
+  constexpr int digits = 5;
+  const CsvRows csv({"path", "distance", "like", "artist", "title", "seconds"}, found.models,
+                    {"music", "track", "start"}, CsvRows::Confidences::without);
+  console.print(csv.header());
+  for (const auto& neighbour : found.neighbours) {
+    console.print(csv.row(neighbour.song,
+                          {{"distance", decimal(neighbour.distance, digits)}, {"like", neighbour.like}}));
+  }
+}
+
 void run(const Options& options, Context& context) {
   auto& console = context.console;
   const auto found = similar(options.files, options.count, context.settings, options.models);
   for (const auto& failure : found.failures) console.report_failure(failure);
-  const CsvRows csv({"path", "distance", "like", "artist", "title", "seconds"}, found.models,
-                    {"music", "track", "start"}, CsvRows::Confidences::without);
-  if (options.format == "csv") console.print(csv.header());
-  if (found.neighbours.empty()) {
-    return console.say("The library has no other tracks; run earmark scan on your music first.");
+  if (options.format == "jsonl") {
+    for (const auto& neighbour : found.neighbours) console.print(to_json(neighbour, found.models) + '\n');
+  } else if (options.format == "csv") {
+    print_csv(found, console);
+  } else if (!found.neighbours.empty()) {
+    console.print(table_of(found));
   }
-  const auto composer = std::ranges::find(found.models, "composer", &Model::name);
-  const bool by_composer = composer != found.models.end();
-  const auto width = by_composer ? composer_width : genre_width;
-  if (options.format == "table")
-    console.print(table_row("distance", by_composer ? "composer" : "genre", "length", "path", width));
-  for (const auto& neighbour : found.neighbours) {
-    const auto& track = neighbour.song;
-    if (options.format == "jsonl") {
-      console.print(to_json(neighbour, found.models) + '\n');
-    } else if (options.format == "csv") {
-      console.print(csv.row(track, {{"distance", decimal(neighbour.distance, 5)}, {"like", neighbour.like}}));
-    } else {
-      const auto answer = by_composer ? composer_of(track, *composer) : genre_in_words(track);
-      console.print(table_row(decimal(neighbour.distance, 3), answer, clock_time(track.seconds),
-                              name_of(track), width));
-    }
+  if (found.neighbours.empty()) {
+    console.say(
+        "The library has no other tracks whose files are there. Scan your music, or plug its drive in.");
   }
 }
 
@@ -78,7 +86,7 @@ void add_similar(Context& context) {
       "similar", "List the tracks in the library that sound most like some files", "song.flac --count 5");
   verb.add_option("FILE", options->files, "Audio files or MIDI files, in the library or not")->required();
   verb.add_option("--count", options->count, "How many to list (default: 10)")
-      ->check(within(1, 1'000'000))
+      ->check(within(1, most_neighbours))
       ->option_text("N");
   add_models(verb, options->models);
   add_format(verb, options->format, {"table", "csv", "jsonl"});

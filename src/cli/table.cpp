@@ -85,7 +85,7 @@ void Table::choose_columns() {
     places_.push_back({.model = model, .width = brief_width(models_[model]), .is_brief = true});
   }
   if (width_ > 0 && spare_width(roomy_name) == 0) {
-    // The moods tell much the same.
+    // Valence is the first column to go, since the moods tell much the same.
     const auto is_valence = [&](const Place& place) {
       return models_[place.model].name() == "valence" && models_[place.model].gives_number();
     };
@@ -149,7 +149,7 @@ std::string Table::row(const std::string& name, const std::vector<std::string>& 
   std::string text;
   if (width_ == 0) {
     for (std::size_t i = 0; i < cells.size(); ++i)
-      text.append(padded(printable(cells[i]), places_[i].width)) += gap;
+      text.append(padded(printable(cells[i]), places_[i].width)).append(gap);
     return text + printable(name) + '\n';
   }
   const auto end_line = [&] {
@@ -195,7 +195,10 @@ std::string Table::lines(const Track& track) {
     text = row(width_ == 0 ? "path" : "  track", names);
   }
   std::vector<std::string> cells;
-  for (const auto& place : places_) cells.push_back(cell(track, place));
+  for (const auto& place : places_) {
+    cells.push_back(cell(track, place));
+    has_question_mark_ |= place.is_brief && cells.back().ends_with('?');
+  }
   if (width_ == 0) {
     const auto title = track.number != 0 && !track.title.empty() ? "  " + track.title : "";
     return text + row(with_message(name_of(track) + title, track), cells);

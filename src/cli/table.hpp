@@ -12,12 +12,15 @@ namespace earmark::cli {
 /// MIDI take turns.
 class Table {
  public:
-  /// With the `width` of a terminal, tracks are grouped by folder and no line is wider: a narrow one
-  /// gets brief columns. With 0, each track is
-  /// one line that ends in its whole path, as other programs want it.
+  /// With the `width` of a terminal, tracks are grouped by folder and no line is wider. A narrow terminal
+  /// gets brief columns. With a width of 0, each track is one line that ends in its whole path, for other
+  /// programs.
   Table(const std::vector<Model>& models, std::size_t width);
 
   std::string lines(const Track& track);
+
+  /// Whether any brief cell so far has marked an unsure guess.
+  bool has_question_mark() const { return has_question_mark_; }
 
  private:
   struct Place {
@@ -39,6 +42,7 @@ class Table {
   std::size_t name_width_ = 0;
   std::vector<std::size_t> shown_;  ///< the models of the last header
   std::vector<Place> places_;
+  bool has_question_mark_ = false;
   std::optional<std::string> group_;  ///< the folder or album of the last track
 };
 

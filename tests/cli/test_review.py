@@ -140,6 +140,8 @@ def test_it_asks_nothing_of_files_that_are_gone_or_excluded(earmark, crates):
     earmark("scan", ".", status=1)
     copies[0].unlink()
     assert questions(earmark, "--exclude", "1.wav") == [str(copies[2].resolve())]
+    assert "Left out: 1 track whose file has gone" in earmark("report", "-o", "all.html").stderr
+    assert "not there" in earmark("review", "--exclude", "*.wav").stderr
 
 
 def test_many_tags_are_fitted_once_and_a_damaged_cache_does_no_harm(earmark, crates, music):
@@ -239,6 +241,16 @@ def test_on_a_terminal_one_key_answers(earmark, music):
         process.send_signal(signal.SIGINT)
         assert process.wait() == -signal.SIGINT
         assert termios.tcgetattr(terminal)[3] & termios.ECHO
+
+
+def test_one_key_keeps_the_tag_whatever_it_says(earmark, music):
+    set_tags(earmark, {path: ("", "", "Not Jazz; Dub") for path in music})
+    with dialogue(earmark) as (_, _, type_keys):
+        asked = type_keys("")
+        type_keys("K")
+    [path] = said(earmark)
+    assert path in asked
+    assert sorted(earmark.scan(path)[path]["yours"]["labels"]) == ["Dub", "Not Jazz"]
 
 
 @pytest.mark.slow

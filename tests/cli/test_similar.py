@@ -65,3 +65,10 @@ def test_names_stay_text(earmark, crates):
     table = earmark("similar", crates / "piano/0.wav").stdout
     assert "\x1b" not in table and len(table.splitlines()) == 2
     assert earmark.lines("similar", crates / "piano/0.wav")[0]["path"] == str(earmark.folder / name)
+
+
+def test_a_long_genre_keeps_the_columns_straight_and_a_terminal_gets_short_paths(earmark, music):
+    earmark("correct", "music/piano/1.wav", "--genre", "Late Romantic Parlour Music")
+    header, *rows = earmark.on_terminal("similar", "music/piano/0.wav", "--count", 29).splitlines()
+    assert any("Late Romantic Parlour Music" in row for row in rows)
+    assert {row.index("music/") for row in rows} == {header.index("path")}

@@ -38,8 +38,8 @@ def test_every_option_is_in_the_manual(earmark):
 @pytest.mark.parametrize(
     ("command", "words"),
     [
-        ("scna music", '"scna" is not a verb; start with one of app, scan'),
-        ("--jobs 1 scan music", '"--jobs" is not a verb'),
+        ("scna music", '"scna" is not a command; start with one of app, scan'),
+        ("--jobs 1 scan music", '"--jobs" is not a command'),
         ("scan", "PATH is required (see earmark scan --help)"),
         ("scan --modle", "scan has no option --modle"),
         ("scan music --format xml", "xml not in {table,csv,jsonl}"),
