@@ -1,4 +1,4 @@
-// Prints each model's best guess for the music in some files and folders.
+// Prints each model's answer for the music in some files and folders.
 
 #include <earmark/error.hpp>
 #include <earmark/scan.hpp>
@@ -8,10 +8,10 @@
 int main(int argc, char** argv) try {
   const earmark::Scan scan({argv + 1, argv + argc});
   scan.run([&](const earmark::Track& track) {
-    std::cout << earmark::printable(track.path) << ": " << name_of(track.status);
-    for (std::size_t i = 0; i < scan.models().size(); ++i) {
-      if (const auto& prediction = track.predictions[i])
-        std::cout << ", " << scan.models()[i].name() << ' ' << prediction->best.label;
+    std::cout << earmark::printable(name_of(track)) << ": " << name_of(track.status);
+    for (const auto& model : scan.models()) {
+      const auto* answer = track.predictions.find(model.name());
+      if (answer != nullptr) std::cout << ", " << model.name() << ' ' << in_words(*answer, model, 1);
     }
     std::cout << '\n';
   });

@@ -3,9 +3,10 @@
 import os
 import shlex
 import shutil
+import subprocess
 
 import pytest
-from conftest import AUDIO_ANSWERS, ROOT
+from conftest import AUDIO_ANSWERS, BUILD, ROOT
 
 VERBS = ["scan", "train", "evaluate", "features", "tag", "undo", "similar", "playlist", "explain", "report"]
 
@@ -99,3 +100,9 @@ def test_the_summary_counts_every_sure_label(earmark, crates):
     summary = earmark("scan", crates).stderr.split("\nmood: ")[1].splitlines()[0]
     assert len(moods) > 30
     assert set(summary.split(", ")) == {f"{moods.count(mood)} {mood}" for mood in moods}
+
+
+def test_the_example_program_gives_numbers_as_well_as_labels(earmark, crates):
+    [track] = earmark.lines("scan", crates / "dance/0.wav")
+    printed = subprocess.check_output([BUILD / "example", track["path"]], env=earmark.env, text=True)
+    assert ": ok, genre " in printed and f", energy {track['energy']['value']:.2f}," in printed
