@@ -200,4 +200,21 @@ void make_answers_agree(const std::vector<Model>& models, std::span<library::Ana
   }
 }
 
+std::vector<Model> models_needed_for(const std::set<std::string>& names, std::vector<Model> models) {
+  if (names.contains("valence")) return models;  // it is refined, and then held to every other model's limits
+  auto needed = names;
+  if (names.contains(std::string(yours_name))) needed.insert("genre");
+  for (const auto& model : models) {
+    if (!names.contains(model.name())) continue;
+    for (const auto& limit : model.definition().limits) {
+      if (!limit.genres.empty()) needed.insert({"genre", std::string(yours_name)});
+      if (!limit.tempo.empty()) needed.insert("tempo");
+      if (!limit.energy.empty()) needed.insert("energy");
+      if (!limit.valence.empty()) needed.insert("valence");
+    }
+  }
+  std::erase_if(models, [&](const Model& model) { return !needed.contains(model.name()); });
+  return models;
+}
+
 }  // namespace earmark::collection

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "library/analysed.hpp"
@@ -11,5 +12,9 @@ namespace earmark::collection {
 /// and the tempo. A model without limits, as every trained one is, and what the person has said, stay as they
 /// are. The tracks' answers go by `models`.
 void make_answers_agree(const std::vector<Model>& models, std::span<library::Analysed> tracks);
+
+/// The models with these names, and the others that their answers depend on. With just these, the named
+/// answers come out as they do with all of `models`.
+std::vector<Model> models_needed_for(const std::set<std::string>& names, std::vector<Model> models);
 
 }  // namespace earmark::collection

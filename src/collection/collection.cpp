@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/chunks.hpp"
+#include "collection/agreement.hpp"
 #include "collection/jobs.hpp"
 #include "collection/label.hpp"
 #include "collection/models.hpp"
@@ -20,37 +22,21 @@ namespace {
 
 using collection::Analysed;
 
-/// Holds tracks against a query.
-class Matcher {
+constexpr std::size_t tracks_at_once = 240;  // that are answered together
+
+/// The parts of a query that need no answers: its folder and words, and the settings' excludes.
+class NameFilter {
  public:
-  Matcher(const Query& query, const std::vector<Model>& models, const Settings& settings)
-      : query_(query), excludes_(settings), words_(collection::search_words(query.words)) {
+  NameFilter(const Query& query, const Settings& settings)
+      : excludes_(settings), words_(collection::search_words(query.words)) {
     if (!query.folder.empty()) folder_ = os::real_path(query.folder);
-    for (const auto& wanted : query.labels) {
-      const std::span model(&models[collection::place_of_model(models, wanted.model)], 1);
-      const auto label = collection::Label::find(models, model, wanted.label);
-      if (!label)
-        throw Error(fmt::format("the model \"{}\" has no label \"{}\"", wanted.model, wanted.label));
-      labels_.push_back(*label);
-    }
-    for (const auto& range : query.ranges) {
-      if (!models[collection::place_of_model(models, range.model)].gives_number()) {
-        throw Error(fmt::format("the model \"{}\" gives labels, not a number", range.model));
-      }
-    }
   }
 
-  bool needs_answers() const { return !query_.labels.empty() || !query_.ranges.empty(); }
+  /// Whether it is likely to turn most tracks away.
+  bool is_narrow() const { return !folder_.empty() || !words_.empty(); }
 
-  bool matches(const Track& track) const {
-    const auto is_sure = [&](const collection::Label& label) { return label.fits(track.predictions); };
-    const auto is_in_range = [&](const Query::Range& range) {
-      const auto* answer = track.predictions.find(range.model);
-      return answer != nullptr && answer->number >= range.least && answer->number <= range.most;
-    };
-    return collection::is_within(track.path, folder_) && std::ranges::all_of(labels_, is_sure) &&
-           std::ranges::all_of(query_.ranges, is_in_range) && has_words(track) &&
-           !excludes_.match(track.path);
+  bool passes(const Track& track) const {
+    return collection::is_within(track.path, folder_) && has_words(track) && !excludes_.match(track.path);
   }
 
  private:
@@ -62,18 +48,58 @@ class Matcher {
                                [&](const auto& word) { return text.find(word) != std::string::npos; });
   }
 
-  const Query& query_;
   collection::Excludes excludes_;
   std::string folder_;
   std::vector<std::string> words_;
-  std::vector<collection::Label> labels_;
 };
+
+/// The labels and ranges of a query, for tracks that `models` have answered.
+class AnswerFilter {
+ public:
+  AnswerFilter(const Query& query, const std::vector<Model>& models) : ranges_(query.ranges) {
+    for (const auto& wanted : query.labels) {
+      const std::span model(&models[collection::place_of_model(models, wanted.model)], 1);
+      const auto label = collection::Label::find(models, model, wanted.label);
+      if (!label)
+        throw Error(fmt::format("the model \"{}\" has no label \"{}\"", wanted.model, wanted.label));
+      labels_.push_back(*label);
+    }
+    for (const auto& range : ranges_) {
+      if (!models[collection::place_of_model(models, range.model)].gives_number()) {
+        throw Error(fmt::format("the model \"{}\" gives labels, not a number", range.model));
+      }
+    }
+  }
+
+  bool passes(const Track& track) const {
+    const auto is_sure = [&](const collection::Label& label) { return label.fits(track.predictions); };
+    const auto is_in_range = [&](const Query::Range& range) {
+      const auto* answer = track.predictions.find(range.model);
+      return answer != nullptr && answer->number >= range.least && answer->number <= range.most;
+    };
+    return std::ranges::all_of(labels_, is_sure) && std::ranges::all_of(ranges_, is_in_range);
+  }
+
+ private:
+  std::vector<collection::Label> labels_;
+  std::vector<Query::Range> ranges_;
+};
+
+std::set<std::string> models_named_in(const Query& query) {
+  std::set<std::string> names;
+  for (const auto& label : query.labels) names.insert(label.model);
+  for (const auto& range : query.ranges) names.insert(range.model);
+  return names;
+}
 
 }  // namespace
 
 struct Collection::Parts {
   Parts(Settings given, const std::vector<Model>& own_models)
-      : settings(std::move(given)), answerer(all_models(own_models), settings), library(settings) {}
+      : settings(std::move(given)),
+        models(all_models(own_models)),
+        answerer(models, settings),
+        library(settings) {}
 
   /// Reads what has been said since, and learns again if that or the library has changed.
   void catch_up() {
@@ -82,18 +108,47 @@ struct Collection::Parts {
     if (!word.genres().empty()) answerer.guesser()->learn(word);
   }
 
-  std::vector<Track> tracks(std::span<const TrackId> ids) {
+  std::vector<Track> tracks(std::span<const TrackId> ids, const collection::Answerer& by) {
     std::vector<Analysed> found;
     for (const auto id : ids) {
-      if (auto analysed = library.track(id, answerer.sets())) found.push_back(std::move(*analysed));
+      if (auto analysed = library.track(id, by.sets())) found.push_back(std::move(*analysed));
     }
-    answerer.answer(found);
+    by.answer(found);
     std::vector<Track> tracks;
     for (auto& analysed : found) tracks.push_back(std::move(analysed.track));
     return tracks;
   }
 
+  void for_each_named(const NameFilter& names, const std::function<void(Track&)>& take) {
+    library.for_each({}, [&](Analysed& analysed) {
+      if (names.passes(analysed.track)) take(analysed.track);
+    });
+  }
+
+  /// It runs only the models that the query needs, and only on the tracks that its names leave.
+  void for_each_match(const Query& query, const std::function<void(Track&)>& take) {
+    const NameFilter names(query, settings);
+    if (query.labels.empty() && query.ranges.empty()) return for_each_named(names, take);
+    const collection::Answerer needed(collection::models_needed_for(models_named_in(query), models),
+                                      settings);
+    const AnswerFilter answers(query, needed.models());
+    if (!names.is_narrow()) {
+      return collection::read(library, needed, settings, [&](Analysed& analysed) {
+        if (answers.passes(analysed.track) && names.passes(analysed.track)) take(analysed.track);
+      });
+    }
+    std::vector<TrackId> ids;
+    for_each_named(names, [&](const Track& track) { ids.push_back(track.id); });
+    for (const auto chunk : chunks_of(std::span(ids), tracks_at_once)) {
+      settings.progress({.task = "Searching"});
+      for (auto& track : tracks(chunk, needed)) {
+        if (answers.passes(track)) take(track);
+      }
+    }
+  }
+
   Settings settings;
+  std::vector<Model> models;  ///< as they are without the word
   collection::Answerer answerer;
   library::Library library;
 };
@@ -110,37 +165,28 @@ const std::vector<Model>& Collection::models() const { return parts_->answerer.m
 void Collection::scan(const std::vector<std::filesystem::path>& paths,
                       const std::function<void(const Track&)>& take) {
   parts_->catch_up();
-  auto& [settings, answerer, library] = *parts_;
-  collection::scan(library::walk(paths, settings), library, answerer, settings, take);
+  const auto& settings = parts_->settings;
+  collection::scan(library::walk(paths, settings), parts_->library, parts_->answerer, settings, take);
 }
 
 std::optional<Track> Collection::find(TrackId id) {
   parts_->catch_up();
-  auto tracks = parts_->tracks({&id, 1});
+  auto tracks = parts_->tracks({&id, 1}, parts_->answerer);
   if (tracks.empty()) return {};
   return std::move(tracks[0]);
 }
 
 Page Collection::query(const Query& query) {
   parts_->catch_up();
-  const Matcher matcher(query, models(), parts_->settings);
   std::vector<std::tuple<std::string, double, TrackId>> matches;
-  const auto consider = [&](Analysed& analysed) {
-    auto& track = analysed.track;
-    if (matcher.matches(track)) matches.emplace_back(std::move(track.path), track.start, track.id);
-  };
-  if (matcher.needs_answers()) {
-    collection::read(parts_->library, parts_->answerer, parts_->settings, consider);
-  } else {
-    parts_->library.for_each({}, consider);
-  }
-
+  parts_->for_each_match(
+      query, [&](Track& track) { matches.emplace_back(std::move(track.path), track.start, track.id); });
   std::ranges::sort(matches);
   std::vector<TrackId> ids;
   for (auto i = query.offset; i < matches.size() && ids.size() < query.limit; ++i) {
     ids.push_back(std::get<TrackId>(matches[i]));
   }
-  return {.tracks = parts_->tracks(ids), .total = matches.size()};
+  return {.tracks = parts_->tracks(ids, parts_->answerer), .total = matches.size()};
 }
 
 Similar Collection::nearest(const std::vector<std::string>& names, std::size_t count) {

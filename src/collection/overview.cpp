@@ -92,7 +92,9 @@ Overview overview(const Settings& settings, const std::vector<Model>& own_models
     throw Error(fmt::format("the overview has no place for the labels of \"{}\"; name it genre or mood",
                             model.name()));
   }
-  const collection::Answerer answerer(audio_models(own_models), settings, word::Genre::yours);
+  auto shown = audio_models(own_models);
+  std::erase_if(shown, [](const Model& model) { return model.name() == "style" && !model.gives_number(); });
+  const collection::Answerer answerer(std::move(shown), settings, word::Genre::yours);
   const auto& models = answerer.models();
   Overview out{.genres = models[collection::place_of_model(models, "genre")].labels(),
                .moods = models[collection::place_of_model(models, "mood")].labels()};

@@ -72,3 +72,27 @@ def test_it_learns_from_corrections_once_their_tracks_are_in_the_library(earmark
     sure = [path for path, track in earmark.scan(music).items() if track["yours"]["labels"]]
     assert len(sure) > 2
     assert [track["path"] for track in collection.query(labels={"yours": "Parlour"}).tracks] == sure
+
+
+def test_a_query_by_any_answer_agrees_with_a_scan(earmark, music):
+    """It runs only some of the models, and the answers of some depend on others."""
+    earmark("scan", music)
+    earmark("correct", music / "fuzz/0.wav", "--genre", "Garage", "--mood", "Feral", "--bpm", 77)
+    collection = module.Collection(library=earmark.library)
+    scanned = collection.scan(music)
+
+    def paths(**query):
+        everywhere = [track["path"] for track in collection.query(**query).tracks]
+        assert [track["path"] for track in collection.query("wav", **query).tracks] == everywhere
+        return everywhere
+
+    for name in ("mood", "key", "yours"):
+        labels = {label for track in scanned for label in track[f"{name}_labels"]}
+        assert labels
+        for label in labels:
+            assert paths(labels={name: label}) == [t["path"] for t in scanned if label in t[f"{name}_labels"]]
+    for name in ("tempo", "energy", "valence"):
+        numbers = sorted(track[name] for track in scanned if track[name] is not None)
+        least, most = numbers[0], numbers[len(numbers) // 2]
+        within = [t["path"] for t in scanned if t[name] is not None and t[name] <= most]
+        assert paths(ranges={name: (least, most)}) == within
