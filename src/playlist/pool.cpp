@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 
+#include "base/parallel.hpp"
 #include "earmark/error.hpp"
 #include "earmark/scan.hpp"
 #include "earmark/text.hpp"
@@ -23,6 +25,9 @@ using collection::sound_of;
 
 /// What a random draw weighs in a set, beside the steps.
 constexpr float weight_of_chance = 0.2f;
+
+/// For one thread at a time: enough to predict as a matrix, and few enough to stay in its cache.
+constexpr std::size_t tracks_in_part = 96;
 
 /// Whether a request's labels come from this model, or must agree with it.
 bool bears_on(const Model& model, const PlaylistRequest& request, bool wants_moods) {
@@ -251,21 +256,36 @@ Indices Pool::sift(const Indices& items) {
   return passed;
 }
 
-/// Works out all the answers of those that are new to the sieve, and keeps the ones that suit.
-void Pool::load(const Indices& items) {
-  Indices found;
-  std::vector<Analysed> batch;
-  for (const Index item : items) {
-    if (is_sifted_[item]) continue;
-    is_sifted_[item] = true;
-    auto stored = library_.track(ids_[item], answerer_.sets());
-    if (!stored || sound_of(*stored).empty() || excludes_.match(stored->track.path)) continue;
-    found.push_back(item);
-    batch.push_back(std::move(*stored));
-  }
-  answerer_.answer(batch);
-  for (std::size_t i = 0; i < batch.size(); ++i) {
-    if (suits(batch[i].track)) keep(found[i], batch[i]);
+/// Works out all the answers of those that are new to the sieve, and keeps the ones that suit. While one
+/// thread reads the library, the others answer.
+void Pool::load(Indices items) {
+  std::erase_if(items, [&](Index item) { return is_sifted_[item]; });
+  for (const Index item : items) is_sifted_[item] = true;
+  std::ranges::sort(items);  // which is the library's order
+
+  struct Part {
+    Indices items;
+    std::vector<Analysed> tracks;
+  };
+  std::vector<Part> parts((items.size() + tracks_in_part - 1) / tracks_in_part);
+  std::mutex reading;
+  parallel_with_progress(parts.size(), "Choosing tracks", settings_, [&](std::size_t i) {
+    auto& part = parts[i];
+    const auto rest = std::span(items).subspan(i * tracks_in_part);
+    std::unique_lock lock(reading);
+    for (const Index item : rest.first(std::min(tracks_in_part, rest.size()))) {
+      auto stored = library_.track(ids_[item], answerer_.sets());
+      if (!stored || sound_of(*stored).empty() || excludes_.match(stored->track.path)) continue;
+      part.items.push_back(item);
+      part.tracks.push_back(std::move(*stored));
+    }
+    lock.unlock();
+    answerer_.answer(part.tracks);
+  });
+  for (const auto& part : parts) {
+    for (std::size_t i = 0; i < part.tracks.size(); ++i) {
+      if (suits(part.tracks[i].track)) keep(part.items[i], part.tracks[i]);
+    }
   }
 }
 

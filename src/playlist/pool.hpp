@@ -52,7 +52,7 @@ class Pool {
   void keep(Index item, const collection::Analysed& analysed);
   void check_models_answered(const std::vector<Model>& asked, std::span<const std::size_t> answered) const;
   Indices sift(const Indices& items);
-  void load(const Indices& items);
+  void load(Indices items);
   bool suits(const Track& track);
   bool can_name(const Track& track);
   Indices pick(Candidates candidates, std::size_t usual_count);
