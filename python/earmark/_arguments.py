@@ -9,7 +9,7 @@ Path = str | os.PathLike[str]
 Paths = Path | Iterable[Path]
 Names = str | Iterable[str]
 Models = Model | Path | Iterable[Model | Path]
-Range = str | tuple[float, float] | None
+Range = str | tuple[float | None, float | None] | None
 
 
 def path_list(paths: Paths) -> list[Path]:
@@ -31,8 +31,8 @@ def model_list(models: Models) -> list[Model]:
 
 
 def range_text(ends: Range) -> str:
-    """As the command spells a range, such as "120-130". It is empty for none."""
+    """As the command spells a range, such as "120-130", or "120-" for (120, None). It is empty for none."""
     if ends is None or isinstance(ends, str):
         return ends or ""
-    least, most = ends
+    least, most = ("" if end is None else end for end in ends)
     return f"{least}-{most}"

@@ -39,7 +39,7 @@ def playlist(
     mix: bool = False,
     arc: str = "",
     count: int = 0,
-    duration: str = "",
+    duration: str | float | None = None,
     min_score: float | None = None,
     seed: int | None = None,
     root: Path = "",
@@ -49,6 +49,7 @@ def playlist(
     """Chooses and orders tracks as `earmark playlist` does, and saves them if there is an `output`.
 
     The keywords are the command's options. `crate` is its `--from`: a playlist or a folder to put in order.
+    A `duration` is a text such as "1h30m", or a number of minutes.
     """
     request = _core.PlaylistRequest()
     request.genres = option_list(genre)
@@ -66,5 +67,5 @@ def playlist(
     request.min_score = min_score
     request.seed = seed
     request.set_paths(path_list(like), crate, root, [f"{a}={b}" for a, b in (map_path or {}).items()])
-    request.set_measures(range_text(bpm), range_text(energy), arc, duration)
+    request.set_measures(range_text(bpm), range_text(energy), arc, "" if duration is None else str(duration))
     return Playlist(*_core.playlist(request, output, _core.Settings(**settings)))

@@ -1,4 +1,4 @@
-"""Your word and your list of genres."""
+"""Your corrections and your list of genres."""
 
 from __future__ import annotations
 
@@ -48,8 +48,8 @@ def _selection(tracks: Tracks, albums: bool = False) -> _core.Selection:
     return _core.Selection(paths, ids, albums)
 
 
-def _text(labels: str | Iterable[str]) -> str:
-    return "; ".join(name_list(labels))
+def _text(labels: str | Iterable[str] | None) -> str:
+    return "" if labels is None else "; ".join(name_list(labels))
 
 
 class Word:
@@ -62,15 +62,16 @@ class Word:
         self,
         tracks: Tracks,
         *,
-        genre: str | Iterable[str] = "",
-        mood: str | Iterable[str] = "",
-        bpm: float | str = "",
-        key: str = "",
+        genre: str | Iterable[str] | None = None,
+        mood: str | Iterable[str] | None = None,
+        bpm: float | str | None = None,
+        key: str | None = None,
         albums: bool = False,
     ) -> Corrected:
-        """Each part may also be "not Rock", "not this" or "none"."""
+        """A part that is None stays as it was. Each may also be "not Rock", "not this" or "none"."""
         chosen = _selection(tracks, albums)
-        return Corrected(*self._core.correct(chosen, _text(genre), _text(mood), str(bpm), key))
+        tempo = "" if bpm is None else str(bpm)
+        return Corrected(*self._core.correct(chosen, _text(genre), _text(mood), tempo, _text(key)))
 
     def clear(self, tracks: Tracks, only: str | Iterable[str] = (), *, albums: bool = False) -> Corrected:
         """Forgets what was said, or `only` some of "genre", "mood", "bpm", "key" and "tag"."""
@@ -81,9 +82,11 @@ class Word:
         return Corrected(*self._core.take_tags(_selection(tracks)))
 
     def take_back(self, step: int) -> None:
+        """Undoes one step, except where a later step has changed the same thing again."""
         self._core.take_back(step)
 
     def said_of(self, track_id: int) -> Correction:
+        """The corrections that a track has now. A part that has none is empty."""
         return Correction(*self._core.said_of(track_id))
 
     def save(self, file: Path) -> int:
@@ -91,6 +94,7 @@ class Word:
         return self._core.save(file)
 
     def load(self, file: Path) -> Corrected:
+        """Adds the corrections of a CSV, as `earmark correct --import` does."""
         return Corrected(*self._core.load(file))
 
     def genre_tags(self, tracks: Tracks = ()) -> list[GenreRow]:

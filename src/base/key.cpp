@@ -9,11 +9,18 @@ namespace earmark {
 namespace {
 
 constexpr int semitones = 12;
+constexpr int minor_third = 3;
 constexpr int fifth = 7;
 
 // As DJ programs spell them.
 constexpr std::string_view major_tonics[] = {"C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"};
 constexpr std::string_view minor_tonics[] = {"C", "C#", "D", "Eb", "E", "F", "F#", "G", "G#", "A", "Bb", "B"};
+
+/// Its place on the circle of fifths, which a minor key shares with its relative major.
+int fifths_above_c(Key key) {
+  const int relative_major = key.minor ? key.tonic + minor_third : key.tonic;
+  return relative_major * fifth % semitones;
+}
 
 struct Accidental {
   std::string_view spelling;
@@ -95,16 +102,13 @@ std::optional<Key> Key::parse(std::string_view text) {
 
 std::string Key::name(KeyStyle style) const {
   if (style == KeyStyle::camelot) return std::to_string(camelot_number()) + (minor ? 'A' : 'B');
-  // Open Key's 1 is Camelot's 8.
-  if (style == KeyStyle::open)
-    return std::to_string((camelot_number() + 4) % semitones + 1) + (minor ? 'm' : 'd');
+  if (style == KeyStyle::open) return std::to_string(fifths_above_c(*this) + 1) + (minor ? 'm' : 'd');
   return minor ? std::string(minor_tonics[tonic]) + 'm' : std::string(major_tonics[tonic]);
 }
 
 int Key::camelot_number() const {
-  const int relative_major = minor ? tonic + 3 : tonic;
-  const int fifths_above_c = relative_major * fifth % semitones;
-  return (fifths_above_c + 7) % semitones + 1;  // C major is 8
+  constexpr int hour_of_c = 8;
+  return (fifths_above_c(*this) + hour_of_c - 1) % semitones + 1;
 }
 
 bool Key::is_neighbour(Key other) const {

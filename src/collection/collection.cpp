@@ -85,10 +85,12 @@ class AnswerFilter {
   std::vector<Query::Range> ranges_;
 };
 
-std::set<std::string> models_named_in(const Query& query) {
+/// Throws if one of them is not among `models`.
+std::set<std::string> models_named_in(const Query& query, const std::vector<Model>& models) {
   std::set<std::string> names;
   for (const auto& label : query.labels) names.insert(label.model);
   for (const auto& range : query.ranges) names.insert(range.model);
+  for (const auto& name : names) collection::place_of_model(models, name);
   return names;
 }
 
@@ -129,8 +131,8 @@ struct Collection::Parts {
   void for_each_match(const Query& query, const std::function<void(Track&)>& take) {
     const NameFilter names(query, settings);
     if (query.labels.empty() && query.ranges.empty()) return for_each_named(names, take);
-    const collection::Answerer needed(collection::models_needed_for(models_named_in(query), models),
-                                      settings);
+    const auto asked = models_named_in(query, answerer.models());
+    const collection::Answerer needed(collection::models_needed_for(asked, models), settings);
     const AnswerFilter answers(query, needed.models());
     if (!names.is_narrow()) {
       return collection::read(library, needed, settings, [&](Analysed& analysed) {

@@ -8,6 +8,7 @@
 #include <future>
 #include <utility>
 
+#include "base/chunks.hpp"
 #include "base/parallel.hpp"
 #include "earmark/error.hpp"
 #include "library/analyse.hpp"
@@ -47,13 +48,12 @@ void scan(const library::Walk& walk, library::Library& library, const Answerer& 
 void read(library::Library& library, const Answerer& answerer, const Settings& settings,
           const std::function<void(Analysed&)>& take) {
   std::atomic<std::size_t> done = 0;
-  const auto most_in_batch = answerer.models().empty() ? 1 : batch_size;  // while it is in the cache
+  // With nothing to work out, each track is given while it is still in the processor's cache.
+  const auto most_in_batch = answerer.models().empty() ? 1 : batch_size;
   std::vector<Analysed> batch;
   const auto give_batch = [&] {
-    parallel_for((batch.size() + part_size - 1) / part_size, [&](std::size_t part) {
-      const auto rest = std::span(batch).subspan(part * part_size);
-      answerer.answer(rest.first(std::min(part_size, rest.size())));
-    });
+    const auto parts = chunks_of(std::span(batch), part_size);
+    parallel_for(parts.size(), [&](std::size_t i) { answerer.answer(parts[i]); });
     std::ranges::for_each(batch, std::cref(take));
     done += batch.size();
     batch.clear();
@@ -68,12 +68,6 @@ void read(library::Library& library, const Answerer& answerer, const Settings& s
   });
 }
 
-std::string failure_of(const Analysed& analysed) {
-  const auto& track = analysed.track;
-  const bool lacks_notes = analysed.medium == features::Medium::midi && track.status == Status::too_short;
-  return lacks_notes && track.message.empty() ? "it has too few notes" : cause_of(track);
-}
-
 std::vector<Seed> hear(std::span<const library::File> files, library::Library& library,
                        const Answerer& answerer, const Settings& settings,
                        std::vector<std::string>& failures) {
@@ -84,7 +78,7 @@ std::vector<Seed> hear(std::span<const library::File> files, library::Library& l
     for (auto& analysed : run) {
       auto name = name_of(analysed.track);
       if (analysed.track.status != Status::ok) {
-        failures.push_back(name + ": " + failure_of(analysed));
+        failures.push_back(name + ": " + cause_of(analysed.track));
         continue;
       }
       analysed.track.path = files[analysed.file].real_path;

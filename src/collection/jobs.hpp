@@ -16,9 +16,6 @@ void scan(const library::Walk& walk, library::Library& library, const Answerer& 
 void read(library::Library& library, const Answerer& answerer, const Settings& settings,
           const std::function<void(Analysed&)>& take);
 
-/// Why a track is not ok, in words that suit its medium.
-std::string failure_of(const Analysed& analysed);
-
 /// A track that the user named.
 struct Seed {
   std::string name;   ///< as it was spelt

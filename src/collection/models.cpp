@@ -1,6 +1,7 @@
 #include "collection/models.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -60,8 +61,10 @@ std::vector<Model> collection::models_for(std::span<const Medium> media,
 
 std::size_t collection::place_of_model(std::span<const Model> models, std::string_view name) {
   const auto found = std::ranges::find(models, name, &Model::name);
-  if (found == models.end()) throw Error(fmt::format("no model is named \"{}\"", name));
-  return found - models.begin();
+  if (found != models.end()) return found - models.begin();
+  std::vector<std::string> names;
+  for (const auto& model : models) names.push_back(model.name());
+  throw Error(fmt::format("no model is named \"{}\"; there are {}", name, fmt::join(names, ", ")));
 }
 
 std::vector<Model> audio_models(const std::vector<Model>& own_models) {

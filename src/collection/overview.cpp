@@ -58,11 +58,6 @@ std::vector<std::vector<std::size_t>> duplicates_among(const std::vector<Overvie
   return sets;
 }
 
-Overview::Failure failure_in(const collection::Analysed& analysed) {
-  const auto& track = analysed.track;
-  return {.path = name_of(track), .status = track.status, .message = collection::failure_of(analysed)};
-}
-
 /// The page needs no scores, which would take more memory than all the rest.
 Overview::Item item_of(Track track, const Overview& overview) {
   Overview::Item item;
@@ -113,7 +108,8 @@ Overview overview(const Settings& settings, const std::vector<Model>& own_models
     }
     if (track.status != Status::ok) {
       auto& failures = analysed.medium == features::Medium::midi ? midi_failures : out.failures;
-      return failures.push_back(failure_in(analysed));
+      failures.push_back({.path = name_of(track), .status = track.status, .message = cause_of(track)});
+      return;
     }
 
     const Vector signature = features::signature(sound);

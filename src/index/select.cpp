@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "collection/search_words.hpp"
 #include "earmark/error.hpp"
 #include "earmark/examples.hpp"
 #include "earmark/text.hpp"
@@ -103,11 +104,7 @@ Matcher::Matcher(const TrackFilter& filter, std::unordered_set<std::size_t> albu
       genre_key_(key_of(filter.genre)),
       style_key_(key_of(filter.style)),
       mood_key_(key_of(filter.mood)) {
-  // A dash or an ampersand between words is in no folded name.
-  for (const auto& word : split(filter.words, ' ')) {
-    const bool is_filler = (word == "-" || word == "&") && word != trimmed(filter.words);
-    if (!word.empty() && !is_filler) words_.push_back(folded(word));
-  }
+  words_ = collection::search_words(filter.words);
 }
 
 bool Matcher::has_label(const std::vector<std::string>& labels, const std::string& wanted_key) {

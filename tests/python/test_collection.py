@@ -44,6 +44,8 @@ def test_a_query_goes_by_folder_words_labels_and_numbers(earmark, music):
     assert paths(ranges={"bright": (0, middle)}) == darker and len(darker) in (16, 17)
     with pytest.raises(module.Error, match="no label"):
         paths(labels={"genre": "Polka"})
+    with pytest.raises(module.Error, match=r'no model is named "bpm"; there are .*tempo'):
+        paths(ranges={"bpm": (0, 1)})
     with pytest.raises(module.Error, match="not a number"):
         paths(ranges={"genre": (0, 1)})
 

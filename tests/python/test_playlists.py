@@ -28,6 +28,7 @@ def test_a_playlist_needs_no_file_and_names_what_it_cannot_use(music):
     made = module.playlist(like=[music / "3.wav", music / "gone.wav"], count=3)
     assert made.tracks[0]["path"] == str(music / "3.wav") and "gone.wav" in made.failures[0]
     assert len(module.playlist(crate=music).tracks) == 10
+    assert len(module.playlist(bpm=(60, None), duration=0.5).tracks) == 4  # of 7 seconds each
     with pytest.raises(module.Error, match="range of tempo"):
         module.playlist(bpm="fast")
     with pytest.raises(module.Error, match="left alone"):

@@ -16,6 +16,7 @@ def test_an_open_collection_sees_each_correction_at_once(crates, tmp_path):
     row = collection.find(first["id"])
     assert (row["yours"], row["mood_labels"], row["genre"]) == ("Doom", ["Gloomy", "Slow"], first["genre"])
     assert word.said_of(first["id"]) == ("Doom", "Gloomy; Slow", "87.5", "Am")
+    assert word.correct(first["id"], genre="Doom", mood=None, bpm=None, key=None).step == 0
     later = word.correct(second["path"], genre="Étude")
     assert [track["id"] for track in collection.query(labels={"yours": "etude"}).tracks] == [second["id"]]
     assert [row["yours"] for row in earmark.scan(first["path"], library=library)] == ["Doom"]
