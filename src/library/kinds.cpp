@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/extension.hpp"
 #include "earmark/text.hpp"
 #include "os/files.hpp"
 #include "tagfile/source.hpp"
@@ -13,27 +14,20 @@ using features::Medium;
 using namespace std::literals;
 
 constexpr auto audio_extensions =
-    " mp3 flac m4a ogg opus wav aac aiff aif wma ape wv dsf dff oga m4b m4r m4p aifc afc alac au snd caf mp2"
-    " mp1 mpa mpc mp+ mka spx tak tta shn ofr w64 rf64 bwf ac3 eac3 ec3 dts thd mlp amr oma ra rm voc weba"
-    " oggflac mp4 m4v mkv webm mov avi wmv asf flv ogv mpg mpeg vob m2ts mts 3gp 3g2 "sv;
-constexpr auto midi_extensions = " mid midi kar rmi smf "sv;
+    ".mp3 .flac .m4a .ogg .opus .wav .aac .aiff .aif .wma .ape .wv .dsf .dff .oga .m4b .m4r .m4p .aifc "
+    ".afc .alac .au .snd .caf .mp2 .mp1 .mpa .mpc .mp+ .mka .spx .tak .tta .shn .ofr .w64 .rf64 .bwf .ac3 "
+    ".eac3 .ec3 .dts .thd .mlp .amr .oma .ra .rm .voc .weba .oggflac .mp4 .m4v .mkv .webm .mov .avi .wmv "
+    ".asf .flv .ogv .mpg .mpeg .vob .m2ts .mts .3gp .3g2 "sv;
+constexpr auto midi_extensions = ".mid .midi .kar .rmi .smf "sv;
 /// Never opened: the usual companions of music, unfinished downloads, and pictures in MP4's container.
 constexpr auto other_extensions =
-    " jpg jpeg png gif bmp webp heic avif txt log nfo lrc pdf m3u m3u8 pls xspf cue xml json csv db ini sfv"
-    " md5 accurip asd part crdownload tmp bak "sv;
+    ".jpg .jpeg .png .gif .bmp .webp .heic .avif .txt .log .nfo .lrc .pdf .m3u .m3u8 .pls .xspf .cue .xml "
+    ".json .csv .db .ini .sfv .md5 .accurip .asd .part .crdownload .tmp .bak "sv;
 
 std::string_view name_in(std::string_view path) { return path.substr(path.find_last_of('/') + 1); }
 
-/// Between spaces, as in the lists.
-std::string extension_of(std::string_view path) {
-  const auto name = name_in(path);
-  const auto dot = name.rfind('.');
-  std::string extension = " ";
-  if (dot != std::string_view::npos) {
-    for (const unsigned char c : name.substr(dot + 1))
-      extension += c == ' ' ? '_' : static_cast<char>(std::tolower(c));
-  }
-  return extension + ' ';
+bool is_in(std::string_view list, const std::string& extension) {
+  return !extension.empty() && list.find(extension + ' ') != std::string_view::npos;
 }
 
 std::optional<Medium> medium_by_content(const std::string& path) try {
@@ -72,16 +66,16 @@ bool is_clutter(std::string_view name) {
 }
 
 std::optional<Medium> medium_of(const std::string& path) {
-  const auto is_in = [extension = extension_of(path)](std::string_view list) {
-    return list.find(extension) != std::string_view::npos;
-  };
-  if (is_in(audio_extensions)) return Medium::audio;
-  if (is_in(midi_extensions)) return Medium::midi;
-  if (is_in(other_extensions)) return {};
+  const auto extension = extension_of(name_in(path));
+  if (is_in(audio_extensions, extension)) return Medium::audio;
+  if (is_in(midi_extensions, extension)) return Medium::midi;
+  if (is_in(other_extensions, extension)) return {};
   return medium_by_content(path);
 }
 
-bool is_cue_sheet(std::string_view name) { return extension_of(name) == " cue "; }
+bool is_never_music(std::string_view name) { return is_in(other_extensions, extension_of(name_in(name))); }
+
+bool is_cue_sheet(std::string_view name) { return extension_of(name_in(name)) == ".cue"; }
 
 bool is_disc_folder(std::string_view folder) {
   auto name = folded(name_in(folder));

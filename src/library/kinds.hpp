@@ -20,7 +20,13 @@ bool is_clutter(std::string_view name);
 /// music.
 std::optional<features::Medium> medium_of(const std::string& path);
 
+/// Whether the extension alone rules a file out.
+bool is_never_music(std::string_view name);
+
 bool is_cue_sheet(std::string_view name);
+
+/// The `Album.flac` of `Album.flac#3`. It is empty if the name has no such number.
+std::string file_name_in(const std::string& name);
 
 /// Whether a folder is one disc of an album, such as "CD1" or "Disc 2".
 bool is_disc_folder(std::string_view folder);

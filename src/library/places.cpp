@@ -6,10 +6,14 @@
 #include <algorithm>
 #include <array>
 
+#include "library/kinds.hpp"
+#include "os/entries.hpp"
+
 namespace earmark::library {
 namespace {
 
 namespace fs = std::filesystem;
+using os::is_missing;
 
 constexpr int days_kept = 180;
 
@@ -28,8 +32,6 @@ struct Below {
   std::string first;
   std::string last;
 };
-
-bool is_missing(const fs::path& path) { return os::status_of(path).kind == os::FileKind::missing; }
 
 /// Whether nothing is at the path, while the drive that held it is still there.
 bool was_removed(fs::path path, std::int64_t device) {
@@ -198,7 +200,7 @@ void Places::add_missing_below(const std::string& folder, bool is_marked, const 
     auto track = database_.query("SELECT device, recording FROM tracks WHERE id = ?", row.integer(1));
     if (!track.next()) continue;
     if (is_marked || was_removed(path, track.integer(0)) ||
-        (is_missing(path) && has_copy(track.integer(1), present))) {
+        (is_missing(std::string(path)) && has_copy(track.integer(1), present))) {
       missing.emplace_back(path);
     }
   }
@@ -225,7 +227,7 @@ void Places::add_missing_originals(const std::string& folder, const Paths& prese
       first, last);
   while (row.next()) {
     const auto path = row.bytes(0);
-    if (!present.contains(path) && is_missing(path) && has_copy(row.integer(1), present))
+    if (!present.contains(path) && is_missing(std::string(path)) && has_copy(row.integer(1), present))
       missing.emplace_back(path);
   }
 }
@@ -251,13 +253,12 @@ std::size_t Places::set_aside_below(const std::string& real_path) {
 }
 
 std::size_t Places::unlist_entries(const std::string& real_name) {
-  const int number = entry_in(real_name);
-  const auto image = number != 0 ? real_name.substr(0, real_name.rfind('#')) : "";
+  const auto image = file_name_in(real_name);
   std::size_t count = 0;
   auto row = database_.query(
       "UPDATE tracks SET unlisted_at = strftime('%s') "
       "WHERE unlisted_at IS NULL AND (sheet = ? OR (path = ? AND number = ?)) RETURNING id",
-      Blob{real_name}, Blob{image}, number);
+      Blob{real_name}, Blob{image}, entry_in(real_name));
   while (row.next()) ++count;
   return count;
 }

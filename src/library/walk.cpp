@@ -6,6 +6,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "library/folder_reader.hpp"
 #include "library/kinds.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
@@ -15,10 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using os::FileKind;
-
-std::string below(const std::string& folder, const std::string& name) {
-  return folder.ends_with('/') ? folder + name : folder + '/' + name;
-}
 
 /// With its last slash. It is empty for a bare name.
 std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
@@ -52,13 +49,23 @@ File file_at(std::string path, std::string real_path, const os::FileStatus& stat
 class Walker {
  public:
   Walker(const Settings& settings, std::function<void(File)> take)
-      : settings_(settings), take_(std::move(take)) {}
+      : settings_(settings), take_(std::move(take)), reader_(settings, [this] { report(); }) {}
 
-  void add(const std::string& path) {
-    const auto kind = os::status_of(path).kind;
-    if (kind == FileKind::folder) {
-      enter(path);
-    } else if (kind == FileKind::file && is_cue_sheet(path)) {
+  void add(std::span<const fs::path> paths) {
+    std::vector<std::future<NamedPath>> named;
+    for (const auto& path : paths) named.push_back(reader_.look_at(path));
+    for (std::size_t i = 0; i < paths.size(); ++i) add(paths[i], reader_.get(std::move(named[i])));
+  }
+
+  std::vector<std::string> folders;
+  std::vector<std::string> marked_folders;
+
+ private:
+  void add(const std::string& path, NamedPath named) {
+    if (named.kind == FileKind::folder) {
+      folders.push_back(named.real_path);
+      enter(path, named.real_path, std::move(named.contents));
+    } else if (named.kind == FileKind::file && is_cue_sheet(path)) {
       for (auto& file : describe_.files_divided_by(path)) give(std::move(file));
     } else {
       give(describe_(path));
@@ -69,51 +76,43 @@ class Walker {
     }
   }
 
-  std::vector<std::string> folders;
-  std::vector<std::string> marked_folders;
-
- private:
   void follow(const std::string& link) {
     const auto kind = os::status_of(link).kind;
-    if (kind == FileKind::folder) return enter(link);
-    if (kind != FileKind::other && medium_of(link)) give(describe_(link));
-  }
-
-  void enter(const std::string& folder) {
-    std::error_code failure;
-    const std::string real_folder = fs::canonical(folder, failure);
-    if (failure) return give({.path = folder, .problem = failure.message()});
-    folders.push_back(real_folder);
-    enter(folder, real_folder);
-  }
-
-  void enter(const std::string& folder, const std::string& real_folder) {
-    settings_.progress({"Looking for music", count_});
-    if (!seen_folders_.insert(real_folder).second) return;
-    std::vector<std::string> names;
-    if (const auto failure = failure_of([&] { names = os::names_in(folder); })) {
-      return give({.path = folder, .problem = *failure});
+    if (kind == FileKind::folder) {
+      const std::string real_folder = os::real_path(link);
+      folders.push_back(real_folder);
+      if (!seen_folders_.contains(real_folder)) enter(link, real_folder, reader_.read(link, real_folder));
+    } else if (kind != FileKind::other && medium_of(link)) {
+      give(describe_(link));
     }
-    if (std::ranges::binary_search(names, ignore_marker)) return marked_folders.push_back(real_folder);
-    const auto divisions = divisions_in(below(real_folder, ""), names);
+  }
 
-    for (const auto& name : names) {
-      auto path = below(folder, name);
-      auto real_path = below(real_folder, name);
-      if (is_left_out(path, settings_) || is_left_out(real_path, settings_)) continue;
-      const auto status = os::link_status_of(path);
-      if (status.kind == FileKind::unreachable) {
-        give({.path = path, .problem = status.failure});
-      } else if (status.kind == FileKind::link) {
-        links_.push_back(path);
-      } else if (status.kind == FileKind::folder) {
-        enter(path, real_path);
-      } else if (status.kind == FileKind::file) {
-        const auto medium = medium_of(path);
-        if (medium) give(file_at(std::move(path), std::move(real_path), status, *medium, divisions));
+  void enter(const std::string& folder, const std::string& real_folder, std::future<FolderContents> reading) {
+    report();
+    if (!seen_folders_.insert(real_folder).second) return;
+    auto contents = reader_.get(std::move(reading));
+    if (!contents.failure.empty()) return give({.path = folder, .problem = contents.failure});
+    if (contents.is_marked) return marked_folders.push_back(real_folder);
+
+    for (auto& batch : contents.batches) {
+      for (auto& entry : reader_.get(std::move(batch))) {
+        auto path = below(folder, entry.name);
+        auto real_path = below(real_folder, entry.name);
+        const auto& status = entry.status;
+        if (status.kind == FileKind::unreachable) {
+          give({.path = path, .problem = status.failure});
+        } else if (status.kind == FileKind::link) {
+          links_.push_back(path);
+        } else if (status.kind == FileKind::folder) {
+          enter(path, real_path, std::move(entry.contents));
+        } else if (status.kind == FileKind::file) {
+          give(file_at(std::move(path), std::move(real_path), status, entry.medium, contents.divisions));
+        }
       }
     }
   }
+
+  void report() const { settings_.progress({"Looking for music", count_}); }
 
   void give(File file) {
     ++count_;
@@ -126,6 +125,7 @@ class Walker {
   std::vector<std::string> links_;
   std::unordered_set<std::string> seen_folders_;  ///< by real path, since inode numbers repeat on some mounts
   Describer describe_;
+  FolderReader reader_;
 };
 
 /// Keeps the first of a file's names. As with os::FileIdentity, hard links are known by their whole stamp.
@@ -159,6 +159,10 @@ int entry_in(std::string_view name) {
   return parsed.ptr == end ? std::max(number, 0) : 0;
 }
 
+std::string file_name_in(const std::string& name) {
+  return entry_in(name) != 0 ? name.substr(0, name.rfind('#')) : "";
+}
+
 bool is_left_out(const std::string& path, const Settings& settings) {
   return is_clutter(std::string_view(path).substr(path.rfind('/') + 1)) ||
          std::ranges::any_of(settings.excludes, [&](const auto& pattern) { return matches(pattern, path); });
@@ -171,7 +175,7 @@ bool is_excluded(const std::string& path, const Settings& settings) {
 File Describer::operator()(const std::string& name) {
   const int entry = entry_in(name);
   if (entry != 0 && os::link_status_of(name).kind == FileKind::missing) {
-    auto file = (*this)(name.substr(0, name.rfind('#')));
+    auto file = (*this)(file_name_in(name));
     if (file.problem.empty()) {
       file.entry = entry;
       return file;
@@ -231,7 +235,7 @@ const Describer::Divisions& Describer::divisions(const std::string& real_folder)
 Walk walk(std::span<const fs::path> paths, const Settings& settings) {
   std::vector<File> files;
   Walker walker(settings, [&](File file) { files.push_back(std::move(file)); });
-  for (const auto& path : paths) walker.add(path);
+  walker.add(paths);
   drop_repeats(files);
   return {.files = std::move(files),
           .folders = std::move(walker.folders),
@@ -239,7 +243,7 @@ Walk walk(std::span<const fs::path> paths, const Settings& settings) {
 }
 
 void walk(const fs::path& path, const Settings& settings, const std::function<void(File)>& take) {
-  Walker(settings, take).add(path);
+  Walker(settings, take).add({&path, 1});
 }
 
 }  // namespace earmark::library

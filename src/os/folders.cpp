@@ -1,6 +1,5 @@
 #include "os/folders.hpp"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
@@ -10,9 +9,9 @@
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
-#include <memory>
 #include <mutex>
 
+#include "os/entries.hpp"
 #include "os/files.hpp"
 
 namespace earmark::os {
@@ -63,21 +62,7 @@ std::filesystem::path real_path(const std::filesystem::path& path) {
   return failure ? absolute.lexically_normal() : real;
 }
 
-std::vector<std::string> names_in(const std::string& folder) {
-  const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
-  if (!stream) throw_errno();
-  std::vector<std::string> names;
-  while (true) {
-    errno = 0;
-    const dirent* entry = readdir(stream.get());
-    if (entry == nullptr) break;
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") names.emplace_back(name);
-  }
-  if (errno != 0) throw_errno();
-  std::ranges::sort(names);
-  return names;
-}
+std::vector<std::string> names_in(const std::string& folder) { return OpenFolder(folder).names(); }
 
 std::filesystem::path real_folder(const std::filesystem::path& folder) {
   std::error_code ignored;

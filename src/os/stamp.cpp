@@ -1,10 +1,12 @@
 #include "os/stamp.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <cerrno>
 #include <system_error>
 
+#include "os/entries.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 
@@ -22,9 +24,9 @@ FileKind kind_of(mode_t mode) {
   return S_ISLNK(mode) ? FileKind::link : FileKind::other;
 }
 
-FileStatus status_by(int (*call)(const char*, struct stat*), const std::string& path) {
+FileStatus status_by(int folder, const std::string& path, int flags) {
   struct stat info {};
-  if (call(path.c_str(), &info) == 0) {
+  if (fstatat(folder, path.c_str(), &info, flags) == 0) {
     return {.kind = kind_of(info.st_mode), .stamp = Stamp::of(info), .has_other_names = info.st_nlink > 1};
   }
   const bool missing = errno == ENOENT || errno == ENOTDIR;
@@ -54,9 +56,13 @@ std::optional<Stamp> Stamp::of(const std::string& path) {
   return of(info);
 }
 
-FileStatus status_of(const std::string& path) { return status_by(stat, path); }
+FileStatus status_of(const std::string& path) { return status_by(AT_FDCWD, path, 0); }
 
-FileStatus link_status_of(const std::string& path) { return status_by(lstat, path); }
+FileStatus link_status_of(const std::string& path) { return status_by(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW); }
+
+FileStatus OpenFolder::link_status_of(const std::string& name) const {
+  return status_by(descriptor_, name, AT_SYMLINK_NOFOLLOW);
+}
 
 // Resolving links is slow, and stamps seldom leave it to that.
 bool FileIdentity::operator<(const FileIdentity& other) const {

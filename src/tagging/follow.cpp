@@ -11,6 +11,7 @@
 
 #include "base/parallel.hpp"
 #include "library/library.hpp"
+#include "os/entries.hpp"
 #include "os/folders.hpp"
 #include "os/replacing.hpp"
 #include "tagfile/recording.hpp"
@@ -19,11 +20,6 @@ namespace earmark::tagging {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_gone(const fs::path& path) {
-  std::error_code ignored;
-  return fs::status(path, ignored).type() == fs::file_type::not_found;
-}
 
 /// Opens the library when it is first asked. One that is absent or cannot be read knows of no paths.
 class LibraryIfAny {
@@ -34,7 +30,7 @@ class LibraryIfAny {
   auto ask(auto question) {
     std::invoke_result_t<decltype(question), library::Library&> answer{};
     failure_of([&] {
-      if (!library_ && !is_gone(library::library_path(settings_))) library_.emplace(settings_);
+      if (!library_ && !os::is_missing(library::library_path(settings_))) library_.emplace(settings_);
       if (library_) answer = question(*library_);
     });
     return answer;
@@ -185,7 +181,8 @@ Occupant occupant_of(const Sought& sought, const Search& search) {
     occupant.needs_no_search =
         occupant.key == sought.key && (id == 0 || id == os::file_id(file.descriptor()));
   });
-  if (failure) occupant.needs_no_search = !is_gone(sought.path);  // the next attempt to read it says why
+  if (failure)
+    occupant.needs_no_search = !os::is_missing(sought.path);  // the next attempt to read it says why
   return occupant;
 }
 

@@ -322,15 +322,17 @@ def test_a_file_that_went_while_its_drive_got_a_new_number_leaves_the_library(ea
 
 
 ONE_INODE = """
+#define _GNU_SOURCE
 #include <fcntl.h>
 #include <sys/stat.h>
-static int look(const char* path, struct stat* info, int flags) {
-  int result = fstatat(AT_FDCWD, path, info, flags);
-  if (__builtin_strstr(path, "music")) info->st_ino = 7;
+#include <sys/syscall.h>
+#include <unistd.h>
+int fstatat(int folder, const char* path, struct stat* info, int flags) {
+  int result = syscall(SYS_newfstatat, folder, path, info, flags);
+  if (folder != AT_FDCWD || __builtin_strstr(path, "music")) info->st_ino = 7;
   return result;
 }
-int stat(const char* path, struct stat* info) { return look(path, info, 0); }
-int lstat(const char* path, struct stat* info) { return look(path, info, AT_SYMLINK_NOFOLLOW); }
+int stat(const char* path, struct stat* info) { return fstatat(AT_FDCWD, path, info, 0); }
 """
 
 
