@@ -181,6 +181,12 @@ void Container::note_packet(std::int64_t position, std::int64_t timestamp) {
   av_add_index_entry(stream_, position, timestamp, 0, 0, AVINDEX_KEYFRAME);
 }
 
+std::optional<std::int64_t> Container::indexed_position(std::int64_t timestamp) const {
+  if (!std::string_view(format()->name).starts_with("mov,")) return {};
+  const auto* entry = avformat_index_get_entry_from_timestamp(stream_, timestamp, AVSEEK_FLAG_BACKWARD);
+  return entry != nullptr ? std::optional(entry->pos) : std::nullopt;
+}
+
 std::optional<double> Container::header_seconds() const {
   const bool is_guess = demuxer()->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE;
   // FFmpeg sets the header of a WMA or a WAV aside if the file is shorter than that says.

@@ -44,6 +44,13 @@ class Container {
   /// Ogg states no length, so this is how a cut shows in it.
   bool ends_inside_page() const { return link_ && link_->is_cut; }
 
+  std::span<const OggPage> sampled_pages() const {
+    return link_ ? link_->sampled_pages : std::span<const OggPage>();
+  }
+
+  /// Where the packet that plays at `timestamp` is, by the index in an MP4's header.
+  std::optional<std::int64_t> indexed_position(std::int64_t timestamp) const;
+
  private:
   /// What is kept of the packet before.
   struct Previous {

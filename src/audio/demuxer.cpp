@@ -3,7 +3,6 @@
 namespace earmark::audio {
 namespace {
 
-constexpr int buffer_size = 32 << 10;
 constexpr std::int64_t furthest_offset = std::int64_t{1} << 62;  // so that adding a size cannot overflow
 
 /// Playlists and reference movies name other files and hosts. None is ever opened.

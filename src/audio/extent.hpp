@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "audio/read_ahead.hpp"
 #include "os/files.hpp"
 
 namespace earmark::audio {
@@ -16,6 +17,8 @@ class Extent {
  public:
   /// All of a file. `alive` is called whenever more of it has been read.
   Extent(const std::filesystem::path& path, std::function<void()> alive);
+  /// The same for a file that is open already.
+  Extent(Descriptor file, const std::filesystem::path& path, std::function<void()> alive);
 
   std::int64_t size() const { return size_; }
   Extent before(std::int64_t offset) const;
@@ -30,6 +33,9 @@ class Extent {
   /// Where `mark` next occurs, at or after `offset`.
   std::optional<std::int64_t> find(std::string_view mark, std::int64_t offset) const;
 
+  /// Says which bytes will be read next, from the lowest to the highest. It changes only the speed.
+  void expect(std::vector<os::ByteRange> ranges) const;
+
   /// The file's extension, with its dot.
   const std::string& extension() const { return file_->extension; }
 
@@ -41,9 +47,10 @@ class Extent {
     Descriptor descriptor;
     std::string extension;
     std::function<void()> alive;
+    ReadAhead ahead{descriptor.get()};
   };
 
-  std::shared_ptr<const File> file_;
+  std::shared_ptr<File> file_;
   std::int64_t start_ = 0;
   std::int64_t size_ = 0;
 };

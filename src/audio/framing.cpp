@@ -13,21 +13,24 @@ using namespace std::string_view_literals;
 
 constexpr auto ogg_mark = "OggS\0"sv;  // with the version
 
-struct OggPage {
-  std::int64_t size = 0;  ///< in bytes
-  bool begins_stream = false;
-};
-
 std::optional<OggPage> ogg_page_at(const Extent& bytes, std::int64_t offset) {
   constexpr int header_size = 27;  // its last byte counts the segments, whose sizes follow
   constexpr int most_segments = 255;
   constexpr int flags_at = 5;
+  constexpr int granule_at = 6;
+  constexpr int serial_at = 14;
+  constexpr int number_at = 18;
   constexpr int first_page_flag = 2;
   auto header = bytes.bytes_at(offset, header_size + most_segments);
   if (!header.starts_with(ogg_mark)) return {};
   header.resize(header_size + most_segments);  // a header that is cut short then describes too long a page
 
-  OggPage page{.size = header_size, .begins_stream = (header[flags_at] & first_page_flag) != 0};
+  OggPage page{.position = offset,
+               .size = header_size,
+               .begins_stream = (header[flags_at] & first_page_flag) != 0,
+               .granule = static_cast<std::int64_t>(AV_RL64(&header[granule_at])),
+               .serial = AV_RL32(&header[serial_at]),
+               .number = AV_RL32(&header[number_at])};
   const std::uint8_t segments = header[header_size - 1];
   for (const std::uint8_t size : std::string_view(header).substr(header_size, segments)) {
     page.size += 1 + size;
@@ -35,15 +38,59 @@ std::optional<OggPage> ogg_page_at(const Extent& bytes, std::int64_t offset) {
   return page;
 }
 
+/// Whether each page is about as far from the last as their numbers say. Joined files may share a serial, but
+/// each numbers its pages from zero.
+bool are_evenly_numbered(std::span<const OggPage> pages) {
+  constexpr double largest_ratio = 1.6;  // a join makes it 2 or more, and a variable bit rate less
+  const auto pages_a_byte = [](const OggPage& from, const OggPage& to) {
+    return (static_cast<double>(to.number) - from.number) / static_cast<double>(to.position - from.position);
+  };
+  const double mean = pages_a_byte(pages.front(), pages.back());
+  for (std::size_t i = 1; i < pages.size(); ++i) {
+    const double ratio = pages_a_byte(pages[i - 1], pages[i]) / mean;
+    if (!(ratio > 1 / largest_ratio && ratio < largest_ratio)) return false;
+  }
+  return mean > 0;
+}
+
+/// Pages from `first` to near the end, if they show that its stream goes on all the way. They are from the
+/// middle of each tenth, where a scan reads anyway.
+std::vector<OggPage> sample_pages(const Extent& bytes, const OggPage& first) {
+  constexpr int parts = 10;
+  constexpr std::int64_t longest_page = 64 << 10;  // bytes
+  constexpr std::int64_t usual_page = 24 << 10;
+  std::vector<os::ByteRange> places;
+  for (int i = 0; i <= parts; ++i) {
+    const auto begin = i < parts ? bytes.size() * (2 * i + 1) / (2 * parts) : bytes.size() - longest_page;
+    if (begin > first.position) places.push_back({.begin = begin, .end = begin + usual_page});
+  }
+  bytes.expect(places);
+
+  std::vector pages{first};
+  for (const auto& place : places) {
+    const auto found = bytes.before(place.begin + longest_page).find(ogg_mark, place.begin);
+    const auto page = found ? ogg_page_at(bytes, *found) : std::nullopt;
+    if (!page || page->serial != first.serial) return {};
+    if (page->position > pages.back().position) pages.push_back(*page);
+  }
+  return are_evenly_numbered(pages) ? pages : std::vector<OggPage>();
+}
+
 }  // namespace
 
 std::optional<OggLink> first_ogg_link(const Extent& bytes) {
   if (!ogg_page_at(bytes, 0)) return {};
   bool past_first_pages = false;  // streams that play together all begin before any goes on
+  OggLink link;
+  // Small files are walked page by page. So is the start of others, since samples could miss a short link.
+  constexpr std::int64_t smallest_sampled = 1 << 20;  // bytes
+  constexpr int walked_part = 40;
+  bool may_sample = bytes.size() >= smallest_sampled;
+  bytes.expect({{.end = may_sample ? bytes.size() / walked_part : bytes.size()}});
   std::int64_t last_page = 0;
   std::int64_t offset = 0;
   while (offset < bytes.size()) {
-    const auto page = ogg_page_at(bytes, offset);
+    auto page = ogg_page_at(bytes, offset);
     if (!page) {
       // There is junk here, or the last page was shorter than it said.
       offset = bytes.find(ogg_mark, last_page + 1).value_or(bytes.size());
@@ -52,10 +99,18 @@ std::optional<OggLink> first_ogg_link(const Extent& bytes) {
     }
     if (page->begins_stream && past_first_pages) return OggLink{.size = offset};
     past_first_pages = !page->begins_stream;
-    last_page = offset;
-    offset += page->size;
+    if (may_sample && page->granule > 0 && offset + page->size > bytes.size() / walked_part) {
+      may_sample = false;
+      link.sampled_pages = sample_pages(bytes, *page);
+      if (!link.sampled_pages.empty()) page = link.sampled_pages.back();
+      bytes.expect({{.begin = page->position, .end = bytes.size()}});
+    }
+    last_page = page->position;
+    offset = page->position + page->size;
   }
-  return OggLink{.size = bytes.size(), .is_cut = offset > bytes.size()};
+  link.size = bytes.size();
+  link.is_cut = offset > bytes.size();
+  return link;
 }
 
 std::optional<std::int64_t> stated_wav_size(const Extent& bytes, std::int64_t data_start) {

@@ -1,16 +1,29 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "audio/extent.hpp"
 
 /// What FFmpeg does not tell about where a stream's bytes end.
 namespace earmark::audio {
 
+/// The header of a page of an Ogg file (RFC 3533, section 6).
+struct OggPage {
+  std::int64_t position = 0;  ///< in bytes, as is the size
+  std::int64_t size = 0;
+  bool begins_stream = false;
+  std::int64_t granule =
+      0;  ///< for audio, the samples up to its end; 0 for headers, -1 if no packet ends here
+  std::uint32_t serial = 0;  ///< of its stream
+  std::uint32_t number = 0;  ///< in its stream
+};
+
 /// One of the streams that follow each other in a chained Ogg file (RFC 3533, section 4).
 struct OggLink {
-  std::int64_t size = 0;  ///< in bytes, up to the next link or the end
-  bool is_cut = false;    ///< the bytes end in the middle of a page
+  std::int64_t size = 0;               ///< in bytes, up to the next link or the end
+  bool is_cut = false;                 ///< the bytes end in the middle of a page
+  std::vector<OggPage> sampled_pages;  ///< from all through it, if it is one long stream
 };
 
 /// The link that `bytes` begin with, if they are Ogg.

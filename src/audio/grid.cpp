@@ -38,21 +38,38 @@ std::optional<Grid> Grid::find(Container& container) {
 
   constexpr int parts = 9;
   const auto last = grid.last_timestamp();
-  for (int i = 1; i < parts; ++i) {
-    if (!grid.frame_at(packet->pts + (last - packet->pts) / parts * i)) return {};
-  }
+  std::vector<std::int64_t> probes;
+  for (int i = 1; i < parts; ++i) probes.push_back(packet->pts + (last - packet->pts) / parts * i);
   const auto second = std::llround(1 / av_q2d(container.stream().time_base));
-  if (!grid.frame_at(last - second)) return {};
+  probes.push_back(last - second);
+
+  std::vector<os::ByteRange> places;
+  for (const auto timestamp : probes) places.push_back(grid.place_of(timestamp));
+  grid.bytes_.expect(places);
+  for (const auto timestamp : probes) {
+    if (!grid.frame_at(timestamp)) return {};
+  }
   return grid;
 }
 
+std::int64_t Grid::frames_before(std::int64_t timestamp) const {
+  return (timestamp - first_.timestamp) / frame_ticks_;
+}
+
+/// The bytes among which the header of the frame that plays then should be.
+os::ByteRange Grid::place_of(std::int64_t timestamp) const {
+  const auto at =
+      first_.position + std::llround(static_cast<double>(frames_before(timestamp)) * frame_bytes_);
+  return {.begin = at - slack, .end = at + slack + header_size};
+}
+
 std::optional<Grid::Frame> Grid::frame_at(std::int64_t timestamp) const {
-  const auto frames = (timestamp - first_.timestamp) / frame_ticks_;
-  const auto from = first_.position + std::llround(static_cast<double>(frames) * frame_bytes_) - slack;
-  const auto around = bytes_.bytes_at(from, 2 * slack + header_size);
+  const auto place = place_of(timestamp);
+  const auto around = bytes_.bytes_at(place.begin, place.end - place.begin);
   for (int i = 0; i + header_size <= std::ssize(around); ++i) {
     if (shared_bits(std::string_view(around).substr(i)) != header_) continue;
-    return Frame{.position = from + i, .timestamp = first_.timestamp + frames * frame_ticks_};
+    return Frame{.position = place.begin + i,
+                 .timestamp = first_.timestamp + frames_before(timestamp) * frame_ticks_};
   }
   return {};
 }

@@ -25,6 +25,8 @@ class Grid {
 
  private:
   Grid(const Container& container, const AVPacket& packet);
+  std::int64_t frames_before(std::int64_t timestamp) const;
+  os::ByteRange place_of(std::int64_t timestamp) const;
 
   Extent bytes_;
   Frame first_;

@@ -10,6 +10,10 @@ constexpr double longest_seconds = 100 * 3600;
 constexpr double shortest_jump_seconds = 0.5;
 constexpr int counting_rate = 8000;  // Hz, for decoding only to find the length
 
+/// In seconds. The first is for an MP3's bit reservoir, and for Opus to settle. The second is for formats
+/// that land late, or need a packet or two before they give sound.
+constexpr double run_ins[] = {0.12, 1.2};
+
 }  // namespace
 
 void check_length(double seconds) {
@@ -57,6 +61,13 @@ std::size_t Part::read(int rate, std::int64_t start, std::span<float> out) {
   return count;
 }
 
+void Part::expect(std::span<const double> starts, double seconds) {
+  if (!seekable_) return;
+  std::vector<double> jumps;
+  for (const double start : starts) jumps.push_back(start - run_ins[0]);
+  seeker_.expect(jumps, run_ins[0] + seconds);
+}
+
 bool Part::is_far_ahead(int rate, std::int64_t start) const {
   return static_cast<double>(start - buffer_end()) > shortest_jump_seconds * rate;
 }
@@ -90,9 +101,6 @@ void Part::rewind() {
 }
 
 bool Part::jump(double time) {
-  // In seconds. The first is for an MP3's bit reservoir, and for Opus to settle. The second is for formats
-  // that land late, or need a packet or two before they give sound.
-  constexpr double run_ins[] = {0.12, 1.2};
   constexpr double resampler_run_in = 0.02;  // seconds
   constexpr double earliest_time = -1;       // seconds; a codec's delay is less
   for (const double run_in : run_ins) {

@@ -32,6 +32,9 @@ class Part final : public Sound {
   double seconds() override;
   std::size_t read(int rate, std::int64_t start, std::span<float> out) override;
 
+  /// See Recording::expect.
+  void expect(std::span<const double> starts, double seconds);
+
   Damage damage() const;
   const Container& container() const { return container_; }
 

@@ -16,9 +16,7 @@ std::string counted(std::int64_t count, std::string_view noun) {
 
 }  // namespace
 
-Recording::Recording(const std::filesystem::path& path, const std::function<void()>& alive, Side side)
-    : side_(side) {
-  const Extent file(path, alive);
+Recording::Recording(const Extent& file, Side side) : side_(side) {
   parts_.push_back({.bytes = without_tags(file)});
   const Container& container = open(0).container();
 
@@ -130,6 +128,10 @@ std::size_t Recording::read(int rate, std::int64_t start, std::span<float> out) 
     start += static_cast<std::int64_t>(count) - std::llround(parts_[index].seconds.value() * rate);
   }
   return filled;
+}
+
+void Recording::expect(std::span<const double> starts, double seconds) {
+  if (parts_.size() == 1 && open_ != nullptr) open_->expect(starts, seconds);
 }
 
 std::string Recording::damage() const {

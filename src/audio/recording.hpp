@@ -15,10 +15,16 @@ class Recording final : public Sound {
  public:
   /// `alive` is called whenever reading or decoding gets further.
   explicit Recording(
-      const std::filesystem::path& path, const std::function<void()>& alive = [] {}, Side side = Side::both);
+      const std::filesystem::path& path, const std::function<void()>& alive = [] {}, Side side = Side::both)
+      : Recording(Extent(path, alive), side) {}
+  explicit Recording(const Extent& file, Side side = Side::both);
 
   double seconds() override;
   std::size_t read(int rate, std::int64_t start, std::span<float> out) override;
+
+  /// Says that stretches of so many seconds will be read next, from these times, which rise. A slow drive can
+  /// then fetch them together. It changes no sample.
+  void expect(std::span<const double> starts, double seconds);
 
   /// What was wrong with the stretches read so far, or nothing.
   std::string damage() const;

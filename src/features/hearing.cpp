@@ -77,6 +77,16 @@ bool has_ear(const FeatureSet* set) { return std::holds_alternative<FeatureSet::
 
 }  // namespace
 
+Excerpts excerpts_of(audio::Sound& sound, std::span<const FeatureSet* const> sets, bool whole) {
+  if (whole || std::ranges::none_of(sets, has_ear)) return {};
+  constexpr double rate = net::sample_rate;
+  Excerpts excerpts{.seconds = net::patch_samples / rate};
+  for (const auto start : excerpt_starts(std::llround(sound.seconds() * rate))) {
+    excerpts.starts.push_back(static_cast<double>(start) / rate);
+  }
+  return excerpts;
+}
+
 std::vector<Analysis> hear(audio::Sound& sound, std::span<const FeatureSet* const> sets, bool whole) {
   std::vector<const FeatureSet*> with_ears;
   std::ranges::copy_if(sets, std::back_inserter(with_ears), has_ear);

@@ -6,7 +6,6 @@
 #include <deque>
 #include <utility>
 
-#include "base/parallel.hpp"
 #include "features/groove.hpp"
 #include "features/musicnn.hpp"
 #include "library/workers.hpp"
@@ -81,7 +80,7 @@ class Analyser {
         listing_(listing),
         settings_(settings),
         may_recall_(!settings.rescan && !library.is_empty()),
-        workers_(job_count(settings.jobs)) {}
+        workers_(settings.jobs) {}
 
   void run(const std::function<void(std::vector<Analysed>)>& take) {
     while (first_ < files_.size()) {

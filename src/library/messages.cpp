@@ -37,7 +37,7 @@ struct Fields {
     all(r.path, r.stamp, r.medium, r.describe, r.feature_sets, r.division, r.recording, r.start, r.end,
         r.whole, r.purpose, r.first_frame, r.frames);
   }
-  void field(Reply& r) { all(r.kind, r.failure, r.contents, r.analyses, r.bytes); }
+  void field(Reply& r) { all(r.kind, r.failure, r.contents, r.analyses, r.bytes, r.time); }
   void all(auto&... values) { (field(values), ...); }
 };
 

@@ -7,6 +7,7 @@
 #include "features/analysis.hpp"
 #include "library/file.hpp"
 #include "os/process.hpp"
+#include "os/stopwatch.hpp"
 
 /// What passes between a scan and its workers. For a file that is new or has changed, the scan first asks
 /// what it holds. It then asks for the analyses that the library lacks, a track at a time.
@@ -62,6 +63,7 @@ struct Reply {
   Contents contents;
   std::vector<features::Analysis> analyses;  ///< one for each feature set
   std::string bytes;                         ///< of the frames to play, or of the cover
+  os::TimeSpent time;
 };
 
 /// False if the other side has gone.

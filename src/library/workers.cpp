@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
+
+#include "base/parallel.hpp"
 
 namespace earmark::library {
 namespace {
@@ -15,6 +18,9 @@ constexpr auto longest_silence = 20s;  // enough for a sleeping disk to spin up
 
 /// A worker that has computed for this long in silence is in a loop. One that has not is waiting for a disk.
 constexpr auto longest_silent_work = longest_silence / 4;
+
+/// Beside one a core. These are enough to fill a gigabit network, and each takes memory.
+constexpr std::size_t most_extra_jobs = 8;
 
 std::filesystem::path worker_path() { return resource_folder() / "earmark-worker"; }
 
@@ -97,12 +103,16 @@ class Workers::Worker {
   std::chrono::nanoseconds work_before_silence_{};
 };
 
-Workers::Workers(int jobs) : jobs_(jobs) {}
+Workers::Workers(int jobs)
+    : fewest_jobs_(job_count(jobs)),
+      most_jobs_(jobs == 0 ? fewest_jobs_ + most_extra_jobs : fewest_jobs_),
+      jobs_(fewest_jobs_) {}
 
 Workers::~Workers() = default;
 
 bool Workers::have_room() const {
-  return workers_.size() < jobs_ || std::ranges::any_of(workers_, &Worker::is_idle);
+  const std::size_t idle = std::ranges::count_if(workers_, &Worker::is_idle);
+  return workers_.size() - idle < jobs_;
 }
 
 bool Workers::are_busy() const { return !std::ranges::all_of(workers_, &Worker::is_idle); }
@@ -125,7 +135,21 @@ std::vector<Workers::Done> Workers::collect(std::chrono::milliseconds patience) 
   for (std::size_t i = 0; auto& worker : workers_) {
     if (auto finished = worker.attend(have_sent[i++], waited)) done.push_back(std::move(*finished));
   }
+  for (const auto& finished : done) adapt_to(finished.reply.time);
   return done;
+}
+
+/// Goes one step towards the number of jobs that keeps every core at work.
+void Workers::adapt_to(const os::TimeSpent& time) {
+  constexpr double decay = 0.8;  // for each request
+  constexpr double reserve = 2;  // since workers often wait at the same time
+  recent_.working = decay * recent_.working + time.working;
+  recent_.waiting = decay * recent_.waiting + time.waiting;
+  if (recent_.working <= 0) return;
+  const auto cores = static_cast<double>(fewest_jobs_);
+  const double wanted = std::floor(cores * (1 + reserve * recent_.waiting / recent_.working));
+  if (wanted > static_cast<double>(jobs_) && jobs_ < most_jobs_) ++jobs_;
+  if (wanted < static_cast<double>(jobs_)) --jobs_;
 }
 
 }  // namespace earmark::library

@@ -22,6 +22,7 @@ class Workers {
     Reply reply;
   };
 
+  /// So many work at once. For 0 that is one a core, and more while they wait for a slow drive.
   explicit Workers(int jobs);
   ~Workers();
 
@@ -37,7 +38,12 @@ class Workers {
  private:
   class Worker;
 
+  void adapt_to(const os::TimeSpent& time);
+
+  std::size_t fewest_jobs_;
+  std::size_t most_jobs_;
   std::size_t jobs_;
+  os::TimeSpent recent_;  ///< by the last requests, of which the older count for less
   std::list<Worker> workers_;
 };
 

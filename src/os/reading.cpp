@@ -1,8 +1,10 @@
 #include "os/reading.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 
 namespace earmark::os {
@@ -17,6 +19,17 @@ std::size_t read_at(const Descriptor& file, std::int64_t offset, std::span<char>
     if (count > 0) filled += count;
   }
   return filled;
+}
+
+void prefetch(int file, ByteRange range) {
+  const auto begin = std::max<std::int64_t>(range.begin, 0);
+  if (begin < range.end) posix_fadvise(file, begin, range.end - begin, POSIX_FADV_WILLNEED);
+}
+
+Descriptor duplicate(int file) {
+  Descriptor copy(fcntl(file, F_DUPFD_CLOEXEC, 0));
+  if (!copy) throw_errno();
+  return copy;
 }
 
 std::int64_t size_of(const Descriptor& file) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <new>
 
+#include "os/reading.hpp"
 #include "tagfile/recording_bytes.hpp"
 
 /// The fingerprint is a hash of the audio's length, its parameters and evenly spaced samples of its bytes.
@@ -68,25 +69,38 @@ bool mostly_blank(const std::vector<std::string>& samples) {
   return 2 * blank >= samples.size();
 }
 
-/// From the very start of the audio to its very end.
-std::vector<std::string> samples_of(const Source& file, const AudioBytes& audio, Offset length) {
+/// The ranges of each sample, from the very start of the audio to its very end.
+std::vector<std::vector<Range>> places_of_samples(const AudioBytes& audio, Offset length) {
   const auto sampling = audio.coding == Coding::compressed ? compressed_sampling : uncompressed_sampling;
-  std::vector<std::string> samples(sampling.count);
+  std::vector<std::vector<Range>> places(sampling.count);
   auto range = audio.ranges.begin();
   Offset passed = 0;  // the audio before `range`
   for (int i = 0; i < sampling.count; ++i) {
-    auto& sample = samples[i];
     const auto start = (length - sampling.length) * i / (sampling.count - 1);
-    while (std::ssize(sample) < sampling.length) {
-      const auto within = start + std::ssize(sample) - passed;
+    for (Offset taken = 0; taken < sampling.length;) {
+      const auto within = start + taken - passed;
       if (within < range->length) {
-        const auto wanted = sampling.length - std::ssize(sample);
-        sample += file.read(range->at + within, std::min(wanted, range->length - within));
+        const auto count = std::min(sampling.length - taken, range->length - within);
+        places[i].push_back({range->at + within, count});
+        taken += count;
       } else {
         passed += range->length;
         ++range;
       }
     }
+  }
+  return places;
+}
+
+std::vector<std::string> samples_of(const Source& file, const AudioBytes& audio, Offset length) {
+  const auto places = places_of_samples(audio, length);
+  for (const auto& ranges : places) {
+    os::prefetch(file.descriptor(), {.begin = ranges[0].at, .end = ranges[0].end()});
+  }
+  std::vector<std::string> samples;
+  for (const auto& ranges : places) {
+    auto& sample = samples.emplace_back();
+    for (const auto& range : ranges) sample += file.read(range.at, range.length);
   }
   return samples;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "os/reading.hpp"
 #include "tagfile/ogg_page.hpp"
 #include "tagfile/recording_bytes.hpp"
 
@@ -103,11 +104,17 @@ std::optional<OggSamples> ogg_samples(const Source& file, Range content, int cou
   const auto file_length = last->whole.end() - first->whole.at;
   if (samples.length <= 0 || samples.length > file_length) return {};
   auto number = first->number();
+  // From the middle of each part, as the ends of a recording are often silent.
+  const auto along = [&](Offset length, int part) { return length * (2 * part + 1) / (2 * count); };
+  constexpr Offset before = 24 << 10;  // bytes: a usual page, as its header is sought backwards
+  constexpr Offset after = 8 << 10;
   for (int i = 0; i < count; ++i) {
-    // From the middle of each part, as the ends of a recording are often silent.
-    const auto along = [&](Offset length) { return length * (2 * i + 1) / (2 * count); };
-    const auto position = along(samples.length);
-    const auto page = stream.page_with(position, first->whole.at + along(file_length));
+    const auto near = first->whole.at + along(file_length, i);
+    os::prefetch(file.descriptor(), {.begin = near - before, .end = near + after});
+  }
+  for (int i = 0; i < count; ++i) {
+    const auto position = along(samples.length, i);
+    const auto page = stream.page_with(position, first->whole.at + along(file_length, i));
     // Numbers that go back belong to another link of a chain.
     if (!page || page->number() < number || page->number() > last->number()) return {};
     number = page->number();

@@ -47,6 +47,9 @@ std::vector<features::Analysis> analyse(audio::Recording& recording, const Reque
   }
   std::vector<const features::FeatureSet*> sets;
   for (const auto& name : request.feature_sets) sets.push_back(&features::feature_set(name));
+  auto excerpts = features::excerpts_of(*sound, sets, request.whole);
+  for (double& start : excerpts.starts) start += request.start;
+  recording.expect(excerpts.starts, excerpts.seconds);
   auto analyses = features::hear(*sound, sets, request.whole);
   for (auto& analysis : analyses) {
     if (!std::ranges::all_of(analysis.dense, [](float value) { return std::isfinite(value); })) {
@@ -60,7 +63,8 @@ std::vector<features::Analysis> analyse(audio::Recording& recording, const Reque
 }  // namespace
 }  // namespace earmark
 
-void earmark_hear(const earmark::library::Request& request, earmark::library::Reply& reply, void (*alive)()) {
+void earmark_hear(const earmark::library::Request& request, earmark::library::Reply& reply, void (*alive)(),
+                  int open_file) {
   using namespace earmark;
   av_log_set_level(AV_LOG_QUIET);
   av_max_alloc(largest_allocation);
@@ -70,9 +74,10 @@ void earmark_hear(const earmark::library::Request& request, earmark::library::Re
   static OpenFile kept;
   auto file = std::exchange(kept, {});
   if (file.path != request.path || file.stamp != request.stamp) {
-    file = {.path = request.path,
-            .stamp = request.stamp,
-            .recording = std::make_unique<audio::Recording>(request.path, alive)};
+    auto descriptor = open_file >= 0 ? os::duplicate(open_file) : open_regular(request.path);
+    const audio::Extent bytes(std::move(descriptor), request.path, alive);
+    file = {
+        .path = request.path, .stamp = request.stamp, .recording = std::make_unique<audio::Recording>(bytes)};
   }
   if (request.describe) {
     describe(*file.recording, reply.contents);

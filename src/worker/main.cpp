@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "os/reading.hpp"
 #include "tagfile/read.hpp"
 #include "tagfile/recording.hpp"
 #include "tagfile/tempo_key.hpp"
@@ -24,9 +25,9 @@ void say_alive() {
 }
 
 /// Loading FFmpeg's decoders takes 50 ms, which a scan of MIDI files is spared.
-void hear(const Request& request, Reply& reply) {
+void hear(const Request& request, Reply& reply, int open_file = -1) {
   static void* const function = os::load_function(resource_folder() / "earmark-decoder.so", "earmark_hear");
-  reinterpret_cast<decltype(&earmark_hear)>(function)(request, reply, say_alive);
+  reinterpret_cast<decltype(&earmark_hear)>(function)(request, reply, say_alive, open_file);
 }
 
 /// Inode numbers are left out, since some mounts make them up anew.
@@ -37,8 +38,16 @@ bool has_changed(const Request& request) {
          now->changed != before.changed;
 }
 
+/// Tags and headers are at a file's two ends, and a slow drive can fetch both at once.
+void prefetch_ends(const tagfile::Source& file) {
+  constexpr std::int64_t length = 64 << 10;  // bytes
+  os::prefetch(file.descriptor(), {.end = length});
+  os::prefetch(file.descriptor(), {.begin = file.size() - length, .end = file.size()});
+}
+
 void describe(const Request& request, Reply& reply) {
   const tagfile::Source file(request.path);
+  prefetch_ends(file);
   reply.contents.recording = tagfile::recording_of(file);
   if (request.medium == Medium::midi || file.size() == 0) return;
 
@@ -50,7 +59,7 @@ void describe(const Request& request, Reply& reply) {
   // A sheet beside the file is easier to edit than one inside it, and so wins unless it cannot be followed.
   auto& division = reply.contents.division = request.division;
   if (division.entries.empty()) division = library::embedded_division(file).value_or(division);
-  hear(request, reply);
+  hear(request, reply, file.descriptor());
 }
 
 void analyse(const Request& request, Reply& reply) {
@@ -81,6 +90,7 @@ void analyse_if_one_track(Request request, Reply& reply) {
 }
 
 Reply answer(const Request& request) {
+  const os::Stopwatch stopwatch;
   Reply reply{.kind = Reply::Kind::done};
   try {
     if (request.purpose != Request::Purpose::scan) {
@@ -97,6 +107,7 @@ Reply answer(const Request& request) {
     reply.failure = error.what();
   }
   if (has_changed(request)) reply.kind = Reply::Kind::bad_luck;
+  reply.time = stopwatch.elapsed();
   return reply;
 }
 
