@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,8 @@ struct Answer {
   bool sure = false;       ///< whether the model would give a label
   std::vector<int> given;  ///< the labels that it would give, as a scan does
   float confidence = 0;    ///< in the best label; for a family, that of all its members
+  int fold = 0;            ///< its place among the evaluation's folds, if there are any
+  std::int64_t group = 0;  ///< a number that it shares with related examples
 
   bool is_right() const;
 };
@@ -43,6 +47,8 @@ struct CalibrationBin {
 struct SelectedFeature {
   std::string name;
   double accuracy;  ///< in the inner folds, once it has joined those before it
+  int column = 0;
+  std::string meaning;  ///< as in FeatureFigures
 };
 
 struct FeatureFigures {
@@ -50,8 +56,47 @@ struct FeatureFigures {
   float importance = 0;  ///< the share of its variance that lies between the labels
   std::vector<std::array<float, 5>>
       quantiles;  ///< for each label: 5, 25, 50, 75 and 95%; NaN without examples
+  int column = 0;
+  std::string meaning;  ///< for MIDI, in musical words: the commonest of the patterns that it counts
 };
 
+/// One fit, and its test on the examples that it did not learn from.
+struct FoldFigures {
+  std::uint64_t seed = 0;       ///< of its repeat
+  int number = 1;               ///< in its repeat
+  int trained = 0, tested = 0;  ///< examples
+  double accuracy = 0, macro_f1 = 0;
+  std::optional<float> setting;  ///< as given, or as the inner folds chose
+  int depth = 0;                 ///< the same, for melody
+};
+
+/// All the folds of one seed.
+struct RepeatFigures {
+  std::uint64_t seed = 0;
+  double accuracy = 0, macro_f1 = 0;
+};
+
+/// How the recipe does with a part of each fold's training examples.
+struct CurvePoint {
+  double share = 0;
+  double trained = 0;  ///< examples, on average
+  double accuracy = 0;
+  std::array<double, 2> interval = {};  ///< 95%
+  double training_accuracy = 0;         ///< on the examples that it learnt from
+};
+
+/// A two-sided paired test of whether another recipe is as accurate. What cannot be told is NaN.
+struct Comparison {
+  std::string other;                    ///< the other evaluation's name
+  double difference = 0;                ///< this accuracy less the other's
+  std::array<double, 2> interval = {};  ///< 95%, for this pair alone
+  double t = 0;
+  int degrees_of_freedom = 0;
+  double p = 1;
+  double p_holm = 1;  ///< corrected for all the pairs that were tested, by Holm's method
+};
+
+/// With repeats, the answers of all are pooled, and so are the figures and counts that come from them.
 struct Evaluation {
   std::string features, learner;
   std::string recipe;                 ///< in words, with what the folds chose
@@ -78,10 +123,22 @@ struct Evaluation {
 
   // For reports, if the protocol says `explore`. They describe the tested examples, and no figure depends on
   // them.
-  std::vector<std::array<float, 3>> positions;  ///< each answer's first three principal components
+  std::vector<std::array<float, 3>> positions;  ///< principal components, for the first repeat's answers
   std::vector<FeatureFigures>
       feature_figures;                       ///< most important first; of a very wide set, the first hundred
   std::map<std::string, Track> cue_entries;  ///< the examples that are such, by their answers' paths
+
+  std::string name;              ///< short, and its own among those of one call: "mfcc, knn, k 3"
+  int pca = 0, depth = 0;        ///< as the recipe gave them
+  std::optional<float> setting;  ///< the same
+  std::size_t examples = 0;      ///< that were tested; with repeats, there are more answers
+
+  std::vector<FoldFigures> folds;      ///< of every repeat; none for a finished model
+  std::vector<RepeatFigures> repeats;  ///< one for each seed
+  std::vector<CurvePoint> curve;       ///< the learning curve, if the protocol asks for one
+
+  std::string paired_test;              ///< the name of the method behind `comparisons`
+  std::vector<Comparison> comparisons;  ///< with each other recipe of the same call
 };
 
 /// One JSON object, without the answers and the parts for reports.

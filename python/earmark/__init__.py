@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
@@ -10,7 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 from earmark import _core
 from earmark._arguments import Models, Names, Paths, Range, model_list, option_list, path_list, range_text
 from earmark._arguments import Path as Path
-from earmark._core import Error, Model, Recipe
+from earmark._core import Error, Model, Recipe, Table
+from earmark.learning import Examples as Examples
+from earmark.learning import Results, Training, compare, evaluate, recipes, rerun_paper, study, train
 from earmark.playlists import Playlist, playlist
 from earmark.word import Word
 
@@ -26,9 +27,11 @@ __all__ = [
     "Page",
     "Playlist",
     "Recipe",
+    "Results",
     "Review",
     "Settings",
     "Standing",
+    "Table",
     "Training",
     "Word",
     "compare",
@@ -36,18 +39,18 @@ __all__ = [
     "features",
     "playlist",
     "predict",
+    "recipes",
     "report",
+    "rerun_paper",
     "scan",
     "similar",
+    "study",
     "tag",
     "train",
     "undo",
 ]
 
 Row = dict[str, Any]
-Examples = Path | Mapping[Any, str | Sequence[str]]
-
-_USUAL_FOLDS = 10
 
 
 class Settings(TypedDict, total=False):
@@ -69,11 +72,6 @@ class Features(NamedTuple):
     failures: list[str]
 
 
-class Training(NamedTuple):
-    model: Model
-    evaluation: Row
-
-
 class Page(NamedTuple):
     tracks: list[Row]
     total: int  # the matches on all pages
@@ -85,28 +83,6 @@ class Standing(NamedTuple):
     tagged: int  # of the rest, those whose tags were taken as a start
     sure: float  # the share of the tracks for which `yours` has a label
     accuracy: float | None  # for artists that it was not told about; None while too few have answers
-
-
-def _examples(
-    source: Examples,
-    from_tags: bool,
-    label: str,
-    only: Sequence[str],
-    group: str,
-    split: str,
-    settings: _core.Settings,
-) -> _core.Examples:
-    options = _core.ExampleOptions(
-        from_tags=from_tags, label=label, only=option_list(only), group=group, split=split
-    )
-    if isinstance(source, str | os.PathLike):
-        return _core.Examples.read(source, options, settings)
-    items = [(path, [labels] if isinstance(labels, str) else labels) for path, labels in source.items()]
-    return _core.Examples.listed(items, options, settings)
-
-
-def _figures(described: tuple[str, list[str]]) -> Row:
-    return {**json.loads(described[0]), "failures": described[1]}
 
 
 def scan(paths: Paths, *, models: Models = (), **settings: Unpack[Settings]) -> list[Row]:
@@ -238,60 +214,3 @@ class Review:
     def precedents(self, track_id: int, count: int = 5) -> list[Row]:
         """The tracks with a genre from the person that sound most like this one, nearest first."""
         return self._core.precedents(track_id, count)
-
-
-def train(
-    examples: Examples,
-    recipe: Recipe | None = None,
-    *,
-    from_tags: bool = False,
-    label: str = "",
-    only: Sequence[str] = (),
-    group: str = "",
-    seed: int = 0,
-    **settings: Unpack[Settings],
-) -> Training:
-    """Learns from a folder, a CSV, or a mapping from paths to labels, and cross-validates the recipe."""
-    chosen = _core.Settings(**settings)
-    found = _examples(examples, from_tags, label, only, group, "", chosen)
-    model, described = _core.train(found, recipe or Recipe(), seed, chosen)
-    return Training(model, _figures(described))
-
-
-def compare(
-    examples: Examples,
-    methods: Iterable[Recipe | Model],
-    *,
-    folds: int = _USUAL_FOLDS,
-    holdout: float = 0,
-    split: str = "",
-    test: Examples | None = None,
-    from_tags: bool = False,
-    label: str = "",
-    only: Sequence[str] = (),
-    group: str = "",
-    seed: int = 0,
-    **settings: Unpack[Settings],
-) -> list[Row]:
-    """What `earmark evaluate --format json` prints, for recipes (on the same folds) and finished models."""
-    chosen = _core.Settings(**settings)
-    found = _examples(examples, from_tags, label, only, group, split, chosen)
-    other = None if test is None else _examples(test, from_tags, label, only, group, "", chosen)
-    protocol = _core.Protocol(folds, holdout, bool(split), other, seed)
-    methods = list(methods)
-    if (folds, seed) != (_USUAL_FOLDS, 0) and not any(isinstance(method, Recipe) for method in methods):
-        raise Error("a finished model is tested without folds or a seed")
-    trained = iter(
-        _core.compare(found, [method for method in methods if isinstance(method, Recipe)], protocol, chosen)
-    )
-    return [
-        _figures(
-            next(trained) if isinstance(method, Recipe) else _core.judge(found, method, protocol, chosen)
-        )
-        for method in methods
-    ]
-
-
-def evaluate(examples: Examples, method: Recipe | Model | None = None, **options: Any) -> Row:
-    """`compare` for one recipe or model, by default the recipe that Earmark would choose."""
-    return compare(examples, [method or Recipe()], **options)[0]

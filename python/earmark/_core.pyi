@@ -6,6 +6,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark._learning import Chart as Chart
+from earmark._learning import Evaluation as Evaluation
+from earmark._learning import ExampleOptions as ExampleOptions
+from earmark._learning import Examples as Examples
+from earmark._learning import Figures as Figures
+from earmark._learning import Protocol as Protocol
+from earmark._learning import Recipe as Recipe
+from earmark._learning import RecipeGrid as RecipeGrid
+from earmark._learning import Rerun as Rerun
+from earmark._learning import Table as Table
+from earmark._learning import compare as compare
+from earmark._learning import evaluations_of as evaluations_of
+from earmark._learning import figures_of as figures_of
+from earmark._learning import judge as judge
+from earmark._learning import rerun_papers as rerun_papers
+from earmark._learning import save_page as save_page
+from earmark._learning import train as train
+from earmark._learning import usual_train_sizes as usual_train_sizes
 from earmark._playlists import PlaylistRequest as PlaylistRequest
 from earmark._playlists import playlist as playlist
 from earmark._word import Selection as Selection
@@ -13,7 +31,6 @@ from earmark._word import Word as Word
 
 _Path = str | PathLike[str]
 _Row = dict[str, Any]
-_Described = tuple[str, list[str]]
 
 class Error(RuntimeError): ...
 
@@ -40,31 +57,6 @@ class Model:
     def labels(self) -> list[str]: ...
     @property
     def features(self) -> str: ...
-
-class ExampleOptions:
-    def __init__(self, from_tags: bool, label: str, only: Sequence[str], group: str, split: str) -> None: ...
-
-class Examples:
-    @staticmethod
-    def read(source: _Path, options: ExampleOptions, settings: Settings, /) -> Examples: ...
-    @staticmethod
-    def listed(
-        items: Sequence[tuple[_Path, Sequence[str]]], options: ExampleOptions, settings: Settings, /
-    ) -> Examples: ...
-
-class Recipe:
-    def __init__(
-        self,
-        features: str = "",
-        learner: str = "",
-        pca: int = 0,
-        select: bool = False,
-        depth: int = 0,
-        setting: float | None = None,
-    ) -> None: ...
-
-class Protocol:
-    def __init__(self, folds: int, holdout: float, split: bool, test: Examples | None, seed: int) -> None: ...
 
 class ColumnKind(Enum):
     label = 0
@@ -109,13 +101,6 @@ def similar(
     paths: Sequence[_Path], count: int, models: Sequence[Model], settings: Settings, /
 ) -> list[_Row]: ...
 def report(output: _Path, models: Sequence[Model], settings: Settings, /) -> None: ...
-def train(
-    examples: Examples, recipe: Recipe, seed: int, settings: Settings, /
-) -> tuple[Model, _Described]: ...
-def compare(
-    examples: Examples, recipes: Sequence[Recipe], protocol: Protocol, settings: Settings, /
-) -> list[_Described]: ...
-def judge(examples: Examples, model: Model, protocol: Protocol, settings: Settings, /) -> _Described: ...
 def find_music(folder: _Path, settings: Settings, take: Callable[[_Path], None], /) -> None: ...
 def stored_tracks(settings: Settings, /) -> list[tuple[_Path, _Row, NDArray[np.float32]]]: ...
 def store_tracks(

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/console.hpp"
-#include "earmark/evaluation.hpp"
+#include "earmark/figures.hpp"
 
 /// Evaluations, for a terminal.
 namespace earmark::cli {
@@ -12,13 +12,13 @@ std::string accuracy_line(const Evaluation& evaluation);
 /// "Sure of 0.800 of the examples, ...". One line.
 std::string sure_line(const Evaluation& evaluation);
 
-/// Every table.
-std::string tables(const Evaluation& evaluation);
+/// The recipe, the protocol and the overall figures, in a few lines.
+std::string headline(const Evaluation& evaluation);
 
-/// A row for each evaluation.
-std::string comparison_table(const std::vector<Evaluation>& evaluations);
+/// With its caption, and its columns lined up.
+std::string to_text(const ResultTable& table);
 
-/// Reports the failures, and says each note once.
+/// Reports each failure once, and says each note once.
 void say_notes(const std::vector<Evaluation>& evaluations, Console& console);
 
 }  // namespace earmark::cli

@@ -13,15 +13,11 @@ inline constexpr const char* feature_help =
 struct RecipeOptions {
   std::filesystem::path source;
   ExampleOptions examples;
-  std::vector<std::string> features, learners;
-  Recipe common;
+  RecipeGrid grid;
   std::uint64_t seed = 0;
 
-  /// Adds EXAMPLES, --group and RECIPE, and returns the options that make no sense for a finished model.
-  std::vector<CLI::Option*> add_to(CLI::App& verb);
-
-  /// Each feature set with each learner.
-  std::vector<Recipe> recipes() const;
+  /// Adds EXAMPLES, --group and --seed. It adds the recipe's options under `heading`, and returns those.
+  std::vector<CLI::Option*> add_to(CLI::App& verb, const std::string& heading = "Recipe");
 };
 
 }  // namespace earmark::cli

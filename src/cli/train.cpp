@@ -29,9 +29,9 @@ std::vector<std::string> summary(const std::filesystem::path& output, const Mode
 }
 
 void run(const Options& options, Context& context) {
-  const auto recipes = options.recipes();
+  const auto recipes = recipes_of(options.grid);
   if (recipes.size() > 1)
-    throw CLI::ValidationError("train takes one feature set and one learner; evaluate compares several");
+    throw CLI::ValidationError("train takes one recipe, not lists; evaluate compares several");
   check_output(options.output, model_format);
   const auto examples = read_examples(options.source, options.examples, context.settings);
   const auto [model, evaluation] = train(examples, recipes[0], options.seed, context.settings);

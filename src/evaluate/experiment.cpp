@@ -57,14 +57,15 @@ Outcome decide_in_folds(const model::Definition& outline, const learn::Table& ta
   return outcome;
 }
 
-void explore(Evaluation& evaluation, const features::Joined& set, const learn::Table& table,
+void explore(Evaluation& evaluation, const features::Joined& set, learn::Spaces& spaces,
              const learn::Truth& truth, const Indices& tested) {
-  const learn::Space space(table, {0, table.columns()}, 0);
+  const auto& table = spaces.table();
+  const auto space = spaces.of({0, table.columns()}, 0);
   const Indices rows = table.rows_of(tested);
   const Indices sample = table.is_wide() ? rows : Random(0).sample(rows, most_pca_rows);
-  Matrix x = space.rows(sample);
+  Matrix x = space->rows(sample);
   const Matrix points =
-      table.averaged(run(space.fit_transform(sample, x, {.components = 3}), space.rows(rows)), tested);
+      table.averaged(run(space->fit_transform(sample, x, {.components = 3}), space->rows(rows)), tested);
   for (const auto point : points.rowwise())
     std::ranges::copy(point, evaluation.positions.emplace_back().begin());
 
@@ -79,7 +80,8 @@ void explore(Evaluation& evaluation, const features::Joined& set, const learn::T
   }
   for (Index i = 0; i < values.cols(); ++i) {
     FeatureFigures figures{.name = set.column_name(static_cast<int>(columns[i])),
-                           .importance = importance[columns[i]]};
+                           .importance = importance[columns[i]],
+                           .column = static_cast<int>(columns[i])};
     for (const auto& own : label_rows) {
       const Eigen::VectorXf column = values(own, i);
       figures.quantiles.push_back(quantiles({column.begin(), column.end()}));

@@ -31,8 +31,8 @@ Outcome decide_in_folds(const model::Definition& outline, const learn::Table& ta
                         const learn::Truth& truth, const std::vector<learn::Fold>& folds,
                         const FoldScores& scores);
 
-/// Fills in the parts for reports.
-void explore(Evaluation& evaluation, const features::Joined& set, const learn::Table& table,
+/// Fills in the parts for reports. `tested` are the examples of the first answers.
+void explore(Evaluation& evaluation, const features::Joined& set, learn::Spaces& spaces,
              const learn::Truth& truth, const Indices& tested);
 
 }  // namespace earmark::evaluation

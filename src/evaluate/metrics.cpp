@@ -4,7 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
+#include <cmath>
+#include <span>
 
 namespace earmark {
 
@@ -24,19 +25,13 @@ double share_of(const std::vector<Answer>& answers, auto test) {
                static_cast<double>(answers.size()));
 }
 
-/// Wilson's interval, for the number of independent examples that would vary as much as these groups do.
-std::array<double, 2> interval(const std::vector<Answer>& answers, const Indices& groups, double accuracy) {
-  std::map<Index, double> excesses;
-  for (std::size_t i = 0; i < answers.size(); ++i) excesses[groups[i]] += answers[i].is_right() - accuracy;
-  const auto count = static_cast<double>(answers.size());
-  double variance = 0;
-  for (const auto& [group, excess] : excesses) variance += excess * excess / (count * count);
-  const double spread = accuracy * (1 - accuracy);
-  const double n = variance > 0 ? std::min(count, spread / variance) : static_cast<double>(excesses.size());
-  const double centre = accuracy + z * z / (2 * n);
-  const double reach = z * std::sqrt(spread / n + z * z / (4 * n * n));
-  return {std::max(0.0, (centre - reach) / (1 + z * z / n)),
-          std::min(1.0, (centre + reach) / (1 + z * z / n))};
+Count total_of(const GroupCounts& groups) {
+  Count total;
+  for (const auto& [group, count] : groups) {
+    total.right += count.right;
+    total.answers += count.answers;
+  }
+  return total;
 }
 
 /// The chance that an example with the label scores above one without. Counts are [without, with].
@@ -53,6 +48,10 @@ double area_under_curve(const std::map<float, std::array<double, 2>>& counts_by_
 }
 
 /// Where an example has one label, the best one counts, sure or not. Otherwise those that are given count.
+std::span<const int> taken_for(const Answer& answer, bool exclusive) {
+  return exclusive ? std::span(&answer.best, 1) : std::span(answer.given);
+}
+
 LabelFigures figures_of(const Evaluation& evaluation, int label) {
   double counts[2][2] = {};  // [has it][is taken for it]
   double found = 0;
@@ -60,7 +59,7 @@ LabelFigures figures_of(const Evaluation& evaluation, int label) {
   for (const auto& answer : evaluation.answers) {
     const bool has = std::ranges::count(answer.truth, label) > 0;
     const bool given = std::ranges::count(answer.given, label) > 0;
-    ++counts[has][evaluation.exclusive ? answer.best == label : given];
+    ++counts[has][std::ranges::count(taken_for(answer, evaluation.exclusive), label)];
     found += has && given;
     ++counts_by_score[answer.scores[label]][has];
   }
@@ -94,6 +93,61 @@ void add_label_figures(Evaluation& evaluation) {
   }
   evaluation.macro_f1 = ratio(evaluation.macro_f1, present);
   evaluation.weighted_f1 = ratio(evaluation.weighted_f1, supports);
+}
+
+/// The accuracy and the macro F1 of a part of the answers.
+class PartFigures {
+ public:
+  explicit PartFigures(const Evaluation& evaluation)
+      : exclusive_(evaluation.exclusive), labels_(evaluation.labels.size()) {}
+
+  void add(const Answer& answer) {
+    count_.add(answer.is_right());
+    for (const int label : answer.truth) ++labels_[label].support;
+    for (const int label : taken_for(answer, exclusive_)) {
+      ++labels_[label].taken;
+      labels_[label].hits += std::ranges::count(answer.truth, label) > 0;
+    }
+  }
+
+  double accuracy() const { return ratio(count_.right, count_.answers); }
+
+  double macro_f1() const {
+    double sum = 0;
+    double present = 0;
+    for (const auto& [support, taken, hits] : labels_) {
+      if (support == 0) continue;
+      sum += 2 * hits / (support + taken);
+      ++present;
+    }
+    return ratio(sum, present);
+  }
+
+ private:
+  struct LabelCount {
+    double support = 0, taken = 0, hits = 0;
+  };
+
+  bool exclusive_;
+  Count count_;
+  std::vector<LabelCount> labels_;
+};
+
+void add_fold_figures(Evaluation& evaluation) {
+  auto& folds = evaluation.folds;
+  if (folds.empty()) return;
+  std::vector by_fold(folds.size(), PartFigures(evaluation));
+  std::map<std::uint64_t, PartFigures> by_seed;
+  for (const auto& answer : evaluation.answers) {
+    by_fold[answer.fold].add(answer);
+    by_seed.try_emplace(folds[answer.fold].seed, evaluation).first->second.add(answer);
+  }
+  for (std::size_t i = 0; i < folds.size(); ++i) {
+    folds[i].accuracy = by_fold[i].accuracy();
+    folds[i].macro_f1 = by_fold[i].macro_f1();
+  }
+  for (const auto& [seed, part] : by_seed)
+    evaluation.repeats.push_back({.seed = seed, .accuracy = part.accuracy(), .macro_f1 = part.macro_f1()});
 }
 
 void add_calibration(Evaluation& evaluation) {
@@ -140,10 +194,34 @@ bool is_in_top3(const Answer& answer) {
 
 }  // namespace
 
-void add_figures(Evaluation& evaluation, const Indices& groups) {
+GroupCounts counts_by_group(const std::vector<Answer>& answers) {
+  GroupCounts groups;
+  for (const auto& answer : answers) groups[answer.group].add(answer.is_right());
+  return groups;
+}
+
+double accuracy_of(const GroupCounts& groups) {
+  return ratio(total_of(groups).right, total_of(groups).answers);
+}
+
+std::array<double, 2> interval_of(const GroupCounts& groups, double examples) {
+  const double accuracy = accuracy_of(groups);
+  const double answers = total_of(groups).answers;
+  double variance = 0;
+  for (const auto& [group, count] : groups)
+    variance += std::pow((count.right - accuracy * count.answers) / answers, 2);
+  const double spread = accuracy * (1 - accuracy);
+  const double n = variance > 0 ? std::min(examples, spread / variance) : static_cast<double>(groups.size());
+  const double centre = accuracy + z * z / (2 * n);
+  const double reach = z * std::sqrt(spread / n + z * z / (4 * n * n));
+  return {std::max(0.0, (centre - reach) / (1 + z * z / n)),
+          std::min(1.0, (centre + reach) / (1 + z * z / n))};
+}
+
+void add_figures(Evaluation& evaluation) {
   const auto& answers = evaluation.answers;
   evaluation.accuracy = share_of(answers, &Answer::is_right);
-  evaluation.interval = interval(answers, groups, evaluation.accuracy);
+  evaluation.interval = interval_of(counts_by_group(answers), static_cast<double>(evaluation.examples));
   evaluation.top3 = share_of(answers, is_in_top3);
   evaluation.sure_share = share_of(answers, &Answer::sure);
   evaluation.sure_accuracy =
@@ -151,6 +229,7 @@ void add_figures(Evaluation& evaluation, const Indices& groups) {
   add_label_figures(evaluation);
   note_seldom_found(evaluation);
   add_calibration(evaluation);
+  add_fold_figures(evaluation);
   if (!evaluation.exclusive) return;
   evaluation.confusion.assign(evaluation.labels.size(), std::vector<int>(evaluation.labels.size()));
   for (const auto& answer : answers) ++evaluation.confusion[answer.truth[0]][answer.best];

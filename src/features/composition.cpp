@@ -196,11 +196,8 @@ class Recurrence {
   std::vector<int> last_ = std::vector<int>(1U << bits);
 };
 
-}  // namespace
-
-SparseRow composition(std::span<const midi::Note> notes) {
+void count_all(std::span<const midi::Note> notes, Counts& counts) {
   const Chords chords(notes);
-  Counts counts;
   Repeats repeats;
   Voices voices;
   Tune tune;
@@ -219,6 +216,18 @@ SparseRow composition(std::span<const midi::Note> notes) {
     count_harmony(past, counts);
     count_motion(past, counts);
   }
+}
+
+}  // namespace
+
+void list_composition_tokens(std::span<const midi::Note> notes, const OnToken& take) {
+  Counts counts(&take);
+  count_all(notes, counts);
+}
+
+SparseRow composition(std::span<const midi::Note> notes) {
+  Counts counts;
+  count_all(notes, counts);
   return counts.row(weight_of, [](float count) { return std::sqrt(count); });
 }
 

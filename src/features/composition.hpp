@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/sparse_row.hpp"
+#include "features/on_token.hpp"
 #include "midi/parse.hpp"
 
 namespace earmark::features {
@@ -16,5 +17,8 @@ inline constexpr std::uint32_t composition_columns = 16 * composition_block;
 /// reads a velocity, so that a piece is much the same whoever played or sequenced it. The row has unit
 /// length, less the share of any family that the piece lacks. The notes must be in order of start.
 SparseRow composition(std::span<const midi::Note> notes);
+
+/// Gives each token that `composition` counts.
+void list_composition_tokens(std::span<const midi::Note> notes, const OnToken& take);
 
 }  // namespace earmark::features

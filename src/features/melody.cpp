@@ -1,6 +1,7 @@
 #include "features/melody.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "features/chords.hpp"
 
@@ -44,13 +45,16 @@ SparseRow melody(std::span<const midi::Note> notes) {
   return row;
 }
 
-std::string melody_column_name(std::uint32_t column) {
-  std::string intervals;
+std::vector<int> melody_intervals(std::uint32_t column) {
+  std::vector<int> intervals;
   // Each depth's columns follow the last's, so column + 1 is the run written in base 12 with digits 1 to 12.
-  for (std::uint32_t rest = column + 1; rest > 0; rest = (rest - 1) / 12) {
-    intervals.insert(0, fmt::format("_{}", (rest - 1) % 12));
-  }
-  return "intervals" + intervals;
+  for (std::uint32_t rest = column + 1; rest > 0; rest = (rest - 1) / 12)
+    intervals.insert(intervals.begin(), static_cast<int>((rest - 1) % 12));
+  return intervals;
+}
+
+std::string melody_column_name(std::uint32_t column) {
+  return fmt::format("intervals_{}", fmt::join(melody_intervals(column), "_"));
 }
 
 }  // namespace earmark::features

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/sparse_row.hpp"
 #include "midi/parse.hpp"
@@ -22,7 +23,10 @@ inline constexpr std::uint32_t melody_columns = melody_offset(melody_depths + 1)
 /// depth sum to 1, or are empty if the melody is too short for it. The notes must be in order of start.
 SparseRow melody(std::span<const midi::Note> notes);
 
-/// A column's intervals, oldest first: "intervals_2_10" is a tone up and then a tone down.
+/// A column's intervals in semitones, oldest first.
+std::vector<int> melody_intervals(std::uint32_t column);
+
+/// "intervals_2_10" is a tone up and then a tone down.
 std::string melody_column_name(std::uint32_t column);
 
 }  // namespace earmark::features

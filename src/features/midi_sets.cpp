@@ -2,6 +2,7 @@
 
 #include "features/composition.hpp"
 #include "features/melody.hpp"
+#include "features/pattern_words.hpp"
 #include "features/score.hpp"
 
 namespace earmark::features {
@@ -19,14 +20,12 @@ Analysis read(const midi::Piece& piece) {
   return analysis;
 }
 
-std::string hashed_column_name(int column) { return "hash" + std::to_string(column); }
-
 }  // namespace
 
 const FeatureSet composition_set{.name = "composition",
                                  .version = 1,
                                  .columns = composition_columns,
-                                 .column_name = hashed_column_name,
+                                 .column_name = composition_column_name,
                                  .extract = read<composition>};
 const FeatureSet melody_set{.name = "melody",
                             .version = 1,
@@ -36,7 +35,7 @@ const FeatureSet melody_set{.name = "melody",
 const FeatureSet score_set{.name = "score",
                            .version = 1,
                            .columns = score_columns,
-                           .column_name = hashed_column_name,
+                           .column_name = score_column_name,
                            .extract = read<score>};
 
 }  // namespace earmark::features

@@ -103,11 +103,8 @@ class Playing {
   double silent_from_ = 0;  ///< seconds
 };
 
-}  // namespace
-
-SparseRow score(std::span<const midi::Note> notes) {
+void count_all(std::span<const midi::Note> notes, ScoreTally& tally) {
   const Chords chords(notes);
-  ScoreTally tally;
   Repeats repeats;
   Voices voices;
   Playing playing;
@@ -122,6 +119,18 @@ SparseRow score(std::span<const midi::Note> notes) {
     count_harmony(past, tally);
     count_motion(past, tally);
   }
+}
+
+}  // namespace
+
+void list_score_tokens(std::span<const midi::Note> notes, const OnToken& take) {
+  ScoreTally tally(&take);
+  count_all(notes, tally);
+}
+
+SparseRow score(std::span<const midi::Note> notes) {
+  ScoreTally tally;
+  count_all(notes, tally);
   return tally.row(weight_of, [](float count) { return std::log(1 + count); });
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/sparse_row.hpp"
+#include "features/on_token.hpp"
 #include "midi/parse.hpp"
 
 namespace earmark::features {
@@ -46,5 +47,8 @@ enum class Family : std::uint8_t {
 /// Counts of patterns in harmony, voicing, voice leading, rhythm and playing. The row has unit length, less
 /// the share of any family that the piece lacks. The notes must be in order of start.
 SparseRow score(std::span<const midi::Note> notes);
+
+/// Gives each token that `score` counts.
+void list_score_tokens(std::span<const midi::Note> notes, const OnToken& take);
 
 }  // namespace earmark::features

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/sparse_row.hpp"
+#include "features/on_token.hpp"
 
 namespace earmark::features {
 
@@ -27,8 +28,13 @@ constexpr std::uint64_t hash_of(auto... parts) {
 template <class Kind, std::uint32_t Columns, std::uint32_t Block>
 class Tally {
  public:
+  explicit Tally(const OnToken* listener = nullptr) : listener_(listener) {}
+
   void add(Kind family, auto... parts) {
-    ++counts_[static_cast<std::uint32_t>(family) * Block + hash_of(parts...) / hashes_per_column];
+    const auto column = static_cast<std::uint32_t>(family) * Block + hash_of(parts...) / hashes_per_column;
+    ++counts_[column];
+    if (listener_ != nullptr) [[unlikely]]
+      tell(column, static_cast<std::int64_t>(parts)...);
   }
 
   /// A function that adds tokens of one family.
@@ -56,6 +62,11 @@ class Tally {
   static constexpr std::uint32_t families = Columns / Block;
   static constexpr std::uint64_t hashes_per_column = UINT64_MAX / Block + 1;
 
+  /// Out of line, so that counting stays as quick without a listener.
+  [[gnu::noinline]] void tell(std::size_t column, auto... parts) const {
+    (*listener_)(static_cast<std::uint32_t>(column), std::array{parts...});
+  }
+
   void append(std::uint32_t family, double share, auto value_of, SparseRow& row) const {
     // Every column is written, and only one in use is kept: a branch here would often be mispredicted.
     std::array<std::uint32_t, Block> used{};
@@ -78,6 +89,7 @@ class Tally {
     for (float& value : std::span(row.values).subspan(first)) value *= scale;
   }
 
+  const OnToken* listener_;
   std::vector<std::uint32_t> counts_ = std::vector<std::uint32_t>(Columns);
 };
 

@@ -5,6 +5,7 @@ namespace earmark::learn {
 namespace {
 
 constexpr float rbf_gamma = 0.3f;
+constexpr Index block_rows = 4096;
 
 Vector weighted_mean(const Problem& problem, const Matrix& values) {
   return problem.weights * values / problem.weights.sum();
@@ -15,12 +16,19 @@ Vector weighted_mean(const Problem& problem, const Matrix& values) {
 Stages fit_ridge(const Problem& problem, float lambda) {
   const Vector x_mean = weighted_mean(problem, problem.x);
   const Vector y_mean = weighted_mean(problem, problem.y);
-  const Vector roots = problem.weights.cwiseSqrt();
-  const Matrix x = roots.asDiagonal() * (problem.x.rowwise() - x_mean);
-  const Matrix y = roots.asDiagonal() * (problem.y.rowwise() - y_mean);
-  Matrix normal = normal_matrix(x);
+  // In blocks, which stay in the cache, and so that many rows are never copied whole.
+  Matrix normal = Matrix::Zero(problem.x.cols(), problem.x.cols());
+  Matrix products = Matrix::Zero(problem.x.cols(), problem.y.cols());
+  for (Index first = 0; first < problem.x.rows(); first += block_rows) {
+    const Index rows = std::min(block_rows, problem.x.rows() - first);
+    const Vector roots = problem.weights.segment(first, rows).cwiseSqrt();
+    const Matrix x = roots.asDiagonal() * (problem.x.middleRows(first, rows).rowwise() - x_mean);
+    const Matrix y = roots.asDiagonal() * (problem.y.middleRows(first, rows).rowwise() - y_mean);
+    normal += normal_matrix(x);
+    products += column_products(x, y);
+  }
   normal.diagonal().array() += lambda;
-  const Matrix weights = solve(std::move(normal), column_products(x, y));
+  const Matrix weights = solve(std::move(normal), products);
   return {Linear{weights, y_mean - x_mean * weights}};
 }
 

@@ -123,4 +123,12 @@ void Space::replace_nystrom_map(Scorer& scorer, Stages& stages) const {
   }
 }
 
+std::shared_ptr<const Space> Spaces::of(ColumnRange range, std::uint64_t seed) {
+  const bool seed_matters = table_.rows() > most_landmarks;
+  if (seed_matters) return std::make_shared<Space>(table_, range, seed);
+  auto& space = kept_[{range.first, range.end}];
+  if (!space) space = std::make_shared<Space>(table_, range, seed);
+  return space;
+}
+
 }  // namespace earmark::learn

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <memory>
+
 #include "learn/scorer.hpp"
 
 namespace earmark::learn {
@@ -38,6 +41,21 @@ class Space {
   Indices landmarks_;  ///< of the Nyström map: the rows that dot products are taken with
   Indices picked_;
   Matrix values_;  ///< empty if they are the table's
+};
+
+/// Keeps a table's spaces from one recipe or seed to the next, as a wide table's are slow to make.
+class Spaces {
+ public:
+  explicit Spaces(const Table& table) : table_(table) {}
+
+  const Table& table() const { return table_; }
+
+  /// For one thread at a time.
+  std::shared_ptr<const Space> of(ColumnRange range, std::uint64_t seed);
+
+ private:
+  const Table& table_;
+  std::map<std::pair<Index, Index>, std::shared_ptr<const Space>> kept_;  ///< by their ranges
 };
 
 }  // namespace earmark::learn

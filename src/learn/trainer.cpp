@@ -12,7 +12,8 @@ namespace {
 
 constexpr int usual_folds = 5;
 constexpr int quick_folds = 3;
-constexpr Index many_rows = 10'000;  // from here on, the quick folds are enough
+constexpr Index many_rows = 10'000;            // from here on, the quick folds are enough
+constexpr Index plenty_to_calibrate = 10'000;  // examples
 constexpr Index most_candidates = 32;
 constexpr Index components_for_axes = 40;  // for a learner that needs axes, on a table that has none
 
@@ -40,11 +41,13 @@ Linear widening(const Indices& learnt, Index labels) {
 
 }  // namespace
 
-Trainer::Trainer(const Table& table, const Truth& truth, Method method)
-    : table_(table), truth_(truth), method_(std::move(method)), exclusive_(truth.exclusive()) {
+Trainer::Trainer(Spaces& spaces, const Truth& truth, Method method)
+    : table_(spaces.table()), truth_(truth), method_(std::move(method)), exclusive_(truth.exclusive()) {
   if (method_.select) return;
-  for (const auto range : method_.ranges)
-    spaces_.push_back(std::make_shared<Space>(table, range, method_.seed));
+  for (const auto range : method_.ranges) {
+    spaces_.push_back(method_.columns.empty() ? spaces.of(range, method_.seed)
+                                              : std::make_shared<Space>(table_, method_.columns));
+  }
 }
 
 std::vector<Stages> Trainer::fit_each(const Space& space, const Indices& examples,
@@ -117,12 +120,16 @@ std::vector<SelectionStep> Trainer::select(const Indices& examples, ColumnRange 
                         accuracy_of);
 }
 
-Fit Trainer::fit(const Indices& examples) const {
+Fit Trainer::fit(const Indices& examples, bool needs_held_out) const {
   const auto split_truth = with_lone_groups_split(truth_, examples);
   const Truth& inner = split_truth ? *split_truth : truth_;
-  const auto folds =
+  auto folds =
       make_folds(inner, examples,
                  std::ssize(table_.rows_of(examples)) < many_rows ? usual_folds : quick_folds, method_.seed);
+  // Exclusive labels are calibrated by just two numbers, which one large fold tells as well as all of them.
+  const bool one_fold_will_do = !needs_held_out && exclusive_ && !method_.has_choices() && !folds.empty() &&
+                                std::ssize(folds[0].test) >= plenty_to_calibrate;
+  if (one_fold_will_do) folds.resize(1);
   const Matrix targets = truth_.targets(examples, Eigen::all);
 
   Fit best;
@@ -143,7 +150,8 @@ Fit Trainer::fit(const Indices& examples) const {
       if (calibration && tried.loss >= calibration->loss) continue;
       best = fit;
       best.setting = method_.settings[i];
-      if (!split_truth) best.held_out = probabilities_of(tried.stage.apply(held_out[i]), exclusive_);
+      if (!split_truth && !one_fold_will_do)
+        best.held_out = probabilities_of(tried.stage.apply(held_out[i]), exclusive_);
       calibration = std::move(tried);
     }
   }

@@ -13,6 +13,7 @@ struct Method {
   const Learner* learner = nullptr;
   std::vector<float> settings;      ///< to choose among
   std::vector<ColumnRange> ranges;  ///< of a wide table's columns, to choose among
+  Indices columns;                  ///< the only ones to use; empty for all
   Transform transform;
   bool select = false;
   std::uint64_t seed = 0;
@@ -36,10 +37,10 @@ struct Fit {
 /// part.
 class Trainer {
  public:
-  Trainer(const Table& table, const Truth& truth, Method method);
+  Trainer(Spaces& spaces, const Truth& truth, Method method);
 
-  /// `examples` ascend.
-  Fit fit(const Indices& examples) const;
+  /// `examples` ascend. Without `needs_held_out`, the fit may lack those, which is quicker for many examples.
+  Fit fit(const Indices& examples, bool needs_held_out = false) const;
 
   Matrix probabilities(const Fit& fit, const Indices& examples) const;
 

@@ -1,8 +1,13 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "earmark/error.hpp"
+#include "earmark/figures.hpp"
 #include "earmark/report.hpp"
+#include "earmark/text.hpp"
 #include "report/page.hpp"
 
 namespace earmark {
@@ -22,34 +27,117 @@ const Track* cue_entry_of(const Evaluation& e, const Answer& answer) {
   return found == e.cue_entries.end() ? nullptr : &found->second;
 }
 
-class PageData {
- public:
-  PageData(const RealPaths& real_paths, const Places& places) : real_paths_(real_paths), places_(places) {}
+/// The surest first. One that was made in several repeats is there once.
+std::vector<const Answer*> mistakes_of(const Evaluation& e) {
+  std::vector<const Answer*> mistakes;
+  for (const auto& answer : e.answers) {
+    if (!answer.is_right()) mistakes.push_back(&answer);
+  }
+  std::ranges::stable_sort(mistakes, std::greater(), &Answer::confidence);
+  std::set<std::pair<std::string_view, int>> seen;
+  std::erase_if(mistakes,
+                [&](const Answer* answer) { return !seen.emplace(answer->path, answer->best).second; });
+  return mistakes;
+}
 
-  Json of(const Evaluation& e) const {
-    Json data = Json::parse(earmark::to_json(e));
-    data["protocol"] = places_.scrubbed(e.protocol);
-    data["recipe"] = places_.scrubbed(e.recipe);
-    data["notes"] = Json::array();
-    for (const auto& note : e.notes) data["notes"].push_back(places_.scrubbed(note));
-    data["failure_count"] = e.failures.size();
-    data["failures"] = Json::array();
-    for (std::size_t i = 0; i < std::min(e.failures.size(), most_failures); ++i)
-      data["failures"].push_back(places_.scrubbed_failure(e.failures[i]));
+Json caption_json(const Caption& caption) {
+  Json json = {{"kind", caption.kind},
+               {"name", caption.name},
+               {"title", printable(caption.title)},
+               {"text", caption.text}};
+  if (caption.evaluation) json["evaluation"] = *caption.evaluation;
+  return json;
+}
 
-    data["points"] = points_of(e);
-    data["mistake_count"] = e.answers.size() - std::ranges::count_if(e.answers, &Answer::is_right);
-    data["mistakes"] = surest_mistakes_of(e);
-    data["feature_figures"] = Json::array();
-    for (const auto& feature : e.feature_figures) {
-      data["feature_figures"].push_back({{"name", feature.name},
-                                         {"importance", rounded(feature.importance)},
-                                         {"quantiles", feature.quantiles}});
+RealPaths real_paths_of(const std::vector<Evaluation>& evaluations) {
+  RealPaths real_paths;
+  for (const auto& evaluation : evaluations) {
+    for (const auto& answer : evaluation.answers) {
+      if (real_paths.contains(answer.path)) continue;
+      const auto* entry = cue_entry_of(evaluation, answer);
+      real_paths[answer.path] = in_real_folder(entry != nullptr ? entry->path : answer.path);
     }
-    return data;
+  }
+  return real_paths;
+}
+
+std::vector<std::string_view> files_among(const RealPaths& real_paths) {
+  std::vector<std::string_view> files;
+  for (const auto& [given, real] : real_paths) files.push_back(real);
+  return files;
+}
+
+class EvaluationPage {
+ public:
+  EvaluationPage(const std::vector<Evaluation>& evaluations, const std::filesystem::path& file)
+      : evaluations_(evaluations),
+        real_paths_(real_paths_of(evaluations)),
+        places_(places_for(files_among(real_paths_), file)) {}
+
+  /// With `has_details`, each evaluation can be seen by itself, with its examples.
+  std::string html(Figures figures, bool has_details) const {
+    Json data = {{"evaluations", Json::array()},
+                 {"tables", Json::array()},
+                 {"charts", Json::array()},
+                 {"notes", notes()}};
+    for (const auto& e : evaluations_) {
+      if (has_details) data["evaluations"].push_back(details_of(e));
+    }
+    for (auto& table : figures.tables) {
+      table.caption.text = places_.scrubbed(table.caption.text);
+      auto& json = data["tables"].emplace_back(caption_json(table.caption));
+      json["columns"] = table.columns;
+      json["rows"] = table.rows;
+      json["text_columns"] = table.text_columns;
+      json["files"] = {{"csv", to_csv(table)}, {"md", to_markdown(table)}, {"tex", to_latex(table)}};
+    }
+    for (const auto& chart : figures.charts)
+      data["charts"].emplace_back(caption_json(chart.caption))["files"] = {{"svg", chart.svg}};
+    return page("evaluation", data, places_, "pages/evaluation.js");
   }
 
  private:
+  std::vector<std::string> notes() const {
+    std::vector<std::string> notes;
+    std::set<std::string_view> seen;
+    for (const auto& e : evaluations_) {
+      for (const auto& note : e.notes) {
+        if (seen.insert(note).second) notes.push_back(places_.scrubbed(note));
+      }
+    }
+    const auto& failures = evaluations_[0].failures;
+    for (std::size_t i = 0; i < std::min(failures.size(), most_failures); ++i)
+      notes.push_back(places_.scrubbed_failure(failures[i]));
+    if (failures.size() > most_failures)
+      notes.push_back(fmt::format("In all, {} files could not be read.", failures.size()));
+    return notes;
+  }
+
+  Json details_of(const Evaluation& e) const {
+    auto mistakes = mistakes_of(e);
+    const auto mistake_count = mistakes.size();
+    mistakes.resize(std::min(mistake_count, most_mistakes));
+    Json listed = Json::array();
+    for (const auto* answer : mistakes) listed.push_back(answer_json(e, *answer));
+    return {{"name", e.name},
+            {"features", e.features},
+            {"recipe", places_.scrubbed(e.recipe)},
+            {"protocol", places_.scrubbed(e.protocol)},
+            {"n", e.examples},
+            {"labels", e.labels},
+            {"accuracy", e.accuracy},
+            {"interval", e.interval},
+            {"baseline", e.baseline},
+            {"macro_f1", e.macro_f1},
+            {"weighted_f1", e.weighted_f1},
+            {"top3", e.top3},
+            {"sure_share", e.sure_share},
+            {"sure_accuracy", e.sure_accuracy},
+            {"points", points_of(e)},
+            {"mistake_count", mistake_count},
+            {"mistakes", listed}};
+  }
+
   Json answer_json(const Evaluation& e, const Answer& answer) const {
     Json json = report::to_json(places_.of(real_paths_.at(answer.path)));
     if (const auto* entry = cue_entry_of(e, answer)) json.update(entry_json(*entry));
@@ -70,42 +158,22 @@ class PageData {
     return points;
   }
 
-  Json surest_mistakes_of(const Evaluation& e) const {
-    std::vector<const Answer*> mistakes;
-    for (const auto& answer : e.answers) {
-      if (!answer.is_right()) mistakes.push_back(&answer);
-    }
-    std::ranges::stable_sort(mistakes, std::greater(), &Answer::confidence);
-    mistakes.resize(std::min(mistakes.size(), most_mistakes));
-    Json json = Json::array();
-    for (const auto* answer : mistakes) json.push_back(answer_json(e, *answer));
-    return json;
-  }
-
-  const RealPaths& real_paths_;
-  const Places& places_;
+  const std::vector<Evaluation>& evaluations_;
+  RealPaths real_paths_;
+  Places places_;
 };
 
 }  // namespace
 
 std::string to_html(const std::vector<Evaluation>& evaluations, const std::filesystem::path& file) {
   if (evaluations.empty()) throw Error("there is no evaluation to draw");
-  RealPaths real_paths;
-  std::vector<std::string_view> tracks;
-  for (const auto& evaluation : evaluations) {
-    for (const auto& answer : evaluation.answers) {
-      if (real_paths.contains(answer.path)) continue;
-      const auto* entry = cue_entry_of(evaluation, answer);
-      auto& real_path = real_paths[answer.path];
-      real_path = in_real_folder(entry != nullptr ? entry->path : answer.path);
-      tracks.push_back(real_path);
-    }
-  }
-  const auto places = places_for(tracks, file);
-  const PageData page_data(real_paths, places);
-  Json data = Json::array();
-  for (const auto& evaluation : evaluations) data.push_back(page_data.of(evaluation));
-  return page("evaluation", data, places, "pages/evaluation.js");
+  return EvaluationPage(evaluations, file).html(figures_of(evaluations), true);
+}
+
+std::string to_html(const std::vector<Rerun>& reruns, const std::filesystem::path& file) {
+  const auto evaluations = evaluations_of(reruns);
+  if (evaluations.empty()) throw Error("there is no evaluation to draw");
+  return EvaluationPage(evaluations, file).html(figures_of(reruns), false);
 }
 
 }  // namespace earmark

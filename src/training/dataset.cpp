@@ -131,4 +131,33 @@ Dataset load_dataset(const Examples& examples, const std::vector<Joined>& sets, 
   return data;
 }
 
+void need_enough(const Dataset& data) {
+  if (data.labels.size() > 1 && data.examples.size() > 1) return;
+  if (data.labels.size() > 1)
+    throw Error("learning needs at least two examples, and the only usable one is " + data.examples[0].path);
+  throw Error(fmt::format("learning needs at least two labels, and the usable examples have only \"{}\"{}",
+                          data.labels[0],
+                          data.failures.empty() ? "" : "; the first that failed is " + data.failures[0]));
+}
+
+Dataset relabelled(const Dataset& data, std::vector<std::string> labels, const Indices& places) {
+  Dataset part{.labels = std::move(labels), .grouping = data.grouping};
+  Indices kept;
+  Indices new_labels;
+  for (Index example = 0; example < std::ssize(data.examples); ++example) {
+    Index label = 0;
+    data.truth.targets.row(example).maxCoeff(&label);
+    if (places[label] < 0) continue;
+    kept.push_back(example);
+    new_labels.push_back(places[label]);
+    part.examples.push_back(data.examples[example]);
+    part.truth.groups.push_back(data.truth.groups[example]);
+    part.known_groups.push_back(data.known_groups[example]);
+  }
+  part.truth.targets = Matrix::Zero(std::ssize(kept), std::ssize(part.labels));
+  for (Index i = 0; i < std::ssize(kept); ++i) part.truth.targets(i, new_labels[i]) = 1;
+  for (const auto& [name, table] : data.tables) part.tables.emplace(name, table.subset(kept));
+  return part;
+}
+
 }  // namespace earmark::training

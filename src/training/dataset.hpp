@@ -28,4 +28,11 @@ features::Joined set_for(const Examples& examples, const std::string& name);
 Dataset load_dataset(const Examples& examples, const std::vector<features::Joined>& sets,
                      const Settings& settings);
 
+/// Throws an Error unless there are two labels and two examples.
+void need_enough(const Dataset& data);
+
+/// The same examples and groups under other labels. `places` gives each old label's place among the new ones,
+/// or -1 to leave its examples out. Each example must have one label.
+Dataset relabelled(const Dataset& data, std::vector<std::string> labels, const Indices& places);
+
 }  // namespace earmark::training

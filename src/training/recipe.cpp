@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <set>
 
 #include "earmark/error.hpp"
+#include "earmark/features.hpp"
 #include "features/melody.hpp"
 #include "features/midi_sets.hpp"
 #include "features/musicnn.hpp"
@@ -25,6 +27,20 @@ const learn::Learner& learner_for(const Recipe& recipe, const features::Joined& 
   return learn::learner(suits_kernel ? "ridge-rbf" : "ridge");
 }
 
+Indices columns_named(const std::vector<std::string>& wanted, const features::Joined& set) {
+  if (wanted.empty()) return {};
+  const auto names = feature_names(set.name());
+  std::set<Index> columns;
+  for (const auto& name : wanted) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end())
+      throw Error(fmt::format("the {} features have no column \"{}\"; their first is {}", set.name(), name,
+                              names[0]));
+    columns.insert(found - names.begin());
+  }
+  return {columns.begin(), columns.end()};
+}
+
 }  // namespace
 
 void check(const Recipe& recipe, const features::Joined& set) {
@@ -35,6 +51,8 @@ void check(const Recipe& recipe, const features::Joined& set) {
     throw Error(fmt::format("the depth must be from 1 to {}", features::melody_depths));
   if (recipe.depth > 0 && !has_depths(set))
     throw Error(fmt::format("the {} features have no depth; only melody has", set.name()));
+  if (!columns_named(recipe.columns, set).empty() && (recipe.select || recipe.depth > 0))
+    throw Error("named columns leave no room for a selection or a depth");
   const auto& learner = learner_for(recipe, set, 0);
   if (!recipe.setting) return;
   if (learner.setting_name.empty()) throw Error(fmt::format("the learner {} has no setting", learner.name));
@@ -46,6 +64,7 @@ learn::Method method_of(const Recipe& recipe, const features::Joined& set, Index
   const auto& learner = learner_for(recipe, set, rows);
   learn::Method method{.learner = &learner,
                        .settings = learner.settings,
+                       .columns = columns_named(recipe.columns, set),
                        .transform = {.components = recipe.pca},
                        .select = recipe.select,
                        .seed = seed};
@@ -55,7 +74,8 @@ learn::Method method_of(const Recipe& recipe, const features::Joined& set, Index
   }
   if (rows > most_searched_rows) method.settings.resize(1);
   if (recipe.setting) method.settings = {*recipe.setting};
-  for (int depth = 1; has_depths(set) && depth <= features::melody_depths; ++depth) {
+  const bool by_depth = has_depths(set) && method.columns.empty();
+  for (int depth = 1; by_depth && depth <= features::melody_depths; ++depth) {
     if (recipe.depth == 0 || recipe.depth == depth)
       method.ranges.push_back({features::melody_offset(depth), features::melody_offset(depth + 1)});
   }
@@ -63,20 +83,36 @@ learn::Method method_of(const Recipe& recipe, const features::Joined& set, Index
   return method;
 }
 
+int depth_of(const features::Joined& set, const learn::Method& method, const learn::Fit& fit) {
+  if (!has_depths(set) || !method.columns.empty()) return 0;
+  int depth = 1;
+  while (features::melody_offset(depth) < method.ranges[fit.range].first) ++depth;
+  return depth;
+}
+
+std::string name_of(const Recipe& recipe, const features::Joined& set, const learn::Learner& learner) {
+  auto name = fmt::format("{}, {}", set.name(), learner.name);
+  if (recipe.setting) name += fmt::format(", {} {}", learner.setting_name, *recipe.setting);
+  if (recipe.pca > 0) name += fmt::format(", PCA {}", recipe.pca);
+  if (recipe.depth > 0) name += fmt::format(", depth {}", recipe.depth);
+  if (!recipe.columns.empty()) name += fmt::format(", {} columns", recipe.columns.size());
+  if (recipe.select) name += ", selected";
+  return name;
+}
+
 std::string describe(const features::Joined& set, const learn::Method& method,
                      std::span<const learn::Fit> fits) {
   std::set<float> settings;
-  std::set<std::size_t> depths;
+  std::set<int> depths;
   std::set<std::size_t> selected;
   for (const auto& fit : fits) {
     settings.insert(fit.setting);
     selected.insert(fit.selection.size());
-    for (int depth = 1; depth <= features::melody_depths; ++depth) {
-      if (method.ranges[fit.range].first == features::melody_offset(depth)) depths.insert(depth);
-    }
+    if (const int depth = depth_of(set, method, fit); depth > 0) depths.insert(depth);
   }
   auto words = fmt::format("{} features", set.name());
-  if (has_depths(set)) words += fmt::format(" of depth {}", fmt::join(depths, " or "));
+  if (!method.columns.empty()) words = fmt::format("{} of the {}", method.columns.size(), words);
+  if (!depths.empty()) words += fmt::format(" of depth {}", fmt::join(depths, " or "));
   if (method.select) words += fmt::format(", {} selected", fmt::join(selected, " or "));
   if (method.transform.components > 0) words += fmt::format(", PCA to {}", method.transform.components);
   words += fmt::format(", {}", method.learner->name);

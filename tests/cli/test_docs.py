@@ -54,8 +54,9 @@ def reader(shared, tmp_path_factory):
 
     scores = copy_all(sorted((shared / "data/midi-asap-scores").rglob("*.mid"))[:4], home / "MIDI")
     scores[0].rename(home / "MIDI/nocturne.mid")
-    (home / "GTZAN").symlink_to(shared / "data/gtzan/labels.csv")
-    (home / "MAESTRO").symlink_to(shared / "data/midi-maestro/labels.csv")
+    for composer in ("bach", "chopin", "liszt"):
+        pieces = sorted((shared / "data/midi-asap-scores" / composer).glob("*.mid"))
+        copy_all(pieces[:6], home / "Composers" / composer)
 
     reader("scan", "Music")
     reader("train", "Crates", "-o", "crates.model")

@@ -96,7 +96,8 @@ def test_lists_give_one_comparison_that_is_the_same_at_any_jobs(earmark, crates)
         (name, learner) for name in ("mfcc", "surface") for learner in LEARNERS
     ]
     assert min(result["accuracy"] for result in one) > 0.7
-    assert len(earmark("evaluate", *options[:5], "--holdout", 0.3).stdout.splitlines()) == 4 + 24
+    lines = earmark("evaluate", *options[:5], "--holdout", 0.3).stdout.splitlines()
+    assert [line.split()[1] for line in lines[-25:]] == ["learner", *LEARNERS, *LEARNERS]
 
 
 def test_the_same_seed_gives_the_same_model_file(earmark, crates):

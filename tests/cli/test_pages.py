@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from conftest import ffmpeg, tune, write_number_model, write_wav
 from playwright.sync_api import expect
+from test_midi import melody, write_midi
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
 
@@ -180,24 +181,29 @@ def test_the_evaluation_page_shows_the_figures_and_plays_a_wrong_label(earmark, 
     names = {"dance": MARKUP, "fuzz": "__proto__", "piano": "piano"}
     wrong = crates / "fuzz/4.wav"
     write_examples(earmark, crates, lambda path: "piano" if path == wrong else names[path.parent.name])
-    result = earmark.evaluate("labels.csv", "--folds", 5, "--report", "page.html")
+    result = earmark.evaluate("labels.csv", "--folds", 5, "--report", "page.html", "--export", "out")
     page = visit("page.html")
 
     expect(page.locator(".tile b").first).to_have_text(f"{result['accuracy']:.1%}")
-    expect(page.locator(".heat tbody th")).to_have_text(result["labels"])
-    expect(page.locator(".heat tbody td")).to_have_text(
-        [str(count or "") for row in result["confusion"] for count in row]
-    )
+    table, chart = (section(page, "Confusion").filter(has=page.locator(tag)) for tag in ("table", "svg"))
+    rows = zip(result["labels"], result["confusion"], strict=True)
+    expect(table.locator("td")).to_have_text([str(cell) for name, row in rows for cell in (name, *row)])
+    expect(chart.locator("g text")).to_have_text([str(n) for row in result["confusion"] for n in row if n])
     expect(section(page, "Calibration").locator("circle")).to_have_count(len(result["calibration"]))
     page.get_by_role("button", name="piano taken for __proto__").click()
     section(page, "Confident mistakes").locator(".play").click()
     assert playing(page) == str(wrong)
 
-    feature = section(page, "Telling features").get_by_role("button").nth(2)
-    feature.click()
-    expect(
-        section(page, f"{feature.locator('span').first.inner_text()}, by label").locator(".row")
-    ).to_have_count(3)
+    feature = section(page, "Telling features").locator("svg").get_by_role("button").nth(2)
+    feature.press("Enter")
+    spread = section(page, f"{feature.locator('text').text_content()}, by label")
+    expect(spread.locator("[data-part]")).to_have_count(3)
+
+    for source, button, name in [(table, "LaTeX", "confusion.tex"), (chart, "SVG", "confusion.svg")]:
+        with page.expect_download() as saved:
+            source.get_by_role("button", name=button).click()
+        assert saved.value.suggested_filename == name
+        assert saved.value.path().read_bytes() == (earmark.folder / "out" / name).read_bytes()
 
     page.locator("canvas").hover()
     before = picture(page)
@@ -206,7 +212,7 @@ def test_the_evaluation_page_shows_the_figures_and_plays_a_wrong_label(earmark, 
     page.locator("canvas").hover(position={"x": 20, "y": 20})
     page.mouse.up()
     assert picture(page) != before
-    section(page, "The space of features").get_by_role("button", name="img").click()
+    section(page, "The space in three dimensions").get_by_role("button", name="img").click()
     click_a_point(page)
     assert "/dance/" in playing(page)
 
@@ -216,9 +222,9 @@ def test_a_comparison_shows_each_recipe_with_its_selection(earmark, visit, crate
     results = earmark.evaluate(crates, *recipes, "--folds", 2, "--report", "page.html")
     page = visit("page.html")
     for result in results:
-        page.get_by_role("button", name=f"mfcc · {result['learner']}").click()
+        page.get_by_role("button", name=result["name"]).click()
         expect(page.locator(".stack > h2")).to_have_text(result["recipe"])
-        expect(section(page, "The selection's path").locator("circle")).to_have_count(
+        expect(page.get_by_role("region", name="The selection's path").locator("[data-part]")).to_have_count(
             sum(map(len, result["selections"]))
         )
 
@@ -231,6 +237,20 @@ def test_several_labels_a_track_need_no_confusion_matrix(earmark, visit, crates)
     page = visit("page.html")
     expect(section(page, "Each label").locator("tr")).to_have_count(5)
     expect(section(page, "Confusion")).to_have_count(0)
+
+
+def test_midi_has_no_buttons_to_play_and_a_paper_has_a_page(earmark, visit):
+    for seed in range(8):
+        write_midi(earmark.folder / f"pieces/{seed % 2}/{seed}.mid", melody("steps", seed))
+    options = ["evaluate", "pieces", "--group", "none", "--report", "page.html"]
+    earmark(*options)
+    page = visit("page.html")
+    expect(section(page, "Confident mistakes").locator(".track").first).to_contain_text(".mid")
+    click_a_point(page)
+    assert page.locator(".play, .player:visible").count() == 0
+
+    earmark(*options, "--paper", "composer")
+    expect(visit("page.html").get_by_role("region", name="Pairs of labels").locator("tr")).to_have_count(2)
 
 
 def test_the_explanation_plays_from_a_click(earmark, visit, crates):

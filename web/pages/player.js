@@ -94,6 +94,15 @@ function watchForEnd() {
 audio.addEventListener("error", askForFolder);
 audio.addEventListener("timeupdate", watchForEnd);
 
+/**
+ * No browser plays MIDI.
+ * @param {Saved.Track} track
+ */
+export const canPlay = ({ path }) => !/\.(mid|midi|kar|rmi|smf)$/i.test(path);
+
 /** @type {(track: Saved.Track, ...facts: Child[]) => HTMLElement} */
 export const trackRow = (track, ...facts) =>
-  trackLine({ name: nameOf(track), detail: shownPath(track), onPlay: () => play(track) }, facts);
+  trackLine(
+    { name: nameOf(track), detail: shownPath(track), onPlay: canPlay(track) ? () => play(track) : undefined },
+    facts,
+  );

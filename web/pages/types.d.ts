@@ -69,21 +69,45 @@ declare namespace Saved {
     confidence: number;
   }
 
-  interface Bin {
-    count: number;
-    confidence: number;
-    accuracy: number;
+  interface Caption {
+    kind: string;
+    name: string;
+    title: string;
+    text: string;
+    /** The place of the one that it is about, if it is about just one. */
+    evaluation?: number;
+    /** The text of each file that it can be saved as, by its extension. */
+    files: Record<string, string>;
   }
 
-  interface Step {
-    feature: string;
-    accuracy: number;
+  type Chart = Caption;
+
+  interface Table extends Caption {
+    columns: string[];
+    rows: string[][];
+    text_columns: number;
+  }
+
+  /** The rerun of a paper has no evaluations. */
+  interface Study {
+    evaluations: Evaluation[];
+    tables: Table[];
+    charts: Chart[];
+    notes: string[];
+  }
+
+  /** An evaluation, and how its labels are shown. */
+  interface View {
+    e: Evaluation;
+    colours: string[];
+    named: (place: number) => HTMLElement;
+    verdict: (example: Example) => Child;
   }
 
   interface Evaluation {
     n: number;
+    name: string;
     features: string;
-    learner: string;
     recipe: string;
     protocol: string;
     labels: string[];
@@ -95,20 +119,8 @@ declare namespace Saved {
     top3: number | null;
     sure_share: number;
     sure_accuracy: number | null;
-    per_label: Record<
-      string,
-      { support: number } & Record<"precision" | "recall" | "f1" | "auc" | "false_alarms", number | null>
-    >;
-    confusion?: number[][];
-    calibration?: Bin[];
-    calibration_error: number;
-    selections?: Step[][];
-    feature_figures: { name: string; importance: number; quantiles: number[][] }[];
     points: (Example & { position: number[] })[];
     mistakes: Example[];
     mistake_count: number;
-    notes: string[];
-    failures: string[];
-    failure_count: number;
   }
 }
