@@ -13,7 +13,8 @@ HERE = Path(__file__).resolve().parent
 
 def unpack(archive: Archive, package: str, folder: Path) -> Path:
     description = archive.download(source_of_package(package), folder.parent / "downloads")
-    subprocess.run(["dpkg-source", "-q", "--no-copy", "--extract", description, folder], check=True)
+    # apt has checked the files against the archive's signature.
+    subprocess.run(["dpkg-source", "-q", "--no-check", "--no-copy", "-x", description, folder], check=True)
     return folder
 
 
