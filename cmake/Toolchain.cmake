@@ -28,8 +28,8 @@ if(EARMARK_SANITIZE)
     # AddressSanitizer reports a bad pointer when it is used. Checking it beforehand too doubles the optimiser's work.
     add_compile_options(-fno-sanitize=null,object-size,pointer-overflow)
   endif()
-  # The kernel's reads and writes are still checked, but its sums must stay in registers, or the tests take far too long.
-  set_source_files_properties(src/base/kernel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
+  # Their reads and writes are still checked, but their sums must stay in registers, or the tests take far too long.
+  set_source_files_properties(src/base/kernel.cpp src/dsp/fourier.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
                               "-O2;-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope")
 endif()
 

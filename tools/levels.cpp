@@ -31,10 +31,10 @@ int main(int argc, char** argv) try {
     for (int i = 0; i < patches; ++i) {
       recording.read(net::sample_rate, std::int64_t{i * patches_apart + 1} * net::patch_samples, patch);
       as_mutable_vector(patch) *= gain;
-      own += network.run(network.log_mel(patch)).pooled / patches;
+      own += network.run(net::log_of(network.mel(patch))).pooled / patches;
       const float level = std::max(features::level_of(patch), features::silent_level);
       as_mutable_vector(patch) *= features::standard_level / level;
-      standard += network.run(network.log_mel(patch)).pooled / patches;
+      standard += network.run(net::log_of(network.mel(patch))).pooled / patches;
     }
     fmt::print("{},{}\n", fmt::join(own, ","), fmt::join(standard, ","));
   }

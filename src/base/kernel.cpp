@@ -1,14 +1,7 @@
 #include "base/kernel.hpp"
 
-// Tiles are arrays of vectors, which SVE and RVV do not allow. The other three gain nothing over their
-// neighbours.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
-#ifdef __aarch64__
-// Every ARM64 processor has NEON, but Highway's check at run time also wants AES, which a Raspberry Pi 4
-// lacks.
-#define HWY_COMPILE_ONLY_STATIC
-#endif
+#include "base/targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "base/kernel.cpp"
 #include <hwy/foreach_target.h>
@@ -66,7 +59,6 @@ void tile(const Product& p, ptrdiff_t row, ptrdiff_t column) {
     float* c = corner + i / Vectors * c_stride + i % Vectors * lanes;
     auto sum = sums[i / Vectors][i % Vectors];
     if (combine == Product::Combine::add) sum = hn::Add(sum, hn::LoadU(d, c));
-    if (combine == Product::Combine::max) sum = hn::Max(sum, hn::LoadU(d, c));
     hn::StoreU(sum, d, c);
   }
 }

@@ -14,7 +14,7 @@ constexpr std::ptrdiff_t padded_columns(std::ptrdiff_t columns) {
 /// A matrix product, or a convolution along the columns:
 /// c[i][j] (combined with) the sum over k < depth and t < taps of a[i][k * taps + t] * b[k][j + t].
 struct Product {
-  enum class Combine { assign, add, max };
+  enum class Combine { assign, add };
 
   const float* a;
   std::ptrdiff_t a_stride;  ///< floats from one row to the next
@@ -29,7 +29,7 @@ struct Product {
   Combine combine = Combine::assign;
 };
 
-/// Computes it with the best instructions that this processor has. All heavy arithmetic comes through here.
+/// Computes it with the best instructions that this processor has.
 void compute(const Product& product);
 
 }  // namespace earmark

@@ -14,7 +14,7 @@ class MusicnnEar final : public Ear {
   void hear(const Patch& patch) override {
     const auto [pooled, units, tags] = network().run(patch.log_mel);
     Vector row(musicnn_columns);
-    row << pooled, units, tags, texture::measure(patch.log_mel);
+    row << pooled, units, tags, texture::measure(patch);
     sum_ += patch.weight * row.cast<double>();
     weight_ += patch.weight;
   }

@@ -1,7 +1,5 @@
 #include "features/onsets.hpp"
 
-#include <numbers>
-
 namespace earmark::features::onsets {
 namespace {
 
@@ -28,9 +26,9 @@ Matrix centred(Matrix rows) {
 
 }  // namespace
 
-Matrix of(const Matrix& log_mel) {
-  const Matrix log_rises = rises_of(log_mel);
-  const Matrix magnitude_rises = rises_of((log_mel * (std::numbers::ln10_v<float> / 2)).array().exp());
+Matrix of(const Patch& patch) {
+  const Matrix log_rises = rises_of(patch.log_mel);
+  const Matrix magnitude_rises = rises_of(patch.mel.cwiseSqrt());
   Matrix curves(std::ssize(kinds), frames);
   curves.row(0) = sum_of_rows(log_rises.cwiseAbs2()).cwiseSqrt();
   curves.row(1) = sum_of_rows(magnitude_rises);

@@ -3,8 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "base/matrix.hpp"
-#include "net/shape.hpp"
+#include "features/patch.hpp"
 
 /// Curves that rise where something is struck, with a value for each frame of a patch.
 namespace earmark::features::onsets {
@@ -17,7 +16,7 @@ inline constexpr int frames = net::frames - 3;
 inline constexpr double frames_a_minute = 60.0 * net::sample_rate / net::hop;
 
 /// A row for each kind, less its mean.
-Matrix of(const Matrix& log_mel);
+Matrix of(const Patch& patch);
 
 /// The outline of the spectrum where notes are, over the same frames, less its means. It repeats with the
 /// bar.

@@ -13,8 +13,9 @@ std::optional<Patch> read_patch(audio::Sound& sound, std::int64_t start) {
 
   auto samples = as_mutable_vector(patch.samples).array();
   samples = (samples - samples.mean()) * (standard_level / level);
-  patch.log_mel = network().log_mel(patch.samples);
-  restore_treble(patch.log_mel);
+  patch.mel = network().mel(patch.samples);
+  restore_treble(patch.mel);
+  patch.log_mel = net::log_of(patch.mel);
   patch.weight = std::sqrt(level);
   return patch;
 }

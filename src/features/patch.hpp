@@ -12,7 +12,8 @@ namespace earmark::features {
 struct Patch {
   std::int64_t start = 0;  ///< in samples at net::sample_rate
   std::vector<float> samples;
-  Matrix log_mel;     ///< bands by frames; empty if it is silent
+  Matrix mel;  ///< power, bands by frames; empty if it is silent
+  Matrix log_mel;
   double weight = 0;  ///< in an average over patches, so that the hiss of a fade-out counts for little
 
   bool is_silent() const { return log_mel.size() == 0; }

@@ -43,8 +43,6 @@ Periodicity::Periodicity(Vector autocorrelation)
   spectrum_ = (spectrum_.array() + floor_share).log();
 }
 
-float Periodicity::repetition(double bpm) const { return features::repetition(autocorrelation_, bpm); }
-
 float Periodicity::prominence(double bpm) const {
   return value_at(spectrum_, bpm / onsets::frames_a_minute * spectrum_size);
 }

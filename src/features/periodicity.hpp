@@ -11,8 +11,7 @@ class Periodicity {
   /// From an autocorrelation over the frames of a patch, which is 1 at lag 0.
   explicit Periodicity(Vector autocorrelation);
 
-  /// The autocorrelation after one beat of this tempo. It is 0 beyond the length of a patch.
-  float repetition(double bpm) const;
+  const Vector& autocorrelation() const { return autocorrelation_; }
 
   /// The logarithm of the spectrum at this tempo, against that around it.
   float prominence(double bpm) const;
@@ -22,7 +21,7 @@ class Periodicity {
   Vector spectrum_;
 };
 
-/// The autocorrelation after one beat, as above.
+/// The autocorrelation after one beat of this tempo. It is 0 beyond the length of a patch.
 float repetition(const Vector& autocorrelation, double bpm);
 
 }  // namespace earmark::features

@@ -66,7 +66,7 @@ double salience_of(const Periodicity& onsets, double bpm) {
   constexpr double spectrum_weight = 0.15;
   constexpr double cost_of_an_octave = 0.1;
   double salience = -cost_of_an_octave * std::pow(std::log2(bpm / usual), 2);
-  for (const int beats : {1, 2, 3, 4}) salience += onsets.repetition(bpm / beats);
+  salience += repetition_in_bar(onsets.autocorrelation(), bpm);
   for (const int parts : {1, 2, 4}) salience += spectrum_weight * onsets.prominence(bpm * parts);
   return salience;
 }
@@ -113,7 +113,7 @@ Steadiness steadiness_of(std::span<const Vector> patches, double bpm) {
 }  // namespace
 
 void Rhythm::hear(const Patch& patch) {
-  const Matrix onsets = onsets::of(patch.log_mel);
+  const Matrix onsets = onsets::of(patch);
   Matrix repetitions(curves, onsets::frames);
   for (Index i = 0; i < onsets.rows(); ++i) repetitions.row(i) = normalised_autocorrelation(onsets.row(i));
   repetitions.bottomRows(1) = normalised_autocorrelation(onsets::outline_of(patch.log_mel));
@@ -137,7 +137,7 @@ std::vector<float> Rhythm::row() const {
     for (const auto& [curve, by_spectrum, multiple] : probes) {
       const auto& periodicity = periodicities[curve];
       row.push_back(by_spectrum ? periodicity.prominence(multiple * bpm)
-                                : periodicity.repetition(multiple * bpm));
+                                : repetition(periodicity.autocorrelation(), multiple * bpm));
     }
   }
   row.resize(columns);

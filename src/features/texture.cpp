@@ -6,7 +6,7 @@
 
 #include "dsp/autocorrelation.hpp"
 #include "dsp/filterbank.hpp"
-#include "net/shape.hpp"
+#include "features/patch.hpp"
 
 namespace earmark::features::texture {
 namespace {
@@ -38,14 +38,13 @@ Vector repetition(const Vector& onsets) {
 
 static_assert(columns == traits.size() + 2 * level_bands + onset_bands * (1 + lag_ranges));
 
-std::array<float, traits.size()> measure_traits(const Matrix& log_mel, const Vector& onsets) {
+std::array<float, traits.size()> measure_traits(const Patch& patch, const Vector& onsets) {
   static const std::vector<double> edges_hz = dsp::slaney_edges(net::bands, net::sample_rate);
   const Vector centres_hz = Eigen::Map<const Eigen::RowVectorXd>(&edges_hz[1], net::bands).cast<float>();
-  const Matrix power = (log_mel * std::numbers::ln10_v<float>).array().exp();
-  const Vector spectrum = power.rowwise().mean().transpose();
+  const Vector spectrum = patch.mel.rowwise().mean().transpose();
   const Vector magnitudes = spectrum.cwiseSqrt();
-  const Vector frame_power = merged(power, 1);
-  const Vector geometric_means = (merged(log_mel, 1) * std::numbers::ln10_v<float>).array().exp();
+  const Vector frame_power = merged(patch.mel, 1);
+  const Vector geometric_means = (merged(patch.log_mel, 1) * std::numbers::ln10_v<float>).array().exp();
   const float brightness_hz = magnitudes.dot(centres_hz) / magnitudes.sum();  // the spectral centroid
   const float bass_share = spectrum.head(bass_bands).sum() / spectrum.sum();
   const float noisiness = geometric_means.cwiseQuotient(frame_power).mean();  // the spectral flatness
@@ -57,13 +56,14 @@ std::array<float, traits.size()> measure_traits(const Matrix& log_mel, const Vec
 
 }  // namespace
 
-Vector measure(const Matrix& log_mel) {
+Vector measure(const Patch& patch) {
+  const Matrix& log_mel = patch.log_mel;
   const Index steps = log_mel.cols() - 1;
   const Matrix levels = merged(log_mel, level_bands);
   const Matrix onsets = merged((log_mel.rightCols(steps) - log_mel.leftCols(steps)).cwiseMax(0), onset_bands);
 
   Vector out(columns);
-  auto* at = std::ranges::copy(measure_traits(log_mel, merged(onsets, 1)), out.data()).out;
+  auto* at = std::ranges::copy(measure_traits(patch, merged(onsets, 1)), out.data()).out;
   for (const auto band : levels.rowwise()) {
     *at++ = band.mean();
     *at++ = deviation(band);

@@ -1,6 +1,6 @@
 #include "features/treble.hpp"
 
-#include <numbers>
+#include "net/network.hpp"
 
 namespace earmark::features {
 namespace {
@@ -14,20 +14,18 @@ constexpr float fall_per_band = 0.11f;  // fitted, on clips passed through 8 kHz
 
 }  // namespace
 
-void restore_treble(Matrix& log_mel) {
-  const Eigen::VectorXf levels = log_mel.rowwise().mean();
-  Index end = levels.size();
-  while (end > lowest_cliff && levels[end - 1] < empty_level) --end;
+void restore_treble(Matrix& mel) {
+  const auto level = [&](Index band) { return net::log_of(mel.row(band)).mean(); };
+  Index end = mel.rows();
+  while (end > lowest_cliff && level(end - 1) < empty_level) --end;
   const Index edge = end - cliff_width;
-  if (end == levels.size() || end == lowest_cliff || levels[edge] < least_drop) return;
+  if (end == mel.rows() || end == lowest_cliff || level(edge) < least_drop) return;
 
   // The last bands below the cliff are repeated above it, ever quieter.
-  constexpr float ln10 = std::numbers::ln10_v<float>;
-  for (Index band = edge + 1; band < log_mel.rows(); ++band) {
+  for (Index band = edge + 1; band < mel.rows(); ++band) {
     const Index from = edge - copied_bands + 1 + (band - edge - 1) % copied_bands;
     const float gain = std::pow(10.0f, -fall_per_band * static_cast<float>(band - from));
-    const auto power = (log_mel.row(from).array() * ln10).exp() - 1;
-    log_mel.row(band) = log_mel.row(band).array().max((1 + gain * power).log() / ln10);
+    mel.row(band) = mel.row(band).array().max(1 + gain * (mel.row(from).array() - 1));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <optional>
 
+#include "net/shape.hpp"
 #include "os/files.hpp"
 
 namespace earmark::net {
@@ -66,18 +67,21 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
   const auto bytes = naming(path, [&] { return read_file(path, file_size); });
   if (bytes.size() != file_size) throw Error(path.string() + ": not the MSD_musicnn checkpoint");
   const Tensors file(bytes);
-  return {.input_norm = file.norm(0, 1),
-          .front = {file.layer({.at = 78728, .taps = 7, .inputs = 38, .outputs = 204, .norm_at = 32}),
-                    file.layer({.at = 732344, .taps = 7, .inputs = 67, .outputs = 204, .norm_at = 12960}),
-                    file.layer({.at = 1882904, .taps = 128, .inputs = 1, .outputs = 51, .norm_at = 19488}),
-                    file.layer({.at = 1961852, .taps = 64, .inputs = 1, .outputs = 51, .norm_at = 21120}),
-                    file.layer({.at = 2001632, .taps = 32, .inputs = 1, .outputs = 51, .norm_at = 22752})},
-          .middle = {file.layer({.at = 2021828, .taps = 7, .inputs = 561, .outputs = 64, .norm_at = 24384}),
-                     file.layer({.at = 5038532, .taps = 7, .inputs = 64, .outputs = 64, .norm_at = 26432}),
-                     file.layer({.at = 5383364, .taps = 7, .inputs = 64, .outputs = 64, .norm_at = 28480})},
-          .pooled_norm = file.norm(30528, 1506),
-          .dense = file.layer({.at = 5728196, .taps = 1, .inputs = 1506, .outputs = 200, .norm_at = 6560}),
-          .output = file.layer({.at = 9344996, .taps = 1, .inputs = 200, .outputs = 50})};
+  return {
+      .input_norm = file.norm(0, 1),
+      .front = {file.layer(
+                    {.at = 78728, .taps = 7, .inputs = timbral_widths[0], .outputs = 204, .norm_at = 32}),
+                file.layer(
+                    {.at = 732344, .taps = 7, .inputs = timbral_widths[1], .outputs = 204, .norm_at = 12960}),
+                file.layer({.at = 1882904, .taps = 128, .inputs = 1, .outputs = 51, .norm_at = 19488}),
+                file.layer({.at = 1961852, .taps = 64, .inputs = 1, .outputs = 51, .norm_at = 21120}),
+                file.layer({.at = 2001632, .taps = 32, .inputs = 1, .outputs = 51, .norm_at = 22752})},
+      .middle = {file.layer({.at = 2021828, .taps = 7, .inputs = 561, .outputs = 64, .norm_at = 24384}),
+                 file.layer({.at = 5038532, .taps = 7, .inputs = 64, .outputs = 64, .norm_at = 26432}),
+                 file.layer({.at = 5383364, .taps = 7, .inputs = 64, .outputs = 64, .norm_at = 28480})},
+      .pooled_norm = file.norm(30528, 1506),
+      .dense = file.layer({.at = 5728196, .taps = 1, .inputs = 1506, .outputs = 200, .norm_at = 6560}),
+      .output = file.layer({.at = 9344996, .taps = 1, .inputs = 200, .outputs = 50})};
 }
 
 }  // namespace earmark::net

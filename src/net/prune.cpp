@@ -13,16 +13,17 @@ namespace {
 using Source = Checkpoint::Layer;
 
 constexpr float live_norm = 1e-4f;  // live filters have a norm above 5e-3, and dead ones below 2e-6
-constexpr Index bins = bands / 2;
 
-/// Radians a band. Half-integer frequencies give 48 complex bins, with no special first and last.
-double frequency(Index bin) { return 2 * std::numbers::pi * (static_cast<double>(bin) + 0.5) / bands; }
-
-/// From bands to the real and the imaginary part of each bin, in turn.
-Matrix fourier_transform() {
-  return Matrix::NullaryExpr(bands, bands, [](Index row, Index band) {
-    const auto turn = std::polar(1.0, -frequency(row / 2) * static_cast<double>(band));
-    return static_cast<float>(row % 2 == 0 ? turn.real() : turn.imag());
+/// Multiplying a spectrum by this correlates its signal with the weights, of which the one at `centre` lies
+/// on the output. It includes the scale of the inverse transform.
+Eigen::RowVectorXcf correlation_gains(const Eigen::RowVectorXf& weights, Index centre, Index size) {
+  return Eigen::RowVectorXcf::NullaryExpr(size, [&](Index bin) {
+    const double frequency = 2 * std::numbers::pi * static_cast<double>(bin) / static_cast<double>(size);
+    std::complex<double> gain;
+    for (Index i = 0; i < weights.size(); ++i) {
+      gain += std::polar(1.0, frequency * static_cast<double>(i - centre)) * double{weights[i]};
+    }
+    return std::complex<float>(gain / static_cast<double>(size));
   });
 }
 
@@ -63,39 +64,44 @@ Weights::Layer front_layer(const Source& source) {
   return layer;
 }
 
-Weights::Timbral timbral_layer(const Source& source) {
+Weights::Layer timbral_layer(const Source& source) {
   auto layer = front_layer(source);
   const Index taps = source.taps;
-  const Index width = source.inputs;
-  const Index outputs = bands - width + 1;
-  const double centre = static_cast<double>(outputs - 1) / 2;
-
-  Matrix spectra(2 * layer.kernel.rows(), 2 * bins * taps);
-  for (Index filter = 0; filter < layer.kernel.rows(); ++filter) {
-    for (Index bin = 0; bin < bins; ++bin) {
-      for (Index tap = 0; tap < taps; ++tap) {
-        std::complex<double> gain;
-        for (Index j = 0; j < width; ++j) {
-          gain += std::polar(2.0 / bands, frequency(bin) * (static_cast<double>(j) + centre)) *
-                  static_cast<double>(layer.kernel(filter, tap * width + j));
-        }
+  const Index filters = layer.kernel.rows();
+  Matrix spectra = Matrix::Zero(filters + filters % 2, 2 * taps * bands);
+  for (Index filter = 0; filter < filters; ++filter) {
+    const Index real_row = filter / 2 * 2;
+    const auto part = filter == real_row ? std::complex<float>(1, 0) : std::complex<float>(0, 1);
+    for (Index tap = 0; tap < taps; ++tap) {
+      const auto weights = layer.kernel.row(filter).segment(tap * source.inputs, source.inputs);
+      const Eigen::RowVectorXcf gains = part * correlation_gains(weights, 0, bands);
+      for (Index bin = 0; bin < bands; ++bin) {
         const Index real = 2 * bin * taps + tap;
         const Index imaginary = real + taps;
         // A complex product, as a real matrix of two by two.
-        spectra(2 * filter, real) = static_cast<float>(gain.real());
-        spectra(2 * filter + 1, imaginary) = static_cast<float>(gain.real());
-        spectra(2 * filter + 1, real) = static_cast<float>(gain.imag());
-        spectra(2 * filter, imaginary) = -static_cast<float>(gain.imag());
+        spectra(real_row, real) += gains[bin].real();
+        spectra(real_row, imaginary) -= gains[bin].imag();
+        spectra(real_row + 1, real) += gains[bin].imag();
+        spectra(real_row + 1, imaginary) += gains[bin].real();
       }
     }
   }
   layer.kernel = spectra;
+  return layer;
+}
 
-  const Matrix angles = Matrix::NullaryExpr((outputs + 1) / 2, bins, [&](Index output, Index bin) {
-    return static_cast<float>(
-        std::fmod(frequency(bin) * (centre - static_cast<double>(output)), 2 * std::numbers::pi));
-  });
-  return {.layer = layer, .cosines = angles.array().cos(), .sines = angles.array().sin()};
+Weights::Layer temporal_layer(const Source& source) {
+  auto layer = front_layer(source);
+  Matrix spectra(layer.kernel.rows(), 2 * circle);
+  for (Index filter = 0; filter < spectra.rows(); ++filter) {
+    const auto gains = correlation_gains(layer.kernel.row(filter), (source.taps - 1) / 2, circle);
+    for (Index bin = 0; bin < circle; ++bin) {
+      spectra(filter, 2 * bin) = gains[bin].real();
+      spectra(filter, 2 * bin + 1) = gains[bin].imag();
+    }
+  }
+  layer.kernel = spectra;
+  return layer;
 }
 
 /// The dead inputs become one, whose weights are the sum of theirs times their constants.
@@ -146,9 +152,8 @@ Weights prune(const Checkpoint& checkpoint) {
 
   Weights weights{
       .input_norm = checkpoint.input_norm,
-      .transform = fourier_transform(),
       .timbral = {timbral_layer(front[0]), timbral_layer(front[1])},
-      .temporal = {front_layer(front[2]), front_layer(front[3]), front_layer(front[4])},
+      .temporal = {temporal_layer(front[2]), temporal_layer(front[3]), temporal_layer(front[4])},
       .middle = {middle_layer(middle[0], first, second.live), middle_layer(middle[1], second, residual.live),
                  middle_layer(middle[2], residual, residual.live)},
       .dense = dense_layer(checkpoint, all),

@@ -13,6 +13,8 @@ inline constexpr int bands = 96;
 inline constexpr int frames = 187;                  // in a patch
 inline constexpr int patch_samples = frames * hop;  // 2.992 s
 
+inline constexpr std::array timbral_widths = {38, 67};  // bands
+
 /// The maximum and the mean of each channel that pruning leaves: 64, 20, 64 and 64 from the four stages.
 inline constexpr int pooled_size = 2 * (64 + 20 + 64 + 64);
 inline constexpr int unit_count = 200;

@@ -20,12 +20,7 @@ void for_each_matrix(Weights& weights, Visit visit) {
   };
   visit(weights.input_norm.scale);
   visit(weights.input_norm.shift);
-  visit(weights.transform);
-  for (auto& [layer, cosines, sines] : weights.timbral) {
-    visit_layer(layer);
-    visit(cosines);
-    visit(sines);
-  }
+  for (auto& layer : weights.timbral) visit_layer(layer);
   for (auto& layer : weights.temporal) visit_layer(layer);
   for (auto& layer : weights.middle) visit_layer(layer);
   visit_layer(weights.dense);

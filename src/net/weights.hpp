@@ -4,8 +4,13 @@
 #include <filesystem>
 
 #include "net/checkpoint.hpp"
+#include "net/shape.hpp"
 
 namespace earmark::net {
+
+/// Frames in a circular convolution along time. Half of the longest filter fits after a patch, so nothing
+/// wraps round.
+inline constexpr int circle = 256;
 
 /// The live part of the network, arranged for the kernel: a row an output, and time along the columns.
 struct Weights {
@@ -16,17 +21,15 @@ struct Weights {
     Norm norm;
   };
 
-  /// A wide convolution along frequency, done as a product of spectra. Its outputs are cosines Re ± sines Im.
-  struct Timbral {
-    Layer layer;  ///< rows: filter, Re or Im. Columns: bin, Re or Im, tap
-    Matrix cosines, sines;
-  };
-
   Norm input_norm;
-  Matrix transform;  ///< bands to the real and imaginary parts of their spectrum, in turn
 
   // In the first stage, filters with a negative scale are negated, so that the maximum serves for all.
-  std::array<Timbral, 2> timbral;
+
+  /// The spectra of wide filters along frequency. Two filters make one complex filter, as its real and
+  /// imaginary parts. Rows: pair of filters, Re or Im. Columns: bin, Re or Im, tap.
+  std::array<Layer, timbral_widths.size()> timbral;
+
+  /// The spectra of long filters along time, over `circle` frames. Columns: bin, Re or Im.
   std::array<Layer, 3> temporal;
 
   /// Columns: channel, tap. A last channel of ones, zero in the padding, stands for the dead channels.

@@ -20,7 +20,7 @@ libraries=$system/usr/lib/aarch64-linux-gnu:$system/lib/aarch64-linux-gnu
 aarch64-linux-gnu-g++ -std=c++20 -O2 -DNDEBUG -Isrc -Iinclude -isystem /usr/include/eigen3 \
   -idirafter "$system/usr/include" -idirafter "$system/usr/include/aarch64-linux-gnu" \
   "-DSHARED_DIR=\"$PWD/../shared\"" "-DCHECKPOINT=\"$PWD/build/musicnn/MSD_musicnn/.data-00000-of-00001\"" \
-  tests/unit/{matrix,network}_test.cpp src/net/{checkpoint,network,weights}.cpp src/dsp/{filterbank,spectrum}.cpp \
+  tests/unit/{matrix,network}_test.cpp src/net/{checkpoint,network,weights}.cpp src/dsp/{filterbank,fourier,spectrum}.cpp \
   src/base/{kernel,matrix}.cpp src/os/files.cpp "$system"/usr/lib/aarch64-linux-gnu/lib{gtest_main.a,gtest.a,avutil.so,fmt.so,hwy.so} \
   "-Wl,-rpath-link,$libraries" -o "$work/tests"
 aarch64-linux-gnu-nm --demangle "$work/tests" | grep 'N_NEON.*tile' >/dev/null

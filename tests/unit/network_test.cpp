@@ -76,7 +76,7 @@ TEST(Network, MatchesPlainUnprunedLoopsOnEveryInstructionSet) {
                (0.3f * std::sin(t * 0.05f * static_cast<float>(note % 5 + 1)) + 0.02f * normal(random));
   }
   Network network;
-  const Matrix log_mel = network.log_mel(patch);
+  const Matrix log_mel = log_of(network.mel(patch));
   const Vector expected = PlainNetwork().tags(log_mel);
   ASSERT_GT(expected.maxCoeff(), 0.1f);
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
@@ -108,7 +108,7 @@ TEST(Network, MatchesItsAuthorsTensorFlowGraph) {
     std::vector<float> patch(pcm, pcm + patch_samples);
     as_mutable_vector(patch) /= 32768;
     const float error =
-        (network.run(network.log_mel(patch)).tags - expected.row(row++)).cwiseAbs().maxCoeff();
+        (network.run(log_of(network.mel(patch))).tags - expected.row(row++)).cwiseAbs().maxCoeff();
     EXPECT_LT(error, 1e-5f) << name;
   }
 }
