@@ -7,6 +7,7 @@
 #include "cli/columns.hpp"
 #include "earmark/ranking.hpp"
 #include "earmark/text.hpp"
+#include "earmark/word.hpp"
 
 namespace earmark::cli {
 namespace {
@@ -78,19 +79,39 @@ std::size_t Table::spare_width(std::size_t name_width) const {
   return width_ - std::min(width_, needed);
 }
 
+/// On a narrow terminal valence goes first, since the moods tell much the same. If a track still needs two
+/// lines, the person's own genre shares a column with the built-in one.
+void Table::make_room() {
+  const auto place_of = [&](std::string_view name, bool gives_number) {
+    return std::ranges::find_if(places_, [&](const Place& place) {
+      return models_[place.model].name() == name && models_[place.model].gives_number() == gives_number;
+    });
+  };
+  const auto valence = place_of("valence", true);
+  if (spare_width(roomy_name) == 0 && valence != places_.end()) places_.erase(valence);
+
+  const auto genre = place_of("genre", false);
+  const auto yours = place_of(yours_name, false);
+  if (spare_width(narrowest_name) > 0 || genre == places_.end() || yours == places_.end()) return;
+  genre->yours = yours->model;
+  places_.erase(yours);
+}
+
+/// The model whose answer the cell shows.
+std::size_t Table::model_at(const Place& place, const Track& track) {
+  if (!place.yours) return place.model;
+  const auto& yours = track.predictions[*place.yours];
+  const bool stands = yours && (yours->sure || !yours->labels.empty());
+  return stands ? *place.yours : place.model;
+}
+
 /// Every column starts brief. From the left, they get their full words while there is room.
 void Table::choose_columns() {
   places_.clear();
   for (const auto model : shown_) {
     places_.push_back({.model = model, .width = brief_width(models_[model]), .is_brief = true});
   }
-  if (width_ > 0 && spare_width(roomy_name) == 0) {
-    // Valence is the first column to go, since the moods tell much the same.
-    const auto is_valence = [&](const Place& place) {
-      return models_[place.model].name() == "valence" && models_[place.model].gives_number();
-    };
-    std::erase_if(places_, is_valence);
-  }
+  if (width_ > 0) make_room();
   for (auto& place : places_) {
     const auto width = std::max(place.width, full_width(models_[place.model]));
     if (width_ > 0 && width - place.width > spare_width(roomy_name)) break;
@@ -133,9 +154,10 @@ std::string Table::cell(const Track& track, const Place& place) const {
     if (place.is_brief && &place != &places_.front()) return "";
     return track.status == Status::ok ? "not music" : std::string(name_of(track.status));
   }
-  const auto& prediction = track.predictions[place.model];
+  const auto shown = model_at(place, track);
+  const auto& prediction = track.predictions[shown];
   if (!prediction) return "";
-  const auto& model = models_[place.model];
+  const auto& model = models_[shown];
   if (place.is_brief) return in_brief(*prediction, model);
   if (shows_runners_up(model)) {
     auto top_three = in_words(*prediction, model, 3);

@@ -26,11 +26,14 @@ class Table {
   struct Place {
     std::size_t model;
     std::size_t width;
-    bool is_brief = false;     ///< its cells have one word, and no confidence
-    bool starts_line = false;  ///< the columns before it have filled the terminal
+    bool is_brief = false;             ///< its cells have one word, and no confidence
+    bool starts_line = false;          ///< the columns before it have filled the terminal
+    std::optional<std::size_t> yours;  ///< the model of the person's own genre, if it shares this column
   };
 
   std::size_t spare_width(std::size_t name_width) const;
+  void make_room();
+  static std::size_t model_at(const Place& place, const Track& track);
   void choose_columns();
   void lay_out(const std::vector<std::size_t>& models);
   std::string cell(const Track& track, const Place& place) const;

@@ -243,6 +243,13 @@ def test_on_a_terminal_one_key_answers(earmark, music):
         assert termios.tcgetattr(terminal)[3] & termios.ECHO
 
 
+def test_a_narrow_terminal_shows_your_genre_in_place_of_the_built_in_one(earmark, music):
+    earmark("correct", music[0], "--genre", "Mine")
+    earmark.env["COLUMNS"] = "80"
+    header, *_, row = earmark.on_terminal("scan", music[0], streams=["stdout"]).splitlines()
+    assert row.split()[0] == Path(music[0]).name and row.index("Mine") == header.index("genre")
+
+
 def test_one_key_keeps_the_tag_whatever_it_says(earmark, music):
     set_tags(earmark, {path: ("", "", "Not Jazz; Dub") for path in music})
     with dialogue(earmark) as (_, _, type_keys):
