@@ -38,7 +38,7 @@ nb::object find(SharedCollection& shared, TrackId id) {
     if (auto track = collection.find(id)) tracks.push_back(std::move(*track));
     return tracks;
   });
-  return rows.empty() ? nb::none() : nb::object(rows[0]);
+  return nb::len(rows) == 0 ? nb::none() : nb::object(rows[0]);
 }
 
 nb::tuple query(SharedCollection& shared, const std::filesystem::path& folder, const std::string& words,
