@@ -1,7 +1,8 @@
 #include "tagging/rewrite.hpp"
 
+#include <future>
+#include <map>
 #include <memory>
-#include <set>
 
 #include "base/parallel.hpp"
 #include "library/library.hpp"
@@ -70,9 +71,7 @@ class Rewriter {
 
     OpenFiles open_before;
     each_task([&](Task& task) { make_draft(task, open_before); });
-    each_task([&](Task& task) {
-      if (task.draft) os::sync(task.draft->content().descriptor());
-    });
+    sync_drafts();
     for (const auto& task : tasks_) {
       if (task.draft) settling_.wait(task.index);
     }
@@ -127,6 +126,17 @@ class Rewriter {
     task.original = std::move(original);
   }
 
+  /// Each waits on a thread of its own, since a disk serves all the syncs that are waiting with one flush.
+  void sync_drafts() {
+    std::map<const Task*, std::future<void>> syncs;
+    for (const auto& task : tasks_) {
+      if (task.draft) syncs[&task] = std::async(os::sync, task.draft->content().descriptor());
+    }
+    each_task([&](Task& task) {
+      if (task.draft) syncs.at(&task).get();
+    });
+  }
+
   void record_drafts() {
     std::vector<Record*> records;
     for (const auto& task : tasks_) {
@@ -142,15 +152,17 @@ class Rewriter {
   }
 
   void finish_written() {
-    std::set<fs::path> folders;
+    std::map<fs::path, std::future<void>> syncs;  // by folder
     for (const auto& task : tasks_) {
       const auto& job = jobs_[task.index];
       if (!job.written) continue;
       const fs::path path = job.record.path;
-      if (folders.insert(path.parent_path()).second) os::sync_folder(path.parent_path());
+      auto& sync = syncs[path.parent_path()];
+      if (!sync.valid()) sync = std::async(os::sync_folder, path.parent_path());
       if (!library_) continue;
       failure_of([&] { library_->keep_after_retag(path, task.stamp_before, task.tags); });
     }
+    for (auto& [folder, sync] : syncs) sync.get();
   }
 
   std::span<Job> jobs_;
