@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/chunks.hpp"
 #include "base/parallel.hpp"
+#include "collection/agreement.hpp"
 #include "earmark/error.hpp"
 #include "earmark/scan.hpp"
 #include "earmark/text.hpp"
@@ -29,20 +31,23 @@ constexpr float weight_of_chance = 0.2f;
 /// For one thread at a time: enough to predict as a matrix, and few enough to stay in its cache.
 constexpr std::size_t tracks_in_part = 96;
 
-/// Whether a request's labels come from this model, or must agree with it.
-bool bears_on(const Model& model, const PlaylistRequest& request, bool wants_moods) {
-  const auto& name = model.name();
-  if (name == "genre" || std::ranges::count(request.models, name, &Model::name) > 0) return true;
-  if (name == "style" || name == "tempo") return !request.styles.empty();
-  return wants_moods && (name == "mood" || name == "energy" || name == "valence");
+/// The models that a request's labels come from, or must agree with.
+std::vector<Model> models_of_labels(const PlaylistRequest& request, bool wants_moods) {
+  std::set<std::string> names = {"genre"};
+  for (const auto& model : request.models) names.insert(model.name());
+  if (!request.styles.empty()) names.insert("style");
+  if (wants_moods) names.insert("mood");
+  return collection::models_needed_for(names, audio_models(request.models));
 }
 
 /// All of them, with those first that a pass over the library may need, so that labels have one place in
 /// both.
 std::vector<Model> models_for(const PlaylistRequest& request) {
   auto models = audio_models(request.models);
-  std::stable_partition(models.begin(), models.end(),
-                        [&](const Model& model) { return bears_on(model, request, true); });
+  const auto first = models_of_labels(request, true);
+  std::stable_partition(models.begin(), models.end(), [&](const Model& model) {
+    return std::ranges::count(first, model.name(), &Model::name) > 0;
+  });
   return models;
 }
 
@@ -133,11 +138,9 @@ void Pool::read_library(bool for_each_label, const Take& take) {
   const PlaylistRequest styles_alone{.min_score = request_.min_score, .styles = request_.styles};
   const auto& asked = is_lazy ? styles_alone : request_;
   const bool wants_moods = for_each_label || !asked.moods.empty() || !asked.not_moods.empty();
-  auto needed = models_for(asked);
-  std::erase_if(needed, [&](const Model& model) {
-    return !bears_on(model, asked, wants_moods) ||
-           (is_lazy && model.name() == "tempo");  // it only lowers a style
-  });
+  auto needed = models_of_labels(asked, wants_moods);
+  // A tempo only lowers a style, which the sieve then finds.
+  if (is_lazy) std::erase_if(needed, [](const Model& model) { return model.name() == "tempo"; });
   const bool needs_answers = for_each_label || (is_lazy ? !asked.styles.empty() : !filter_.is_empty());
   const auto answerer = needs_answers ? Answerer(needed, settings_, Answerer::Genre::yours) : Answerer({});
   const Filter filter(asked, answerer.models());
@@ -267,13 +270,13 @@ void Pool::load(Indices items) {
     Indices items;
     std::vector<Analysed> tracks;
   };
-  std::vector<Part> parts((items.size() + tracks_in_part - 1) / tracks_in_part);
+  const auto chunks = chunks_of(std::span(items), tracks_in_part);
+  std::vector<Part> parts(chunks.size());
   std::mutex reading;
   parallel_with_progress(parts.size(), "Choosing tracks", settings_, [&](std::size_t i) {
     auto& part = parts[i];
-    const auto rest = std::span(items).subspan(i * tracks_in_part);
     std::unique_lock lock(reading);
-    for (const Index item : rest.first(std::min(tracks_in_part, rest.size()))) {
+    for (const Index item : chunks[i]) {
       auto stored = library_.track(ids_[item], answerer_.sets());
       if (!stored || sound_of(*stored).empty() || excludes_.match(stored->track.path)) continue;
       part.items.push_back(item);
