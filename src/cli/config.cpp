@@ -41,7 +41,7 @@ const CLI::Option& option_for(const CLI::App& app, const Default& given) {
     if (is_its_section || (given.verb.empty() && option->get_group() == shared_group)) return *option;
     advice += fmt::format("{} [{}]", advice.empty() ? "; it belongs under" : " or", verb->get_name());
   }
-  if (!is_verb) throw Error(fmt::format("\"{}\" is not a verb", given.verb));
+  if (!is_verb) throw Error(fmt::format("\"{}\" is not a command", given.verb));
   if (given.verb.empty()) throw Error("no shared option has this name" + advice);
   throw Error(fmt::format("{} has no such option{}", given.verb, advice));
 }

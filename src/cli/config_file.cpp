@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/encoding.hpp"
+#include "earmark/text.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 
@@ -15,9 +16,20 @@ namespace {
 
 constexpr std::size_t largest_config = 1 << 20;  // bytes
 
+/// Each dot in a key opens a table within the last, and toml++ has no limit on how deep it recurses for
+/// those.
+void check_depth(const std::string& text) {
+  constexpr int most_dots = 2000;
+  for (const auto& line : split(text, '\n')) {
+    if (std::ranges::count(line, '.') <= most_dots) continue;
+    throw Error(fmt::format("a line has over {} dots; put a long list on several lines", most_dots));
+  }
+}
+
 toml::table parsed(std::string text) {
   if (text.find('\0') != std::string::npos) throw Error("TOML must be saved as UTF-8");
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');  // as old Macs end lines
+  check_depth(text);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {

@@ -48,10 +48,10 @@ void run(const Options& options, Context& context) {
   Word word(context.settings);
   if (!options.export_to.empty()) {
     const auto count = word.save(options.export_to);
-    console.say(
-        fmt::format("Saved your word on {} in {}.", counted(count, "track"), options.export_to.native()));
+    console.say(fmt::format("Saved your corrections to {} in {}.", counted(count, "track"),
+                            options.export_to.native()));
   } else if (!options.import_from.empty()) {
-    console.say(fmt::format("Noted your word on {}.", report(word.load(options.import_from))));
+    console.say(fmt::format("Noted your corrections to {}.", report(word.load(options.import_from))));
   } else if (options.from_tags) {
     const auto result = word.take_tags(options.tracks);
     const auto tracks = report(result);
@@ -62,14 +62,15 @@ void run(const Options& options, Context& context) {
     console.say(fmt::format("Took the genre tags of {}. You have {}.", tracks,
                             counted(word.genres().size(), "genre")));
   } else if (options.clear) {
-    console.say(fmt::format("Cleared your word on {}.", report(word.clear(options.tracks, options.only))));
+    console.say(
+        fmt::format("Cleared your corrections to {}.", report(word.clear(options.tracks, options.only))));
   } else {
     const auto result = word.correct(options.tracks, correction_in(options));
     const auto tracks = report(result);
     if (result.tracks == 0) return console.report_failure("No track was corrected.");
     say_renamings(options, word, console);
     console.say(
-        fmt::format("Noted your word on {}. No music file changes until earmark tag --write.", tracks));
+        fmt::format("Noted your correction to {}. No music file changes until earmark tag --write.", tracks));
   }
 }
 

@@ -123,7 +123,7 @@ void run(const Options& options, Context& context) {
   const auto advice =
       number > 0 ? fmt::format(" This is run {}; earmark undo takes it back.", number) : why_none(files);
   if (typed > 0)
-    console.say(fmt::format("Noted what you typed for {} as your word.", counted(typed, "file")));
+    console.say(fmt::format("Noted what you typed for {} as corrections.", counted(typed, "file")));
   console.say(fmt::format("Changed {} of {}.{}", count, total, advice));
 }
 

@@ -83,7 +83,7 @@ def test_a_default_gives_way_where_it_does_not_fit(earmark, config):
     [
         ("jbos = 2", "jbos: no shared option has this name"),
         ('format = "csv"', "format: no shared option has this name; it belongs under [scan]"),
-        ("[scna]\njobs = 2", 'scna.jobs: "scna" is not a verb'),
+        ("[scna]\njobs = 2", 'scna.jobs: "scna" is not a command'),
         ("[playlist]\ncuont = 2", "playlist.cuont: playlist has no such option"),
         ('jobs = "many"', 'jobs: "many" is not a whole number'),
         ("jobs = [1, 2]", "jobs: it takes one value"),
@@ -96,6 +96,7 @@ def test_a_default_gives_way_where_it_does_not_fit(earmark, config):
         ('exclude = "open', "line 1 is not TOML"),
         ('exclude = ["a"\njobs = 2', "line 2 is not TOML"),
         ("[tag.more]\njobs = 2", "tag.more: a section cannot be inside another"),
+        pytest.param("a." * 100_000 + "b = 1", "a line has over 2000 dots", id="deep"),
         ("exclude = [['a']]", "exclude: a list can hold only text and numbers"),
         ("j\0o\0b\0s\0", "TOML must be saved as UTF-8"),
     ],
