@@ -236,7 +236,8 @@ constexpr Format formats[] = {
 
 Ending ending_of(const Source& file) {
   const auto content = without_tags(file);
-  if (has_gap(file, content)) return Ending::cut_short;
+  const bool is_on_disk = file.descriptor() >= 0;
+  if (is_on_disk && has_gap(file, content)) return Ending::cut_short;
   if (content.end() < file.size()) return Ending::whole;  // a tag behind the audio is the last thing written
 
   const auto head = file.peek(content.at, 8);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "tagfile/tempo_key.hpp"
+
 namespace earmark {
 namespace {
 
-using Values = std::vector<std::string>;
+using tagfile::Values;
 
 Values only_in(Values values, const Values& others) {
   std::erase_if(values, [&](const auto& value) { return std::ranges::count(others, value) > 0; });
@@ -14,7 +16,7 @@ Values only_in(Values values, const Values& others) {
 
 Values labels_of(const FieldChange& change) {
   auto added = only_in(change.after, change.before);
-  if (added.empty() || change.field == "BPM") return {""};
+  if (added.empty() || change.field == tagfile::bpm_field) return {""};
   return added;
 }
 

@@ -96,7 +96,8 @@ def test_spoilt_music_costs_a_line_each(earmark, song, tmp_path_factory):
     )
     capped(earmark, "tag", "--plan", "plan.csv", "--write")
     assert any(path.read_bytes() != content for path, content in before.items())
-    capped(earmark, "undo")
+    undone = capped(earmark, "undo")
+    assert undone.returncode == 0, undone.stderr
     for path, content in before.items():
         restored = path.read_bytes()
         changed = {at for at, (new, old) in enumerate(zip(restored, content, strict=True)) if new != old}
@@ -111,6 +112,39 @@ def test_a_spoilt_table_is_read_or_named(earmark, crates):
         (earmark.folder / "bad.csv").write_bytes(spoilt(table.encode(), seed))
         done = capped(earmark, "features", "bad.csv")
         assert done.returncode < 2 or "bad.csv" in done.stderr
+
+
+EDITED = {
+    "said.csv": ('path,genre,bpm,key\na.wav,"Doom; not Rock",127.5,8A\n', ["correct", "--import"]),
+    "list.csv": ('from,to\nVariété,"Chanson; Pop"\npop,Pop\nOther,\n', ["genres", "--use"]),
+    "plan.csv": ("path,field,old,new,suggested\na.wav,GENRE,,Jazz,\na.wav,BPM,,90,\n", ["tag", "--plan"]),
+    "crate.m3u": ("#EXTM3U\n#EXTINF:7,A\na.wav\n.\\A.WAV\nfile:a%2Ewav\n", ["playlist", "--from"]),
+    "config.toml": ("jobs = 2\nexclude = [\"a\\tb\", 'c']\n[tag]\nmin-score = 0.5\n", ["genres", "--config"]),
+}
+
+
+@pytest.mark.parametrize("name", EDITED)
+def test_a_spoilt_file_that_a_person_edits_is_read_or_named(earmark, crates, name):
+    text, command = EDITED[name]
+    shutil.copy(crates / "dance/0.wav", earmark.folder / "a.wav")
+    os.utime(earmark.folder / "a.wav", (0, 0))
+    (earmark.folder / name).write_text(text)
+    earmark(*command, name)
+    for seed in range(COPIES):
+        (earmark.folder / name).write_bytes(spoilt(text.encode(), seed))
+        done = capped(earmark, *command, name)
+        assert done.returncode < 2 or name in done.stderr, (seed, done.stderr)
+
+
+def test_a_spoilt_file_of_corrections_is_used_or_named_and_stays(earmark, crates):
+    earmark("correct", crates / "dance", "--genre", "Gabber", "--bpm", 180)
+    word = earmark.folder / "library.db.word"
+    good = word.read_bytes()
+    for seed in range(COPIES):
+        word.write_bytes(bad := spoilt(good, seed))
+        done = capped(earmark, "correct", "--export", "-")
+        if done.returncode != 0:
+            assert word.name in done.stderr and word.read_bytes() == bad, (seed, done.stderr)
 
 
 def test_a_spoilt_model_is_refused_by_name(earmark, crates):

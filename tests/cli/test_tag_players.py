@@ -153,7 +153,7 @@ def test_every_player_keeps_what_it_showed_and_shows_the_new_genre(shelf, bare, 
     rows = [(path, "GENRE", *map("; ".join, genres(path))) for path in paths]
     shelf.write_plan(rows + [(path, "MOOD", "", "Happy") for path in paths])
     refused = [path for path in paths if cannot_serve_both(path)]
-    preview, done = shelf("tag", "--plan", shelf.plan, status=(0, 1)), shelf.apply(status=int(bool(refused)))
+    preview, done = shelf("tag", "--plan", shelf.plan), shelf.apply(status=int(bool(refused)))
     for messages in (preview.stderr, done.stderr):
         causes = dict(re.findall(r"music/(\S+): (?:cannot be written: )?(.*)", messages))
         cause = "MPD would no longer show the ALBUMARTIST of its id3v2.3 tag"
@@ -297,7 +297,7 @@ def test_the_preview_and_the_write_refuse_with_the_true_cause(shelf, bare):
         (shelf.music / name).write_bytes(content)
     before = shelf.contents()
     shelf.write_plan([(path, "GENRE", "", "Doom") for path in before])
-    for messages in (shelf("tag", "--plan", shelf.plan, status=(0, 1)).stderr, shelf.apply(status=1).stderr):
+    for messages in (shelf("tag", "--plan", shelf.plan).stderr, shelf.apply(status=1).stderr):
         for name, (_, cause) in cases.items():
             assert re.search(f"{name}: .*{cause}", messages), name
     assert shelf.contents() == before

@@ -68,9 +68,9 @@ def test_a_correction_outranks_the_models_in_every_verb(shelf, pieces):
     for option in (["--genre", "doom <B>"], ["--mood", "Gloomy"]):
         shelf("playlist", *option, "-o", "list.m3u8")
         assert "a.flac" in (shelf.folder / "list.m3u8").read_text()
-    shelf("playlist", "--not-genre", "Doom <b>", "--count", 5, "-o", "others.m3u8", status=(0, 2))
-    others = shelf.folder / "others.m3u8"
-    assert not others.exists() or "a.flac" not in others.read_text()
+    shelf("correct", b, "--genre", "Polka")
+    others = shelf("playlist", "--not-genre", "Doom <b>", "-o", "-").stdout
+    assert [line for line in others.splitlines() if line[0] != "#"] == [str(b)]
     shelf("report", "-o", "page.html")
     assert "Doom" in (shelf.folder / "page.html").read_text()
     assert shelf.contents() == before

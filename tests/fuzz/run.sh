@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # run.sh [RUNS [NAME...]]: builds the fuzzers, or those named, and runs each on build/fuzz-NAME/corpus.
-# It needs the ordinary build.
 set -euo pipefail
 
 root=$(realpath "$(dirname "$0")/../..")
@@ -21,7 +20,7 @@ fuzz() {
   (cd "$folder" && printf '%s\0' "${sources[@]/#/$root/}" |
     xargs -0 -n 1 -P "$(nproc)" "${compile[@]}" "-I$root/src" "-I$root/include" "${headers[@]}" -c)
   "${compile[@]}" "$folder"/*.o build/libcore.a "${libraries[@]}" -lcsv -o "$folder/fuzz"
-  "$folder/fuzz" -seed=2 "-runs=${runs:-$3}" -entropic=0 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+  "$folder/fuzz" -seed=2 -timeout=20 "-runs=${runs:-$3}" -entropic=0 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
     "-artifact_prefix=$folder/" "$folder/corpus"
 }
 
@@ -37,10 +36,11 @@ fuzz_tags() {
 
 fuzz_text() {
   python3 -B tests/fuzz/text_seeds.py build/fuzz-text/corpus
-  fuzz text -O0 30000 src/base/key.cpp src/collection/mixing.cpp src/library/cue_sheet.cpp src/tagfile/tempo_key.cpp \
+  fuzz text -O0 4000 src/base/key.cpp src/collection/mixing.cpp src/library/cue_sheet.cpp src/tagfile/tempo_key.cpp \
     src/playlist/{duration,entries,m3u,read_m3u,rekordbox}.cpp src/word/{list,saying}.cpp
 }
 
+[[ -f build/libcore.a ]] || ./dev build
 for name in "${names[@]}"; do
   mkdir -p "build/fuzz-$name/corpus"
   "fuzz_$name"

@@ -56,7 +56,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto after = read(tagged);
   for (const auto& change : changes) require(after.values(change.field) == change.after);
 
-  const auto undone = read(written(tagged, Edit(tagged, reversed, &edit->former())));
+  const auto restored = written(tagged, Edit(tagged, reversed, &edit->former()));
+  if (container_of(file) == Container::mp4) require(restored.size() == file.size());
+  const auto undone = read(restored);
   for (const auto& change : changes) require(undone.values(change.field) == change.before);
   return 0;
 }
