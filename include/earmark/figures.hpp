@@ -46,7 +46,12 @@ Figures figures_of(const std::vector<Evaluation>& evaluations);
 /// Each paper's own tables and charts.
 Figures figures_of(const std::vector<Rerun>& reruns);
 
-/// The same as a page. `file` is as for the pages of report.hpp.
+/// Each note once. One that does not hold for all the recipes starts with the names of those that it holds
+/// for.
+std::vector<std::string> notes_of(const std::vector<Evaluation>& evaluations);
+std::vector<std::string> notes_of(const std::vector<Rerun>& reruns);
+
+/// A rerun's figures as a page. `file` is as for the pages of report.hpp.
 std::string to_html(const std::vector<Rerun>& reruns, const std::filesystem::path& file = {});
 
 /// A matrix of many labels with numbers for its columns, so that it fits a page. Any other table as it is.

@@ -8,6 +8,11 @@
 
 namespace earmark {
 
+std::string marked_for_excel(std::string text) {
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) text.insert(0, "\ufeff");
+  return text;
+}
+
 void check_csv_output(const std::filesystem::path& file, const CsvKind& kind) {
   const bool is_of_kind =
       !failure_of([&] { read_csv(file, kind.columns[0]).required_column(kind.columns[1]); });
@@ -18,9 +23,7 @@ void check_csv_output(const std::filesystem::path& file, const CsvKind& kind) {
 
 std::filesystem::path save_csv(const std::filesystem::path& file, const CsvKind& kind, std::string text) {
   check_csv_output(file, kind);
-  // Excel takes a file for UTF-8 only if it has this mark.
-  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) text.insert(0, "\ufeff");
-  return save_output(file, text);
+  return save_output(file, marked_for_excel(std::move(text)));
 }
 
 }  // namespace earmark

@@ -13,6 +13,9 @@ struct CsvKind {
   std::string_view columns[2];  ///< by which it is known once a spreadsheet has saved it
 };
 
+/// With a byte-order mark, unless it is all ASCII. Excel takes a file for UTF-8 only if it has that.
+std::string marked_for_excel(std::string text);
+
 /// Before long work: throws if it cannot be saved there, or would replace a file of another kind.
 void check_csv_output(const std::filesystem::path& file, const CsvKind& kind);
 

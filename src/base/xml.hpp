@@ -5,7 +5,7 @@
 
 namespace earmark {
 
-/// Any bytes, as the text of an XML element or of an attribute in double quotes.
+/// Text for an element or an attribute. XML has no way to hold control characters, U+FFFE or U+FFFF.
 std::string xml_text(std::string_view text);
 
 }  // namespace earmark

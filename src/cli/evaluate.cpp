@@ -118,12 +118,14 @@ void check_outputs(const Options& options) {
 void present(const auto& results, const std::vector<Evaluation>& evaluations, const Options& options,
              Context& context) {
   auto& console = context.console;
-  const auto figures = figures_of(results);
+  const bool needs_figures = options.format != "json" || !options.folder.empty();
+  const auto figures = needs_figures ? figures_of(results) : Figures();
   if (!options.answers.empty()) console.save(options.answers, answers_csv(evaluations));
   if (!options.report.empty()) console.save(options.report, to_html(results, options.report));
   if (!options.folder.empty()) save_figures(figures, options.folder, context.settings);
   console.print(options.format == "json" ? json_of(evaluations) : tables_of(figures, evaluations, options));
-  say_notes(evaluations, console);
+  report_failures(evaluations, console);
+  for (const auto& note : notes_of(results)) console.say(note);
 }
 
 void run(const Options& options, Context& context) {

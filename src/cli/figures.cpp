@@ -66,14 +66,11 @@ std::string to_text(const ResultTable& whole_table) {
   return wrapped(caption, caption_width, "") + aligned(std::move(table.rows), table.text_columns);
 }
 
-void say_notes(const std::vector<Evaluation>& evaluations, Console& console) {
+void report_failures(const std::vector<Evaluation>& evaluations, Console& console) {
   std::set<std::string> said;
   for (const auto& evaluation : evaluations) {
     for (const auto& failure : evaluation.failures) {
       if (said.insert(failure).second) console.report_failure(failure);
-    }
-    for (const auto& note : evaluation.notes) {
-      if (said.insert(note).second) console.say(note);
     }
   }
 }

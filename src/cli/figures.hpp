@@ -18,7 +18,7 @@ std::string headline(const Evaluation& evaluation);
 /// With its caption, and its columns lined up.
 std::string to_text(const ResultTable& table);
 
-/// Reports each failure once, and says each note once.
-void say_notes(const std::vector<Evaluation>& evaluations, Console& console);
+/// Each of them once.
+void report_failures(const std::vector<Evaluation>& evaluations, Console& console);
 
 }  // namespace earmark::cli

@@ -38,7 +38,8 @@ void run(const Options& options, Context& context) {
   model.save(options.output);
 
   auto& console = context.console;
-  say_notes({evaluation}, console);
+  report_failures({evaluation}, console);
+  for (const auto& note : evaluation.notes) console.say(note);
   for (const auto& line : summary(options.output, model, evaluation)) {
     if (options.output == standard_output) {
       console.say(line);

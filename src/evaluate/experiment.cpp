@@ -20,6 +20,20 @@ std::array<float, 5> quantiles(std::vector<float> values) {
   return {at(0.05), at(0.25), at(0.5), at(0.75), at(0.95)};
 }
 
+/// A block at a time, as the gates make several copies of what they are given.
+std::vector<bool> pass_gates_in_blocks(const model::Definition& model, const learn::Table& table,
+                                       std::span<const Index> examples) {
+  constexpr std::size_t block_examples = 2048;
+  std::vector<bool> passed;
+  while (!examples.empty()) {
+    const auto block = examples.first(std::min(examples.size(), block_examples));
+    std::ranges::copy(model::pass_gates(model, table.subset({block.begin(), block.end()})),
+                      std::back_inserter(passed));
+    examples = examples.subspan(block.size());
+  }
+  return passed;
+}
+
 }  // namespace
 
 FoldScores run_folds(const learn::Trainer& trainer, const std::vector<learn::Fold>& folds,
@@ -49,7 +63,7 @@ Outcome decide_in_folds(const model::Definition& outline, const learn::Table& ta
   parallel_for(folds.size(), [&](std::size_t f) {
     model::Definition gated = outline;
     model::add_gates(gated, table, truth, folds[f].train);
-    const auto familiar = model::pass_gates(gated, table.subset(folds[f].test));
+    const auto familiar = pass_gates_in_blocks(gated, table, folds[f].test);
     const Indices places = learn::places_in(scores.tested, folds[f].test);
     for (std::size_t i = 0; i < places.size(); ++i)
       outcome.predictions[places[i]] = model::decide(gated, scores.probabilities.row(places[i]), familiar[i]);

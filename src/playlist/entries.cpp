@@ -6,7 +6,6 @@
 #include <cctype>
 
 #include "base/percent.hpp"
-#include "base/replaced.hpp"
 #include "collection/paths.hpp"
 #include "earmark/text.hpp"
 
@@ -84,18 +83,6 @@ std::vector<std::string> notes_on_maps(const Playlist& playlist, const Style& st
     notes.push_back(track.path + ": it is in no mapped folder, so it keeps this machine's path");
   }
   return notes;
-}
-
-std::string xml_text(std::string_view text) {
-  static constexpr std::pair<std::string_view, std::string_view> spellings[] = {{"&", "&amp;"},
-                                                                                {"<", "&lt;"},
-                                                                                {">", "&gt;"},
-                                                                                {"\"", "&quot;"},
-                                                                                {"\xef\xbf\xbe", "\ufffd"},
-                                                                                {"\xef\xbf\xbf", "\ufffd"}};
-  auto xml = printable(text);
-  for (const auto& [plain, spelt] : spellings) xml = replaced(xml, plain, spelt);
-  return xml;
 }
 
 }  // namespace earmark::playlist

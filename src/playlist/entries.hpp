@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/xml.hpp"
 #include "earmark/playlist.hpp"
 
 /// What the formats of playlists share.
@@ -40,8 +41,5 @@ std::string location_of(const Track& track, const Style& style, std::string_view
 
 /// A note for each track that the style's maps miss, if it has any.
 std::vector<std::string> notes_on_maps(const Playlist& playlist, const Style& style);
-
-/// Text for an element or an attribute. XML has no way to hold control characters, U+FFFE or U+FFFF.
-std::string xml_text(std::string_view text);
 
 }  // namespace earmark::playlist

@@ -120,7 +120,7 @@ Chart bar_chart(const ResultTable& table, std::string_view column) {
 Chart summary_chart(Evaluations evaluations) {
   RowPlot plot;
   Caption caption{.kind = "summary",
-                  .title = "Accuracy",
+                  .title = "Accuracy and its interval",
                   .text = "The dark dot is the accuracy, and the line its 95% interval."};
   for (const auto& e : evaluations) {
     plot.rows.push_back({.name = e.name, .value = e.accuracy, .whisker = e.interval});

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/csv_output.hpp"
 #include "earmark/error.hpp"
 #include "earmark/figures.hpp"
 #include "earmark/report.hpp"
@@ -74,12 +75,14 @@ class EvaluationPage {
         real_paths_(real_paths_of(evaluations)),
         places_(places_for(files_among(real_paths_), file)) {}
 
-  /// With `has_details`, each evaluation can be seen by itself, with its examples.
-  std::string html(Figures figures, bool has_details) const {
+  /// `results` are evaluations or reruns. With `has_details`, each evaluation can be seen by itself, with its
+  /// examples.
+  std::string html(const auto& results, bool has_details) const {
+    auto figures = figures_of(results);
     Json data = {{"evaluations", Json::array()},
                  {"tables", Json::array()},
                  {"charts", Json::array()},
-                 {"notes", notes()}};
+                 {"notes", shown(notes_of(results))}};
     for (const auto& e : evaluations_) {
       if (has_details) data["evaluations"].push_back(details_of(e));
     }
@@ -89,7 +92,8 @@ class EvaluationPage {
       json["columns"] = table.columns;
       json["rows"] = table.rows;
       json["text_columns"] = table.text_columns;
-      json["files"] = {{"csv", to_csv(table)}, {"md", to_markdown(table)}, {"tex", to_latex(table)}};
+      json["files"] = {
+          {"csv", marked_for_excel(to_csv(table))}, {"md", to_markdown(table)}, {"tex", to_latex(table)}};
     }
     for (const auto& chart : figures.charts)
       data["charts"].emplace_back(caption_json(chart.caption))["files"] = {{"svg", chart.svg}};
@@ -97,14 +101,9 @@ class EvaluationPage {
   }
 
  private:
-  std::vector<std::string> notes() const {
-    std::vector<std::string> notes;
-    std::set<std::string_view> seen;
-    for (const auto& e : evaluations_) {
-      for (const auto& note : e.notes) {
-        if (seen.insert(note).second) notes.push_back(places_.scrubbed(note));
-      }
-    }
+  /// Fit to share, and followed by the failures.
+  std::vector<std::string> shown(std::vector<std::string> notes) const {
+    for (auto& note : notes) note = places_.scrubbed(note);
     const auto& failures = evaluations_[0].failures;
     for (std::size_t i = 0; i < std::min(failures.size(), most_failures); ++i)
       notes.push_back(places_.scrubbed_failure(failures[i]));
@@ -167,13 +166,13 @@ class EvaluationPage {
 
 std::string to_html(const std::vector<Evaluation>& evaluations, const std::filesystem::path& file) {
   if (evaluations.empty()) throw Error("there is no evaluation to draw");
-  return EvaluationPage(evaluations, file).html(figures_of(evaluations), true);
+  return EvaluationPage(evaluations, file).html(evaluations, true);
 }
 
 std::string to_html(const std::vector<Rerun>& reruns, const std::filesystem::path& file) {
   const auto evaluations = evaluations_of(reruns);
   if (evaluations.empty()) throw Error("there is no evaluation to draw");
-  return EvaluationPage(evaluations, file).html(figures_of(reruns), false);
+  return EvaluationPage(evaluations, file).html(reruns, false);
 }
 
 }  // namespace earmark

@@ -1,7 +1,10 @@
 #include "earmark/figures.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 #include "report/charts.hpp"
@@ -53,6 +56,32 @@ Figures figures_of(const std::vector<Evaluation>& evaluations) {
     if (described.insert(e.features).second) add_features({figures, is_alone ? sole : features}, e);
   }
   return figures;
+}
+
+std::vector<std::string> notes_of(const std::vector<Evaluation>& evaluations) {
+  std::vector<std::string> notes;
+  std::map<std::string, std::vector<std::string_view>> holders;
+  for (const auto& e : evaluations) {
+    for (const auto& note : e.notes) {
+      if (holders[note].empty()) notes.push_back(note);
+      holders[note].push_back(e.name);
+    }
+  }
+  for (auto& note : notes) {
+    const auto& names = holders[note];
+    if (names.size() < evaluations.size()) note = fmt::format("[{}] {}", fmt::join(names, "; "), note);
+  }
+  return notes;
+}
+
+std::vector<std::string> notes_of(const std::vector<Rerun>& reruns) {
+  std::vector<std::string> notes;
+  for (const auto& rerun : reruns) {
+    for (const auto& note : notes_of(rerun.learners)) {
+      if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+    }
+  }
+  return notes;
 }
 
 }  // namespace earmark

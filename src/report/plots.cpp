@@ -108,11 +108,11 @@ void draw_row(Drawing& drawing, const RowPlot::Row& row, bool is_bar, const Rule
   constexpr double pale = 0.35;
   for (const double value : row.pale_dots)
     drawing.marker({x(value), y}, dot_radius / 1.5, 0, {.colour = blue, .opacity = pale});
+  if (!std::isfinite(row.value)) return;
   if (row.whisker) {
     drawing.line({x((*row.whisker)[0]), y}, {x((*row.whisker)[1]), y}, {});
     for (const double end : *row.whisker) drawing.line({x(end), y - cap}, {x(end), y + cap}, {});
   }
-  if (!std::isfinite(row.value)) return;
   if (row.box) {
     constexpr std::string_view pale_blue = palette[5];
     drawing.box({x((*row.box)[0]), y - half}, {x((*row.box)[1]), y + half}, {.colour = pale_blue});

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
-#include <algorithm>
 #include <map>
 
+#include "base/csv_output.hpp"
 #include "earmark/error.hpp"
 #include "earmark/figures.hpp"
 #include "earmark/output.hpp"
@@ -43,10 +43,7 @@ Texts recorded_hashes(const fs::path& folder) {
 Texts files_of(const Figures& figures) {
   Texts files;
   for (const auto& table : figures.tables) {
-    auto csv = to_csv(table);
-    // Excel takes a file for UTF-8 only if it has this mark.
-    if (std::ranges::any_of(csv, [](unsigned char byte) { return byte >= 0x80; })) csv.insert(0, "\ufeff");
-    files[table.caption.name + ".csv"] = csv;
+    files[table.caption.name + ".csv"] = marked_for_excel(to_csv(table));
     files[table.caption.name + ".md"] = to_markdown(table);
     files[table.caption.name + ".tex"] = to_latex(table);
   }

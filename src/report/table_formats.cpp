@@ -19,7 +19,7 @@ using Columns = std::vector<std::size_t>;
 // What fits on a page of LaTeX's article class: letters across at each size of type, and rows down.
 constexpr std::size_t normal_letters = 68;
 constexpr std::size_t most_letters = 120;  // in small type, and out into the margins
-constexpr std::size_t most_rows = 36;
+constexpr std::size_t most_rows = 30;
 constexpr std::size_t gap_letters = 2;  // between columns
 
 /// In letters, with the gap.
@@ -128,7 +128,7 @@ std::string to_latex(const ResultTable& whole_table) {
       } else {
         text += fmt::format("  \\caption[]{{{}, continued.}}\n", title);
       }
-      text += "  \\smallskip\n";
+      text += "  \\smallskip\\renewcommand{\\arraystretch}{1.2}\n";
       if (sum_of(widths) > normal_letters) text += "  \\scriptsize\\setlength{\\tabcolsep}{3pt}\n";
       const auto shown = rows.first(std::min(rows.size(), most_rows));
       text += latex_tabular(table, columns, shown) + "\\end{table}\n";

@@ -66,7 +66,7 @@ ResultTable with_summary(ResultTable table, Evaluations all) {
   add_column(table, "macro F1", all, [](E e) { return figure(e.macro_f1); });
   add_column(table, "weighted F1", all, [](E e) { return figure(e.weighted_f1); });
   add_column(table, "calibration error", all, [](E e) { return figure(e.calibration_error); });
-  add_column(table, "p", all, [&](E e) {
+  add_column(table, "Holm p", all, [&](E e) {
     const auto found = std::ranges::find(e.comparisons, best.name, &Comparison::other);
     return found == e.comparisons.end() ? "" : p_value(found->p_holm);
   });

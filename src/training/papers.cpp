@@ -124,8 +124,10 @@ Rerun rerun_composer(const Lab& lab) {
   const Names& labels = lab.data.labels;
   const Indices paired = commonest_labels(lab.data, most_paired);
   if (paired.size() < labels.size()) {
-    rerun.learners[0].notes.push_back(fmt::format(
-        "The pairs are of the {} labels with the most examples. For others, keep only those.", most_paired));
+    for (auto& evaluation : rerun.learners)
+      evaluation.notes.push_back(
+          fmt::format("The pairs are of the {} labels with the most examples. For others, keep only those.",
+                      most_paired));
   }
   for (const Index first : paired) {
     for (const Index second : paired) {

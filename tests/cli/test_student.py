@@ -150,6 +150,13 @@ def test_lists_make_each_recipe_once(student, crates):
     assert alone == {key: results[4][key] for key in alone}
 
 
+def test_a_note_names_its_recipe_unless_it_holds_for_all(student, crates):
+    options = [*write_examples(student, crates), "--features", "mfcc,musicnn", "--train-sizes", 0.01]
+    notes = student("evaluate", *options, "--learner", "bayes,knn", "--folds", 3).stderr.splitlines()
+    assert sum(note.startswith("The learning curve leaves out 1%") for note in notes) == 1
+    assert {note[0] for note in notes if "Seldom" in note} == {"["}
+
+
 def test_a_learning_curve_ends_at_the_accuracy_and_takes_whole_artists(student, crates):
     options = [*write_examples(student, crates), "--features", "mfcc", "--learner", "knn", "--setting", 1]
     result = student.evaluate(*options, "--folds", 3, "--train-sizes", "1,0.01,0.5")

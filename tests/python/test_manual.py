@@ -8,7 +8,7 @@ from conftest import ROOT
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["python.md", "cluster.md"])
+@pytest.mark.parametrize("page", ["python.md", "cluster.md", "student.md"])
 def test_the_examples_run(page, earmark, crates, monkeypatch):
     shutil.copytree(crates / "dance", earmark.folder / "Music")
     (earmark.folder / "Crates").symlink_to(crates)

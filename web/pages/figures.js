@@ -13,9 +13,7 @@ const fileKinds = {
 
 /** @type {(name: string, extension: string, text: string) => void} */
 function saveFile(name, extension, text) {
-  // Excel takes a file for UTF-8 only if it has this mark.
-  const mark = extension === "csv" && /\P{ASCII}/u.test(text) ? "\ufeff" : "";
-  const url = URL.createObjectURL(new Blob([mark, text], { type: fileKinds[extension][1] }));
+  const url = URL.createObjectURL(new Blob([text], { type: fileKinds[extension][1] }));
   h("a", { href: url, download: `${name}.${extension}` }).click();
   URL.revokeObjectURL(url);
 }
@@ -65,6 +63,7 @@ function makeButton(part, pick) {
 export function chartCard(source, { hint = "", onPick, canPick = () => true } = {}) {
   const drawing = new DOMParser().parseFromString(source.files.svg, "image/svg+xml").documentElement;
   drawing.classList.add("chart");
+  drawing.style.maxWidth = drawing.getAttribute("width") ?? "";
   for (const part of drawing.querySelectorAll("[data-part]")) {
     const key = part.getAttribute("data-part") ?? "";
     if (onPick && canPick(key)) makeButton(part, () => onPick(key));
