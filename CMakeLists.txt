@@ -23,7 +23,7 @@ endfunction()
 
 # The shared library exports only the public API. The worker, the tools and the unit tests link what they need of `core`.
 sources_in(sources src/base src/collection src/correcting src/dsp src/evaluate src/features src/index src/learn
-           src/library src/midi src/model src/neighbours src/net src/os src/player src/playlist
+           src/library src/midi src/mix src/model src/neighbours src/net src/os src/player src/playlist
            src/report src/tagfile src/tagging src/training src/word src/yours)
 add_library(objects OBJECT ${sources} src/audio/converter.cpp src/audio/samples.cpp)
 target_link_libraries(objects PRIVATE internals)
@@ -37,7 +37,7 @@ target_link_libraries(earmark PRIVATE $<BUILD_INTERFACE:internals>)
 set_target_properties(earmark PROPERTIES LIBRARY_OUTPUT_DIRECTORY lib)
 
 # Only the worker loads FFmpeg's decoders: a crash in one stays there, and other commands start quickly.
-sources_in(sources src/audio)
+sources_in(sources src/audio src/meter)
 list(FILTER sources EXCLUDE REGEX "/(converter|samples)\\.cpp$")
 add_library(audio OBJECT ${sources})
 target_link_libraries(audio PUBLIC core PkgConfig::decoders)

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(decoders REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec)
+pkg_check_modules(decoders REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libebur128)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libavutil libswresample libhwy libutf8proc libxxhash sqlite3 taglib)
 pkg_check_modules(http REQUIRED IMPORTED_TARGET cpp-httplib>=0.11.4)
 find_package(CLI11 REQUIRED)

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "earmark/model.hpp"
+#include "earmark/producer.hpp"
 #include "earmark/settings.hpp"
 #include "earmark/track.hpp"
 
@@ -38,17 +41,34 @@ struct Explanation {
   std::vector<Prediction> predictions;  ///< for the whole track, as a scan gives them
   std::vector<Stretch> stretches;
 
-  std::string like;           ///< the label that it was compared with, if any
-  std::size_t peers = 0;      ///< how many other tracks of the library have that label
-  std::vector<Trait> traits;  ///< the most unusual first
+  std::string like;           ///< the label, file or folder that it was compared with, if any
+  std::size_t peers = 0;      ///< for a label: how many other tracks of the library have it
+  std::vector<Trait> traits;  ///< for a label; the most unusual first
 
   Track track;  ///< with its real path, and its place in that file
+
+  Mix mix;
+  std::vector<Finding> faults;         ///< what is wrong, whatever the reference
+  std::optional<Reference> reference;  ///< none without `like`, or if no file of a label can be heard
+  std::vector<Finding> findings;       ///< what differs from the reference; causes come before their effects
 };
 
-/// How genre, mood and the labels of `own_models` move through an audio file. `like` is one of their labels
-/// or else a genre tag, and needs ten other tracks in the library. Throws if the file cannot be heard.
+enum class Scope : std::uint8_t {
+  all,
+  mix  ///< without the models' answers, which take most of the time
+};
+
+/// Measures the mix of an audio file, and follows genre, mood and the labels of `own_models` through it.
+/// `like` is a file, a folder, a label of those models or a genre tag. The last two need ten other tracks in
+/// the library, and win over a folder of the same name unless that is spelt with a slash. No file joins the
+/// library. Throws if the file cannot be heard.
 Explanation explain(const std::string& path, const std::string& like = {},
-                    const std::vector<Model>& own_models = {}, const Settings& settings = {});
+                    const std::vector<Model>& own_models = {}, const Settings& settings = {},
+                    Scope scope = Scope::all);
+
+/// The same with Scope::mix, for a reference that is a list of tracks, or none.
+Explanation explain_mix(const std::string& path, const std::vector<std::string>& references,
+                        const Settings& settings = {});
 
 std::string to_json(const Explanation& explanation);
 

@@ -78,6 +78,7 @@ void bind_collection(nb::module_& module);
 void bind_learning(nb::module_& module);
 void bind_catalogue(nb::module_& module);
 void bind_playlists(nb::module_& module);
+void bind_explaining(nb::module_& module);
 void bind_review(nb::module_& module);
 void bind_tagging(nb::module_& module);
 void bind_word(nb::module_& module);

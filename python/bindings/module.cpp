@@ -89,6 +89,7 @@ NB_MODULE(_core, module) {
   bind_learning(module);
   bind_catalogue(module);
   bind_playlists(module);
+  bind_explaining(module);
   bind_review(module);
   bind_tagging(module);
   bind_word(module);

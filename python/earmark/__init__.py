@@ -10,6 +10,7 @@ from earmark import _core
 from earmark._arguments import Models, Names, Paths, Range, model_list, option_list, path_list, range_text
 from earmark._arguments import Path as Path
 from earmark._core import Error, Model, Recipe, Table
+from earmark.explaining import explain
 from earmark.learning import Examples as Examples
 from earmark.learning import Results, Training, compare, evaluate, recipes, rerun_paper, study, train
 from earmark.playlists import Playlist, playlist
@@ -36,6 +37,7 @@ __all__ = [
     "Word",
     "compare",
     "evaluate",
+    "explain",
     "features",
     "playlist",
     "predict",

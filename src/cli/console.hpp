@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/clock_time.hpp"
 #include "earmark/model.hpp"
 #include "earmark/settings.hpp"
 
@@ -66,8 +67,5 @@ std::string joined(const auto& items, std::string_view separator, auto spell) {
 
 /// "1 track", "2 tracks".
 std::string counted(std::size_t count, std::string_view noun);
-
-/// "3:07", or "1:02:45".
-std::string clock_time(double seconds);
 
 }  // namespace earmark::cli

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "cli/columns.hpp"
+#include "cli/mix_text.hpp"
 #include "cli/verbs.hpp"
 #include "earmark/output.hpp"
 #include "earmark/report.hpp"
@@ -19,6 +20,7 @@ struct Options {
   std::string file, like, format;
   std::vector<Model> models;
   std::filesystem::path report;
+  bool is_mix_only = false;
 };
 
 constexpr std::size_t narrowest_label = 12;
@@ -131,12 +133,14 @@ std::string text_of(const Explanation& e) {
     text += fmt::format("\n{}, as a whole: {}\n{}", printable(model.name()),
                         printable(verdict(e.predictions[i], model)), course(e, i));
   }
-  return e.like.empty() ? text : text + comparison(e);
+  if (!e.traits.empty()) text += comparison(e);
+  return text + mix_text(e);
 }
 
 void run(const Options& options, Context& context) {
   if (!options.report.empty()) check_output(options.report, page_format);
-  const auto explanation = explain(options.file, options.like, options.models, context.settings);
+  const auto explanation = explain(options.file, options.like, options.models, context.settings,
+                                   options.is_mix_only ? Scope::mix : Scope::all);
   if (!explanation.message.empty()) context.console.say(options.file + ": " + explanation.message);
   context.console.print(options.format == "json" ? to_json(explanation) + '\n' : text_of(explanation));
   if (!options.report.empty()) context.console.save(options.report, to_html(explanation, options.report));
@@ -146,12 +150,13 @@ void run(const Options& options, Context& context) {
 
 void add_explain(Context& context) {
   const auto options = std::make_shared<Options>();
-  auto& verb = context.add_listening_verb("explain", "Show how the answers move through one track",
-                                          "song.flac --like Jazz");
+  auto& verb = context.add_listening_verb(
+      "explain", "Check one track's mix, and follow the answers through it", "song.flac --like Jazz");
   verb.add_option("FILE", options->file, "An audio file")->required();
   verb.add_option("--like", options->like,
-                  "Compare with the library's tracks of this genre, mood, label or genre tag")
-      ->option_text("LABEL");
+                  "Compare with a file, a folder, or the library's tracks of a genre, mood, label or tag")
+      ->option_text("REFERENCE");
+  verb.add_flag("--mix", options->is_mix_only, "Only the mix, which is quicker");
   add_models(verb, options->models);
   verb.add_option("--report", options->report, "Also draw it on a page")->option_text("FILE.html");
   add_format(verb, options->format, {"table", "json"});

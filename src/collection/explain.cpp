@@ -3,127 +3,72 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 
-#include "collection/jobs.hpp"
-#include "collection/label.hpp"
-#include "collection/paths.hpp"
+#include "base/parallel.hpp"
+#include "collection/peers.hpp"
+#include "collection/reference.hpp"
 #include "earmark/error.hpp"
-#include "earmark/examples.hpp"
 #include "earmark/scan.hpp"
 #include "features/groove.hpp"
 #include "features/timeline.hpp"
 #include "library/analyse.hpp"
-#include "tagfile/fields.hpp"
+#include "mix/faults.hpp"
 
 namespace earmark {
 namespace {
 
 using collection::Analysed;
 using collection::Answerer;
+using collection::Choice;
+using collection::Metered;
 
-constexpr std::size_t fewest_peers = 10;
+std::string failure_of(const library::File& file, const Track& track) {
+  return name_of(Track{.path = file.path, .number = file.entry}) + ": " + cause_of(track);
+}
 
-struct Words {
-  std::string_view name, unit;
-  float scale;
-  int digits;
-  std::string_view less, more;
+/// Hears a track's timeline on a thread and a worker of its own, while the caller's meter it.
+class Timeline {
+ public:
+  Timeline(library::File file, Settings settings) : file_(std::move(file)), settings_(std::move(settings)) {
+    const bool has_core = job_count(settings_.jobs) > 1;
+    if (has_core) {
+      settings_.notice = [](const std::string&) {};
+      settings_.progress = [this](const Progress&) {
+        if (is_abandoned_) throw Error("abandoned");
+      };
+    }
+    heard_ = std::async(has_core ? std::launch::async : std::launch::deferred, [this] { return hear(); });
+  }
+  Timeline(const Timeline&) = delete;
+  ~Timeline() { is_abandoned_ = true; }
+
+  /// Throws if the track is not ok.
+  features::Analysis get(const OnProgress& progress) {
+    constexpr std::chrono::milliseconds patience(100);
+    while (heard_.wait_for(patience) == std::future_status::timeout)
+      progress({.task = "Listening", .total = 1});
+    auto analysed = heard_.get();
+    if (analysed.track.status != Status::ok) throw Error(failure_of(file_, analysed.track));
+    return std::move(analysed.analyses[0].value());
+  }
+
+ private:
+  Analysed hear() const {
+    const features::FeatureSet* sets[] = {&features::timeline};
+    library::Library library(settings_);
+    Analysed analysed;
+    library::analyse({&file_, 1}, sets, library, library::Listing::passing, settings_,
+                     [&](std::vector<Analysed> run) { analysed = std::move(run[0]); });
+    return analysed;
+  }
+
+  library::File file_;
+  Settings settings_;
+  std::atomic<bool> is_abandoned_ = false;
+  std::future<Analysed> heard_;  ///< last, since it waits for the thread
 };
-
-/// For each of texture::traits.
-constexpr std::array<Words, features::texture::traits.size()> words = {{
-    {"brightness", "Hz", 1, 0, "darker", "brighter"},
-    {"bass", "%", 100, 0, "lighter in the bass", "heavier in the bass"},
-    {"noisiness", "", 1, 3, "purer in tone", "noisier"},
-    {"dynamics", "dB", 1, 1, "less dynamic", "more dynamic"},
-    {"attack", "", 1, 3, "softer in its attacks", "sharper in its attacks"},
-    {"pulse", "", 1, 2, "weaker in its pulse", "stronger in its pulse"},
-}};
-
-using Measures = std::array<float, words.size()>;
-
-Measures measures_of(std::span<const float> values) {
-  Measures measures;
-  for (std::size_t i = 0; i < words.size(); ++i)
-    measures[i] = words[i].scale * values[features::first_texture_column + i];
-  return measures;
-}
-
-Trait compare(std::size_t which, float value, const std::vector<Measures>& peers) {
-  std::vector<float> sorted;
-  for (const auto& peer : peers) sorted.push_back(peer[which]);
-  std::ranges::sort(sorted);
-  const auto quantile = [&](double share) {
-    const double at = share * static_cast<double>(sorted.size() - 1);
-    const auto below = static_cast<std::size_t>(at);
-    return std::lerp(sorted[below], sorted[below + 1], static_cast<float>(at - static_cast<double>(below)));
-  };
-  const auto& [name, unit, scale, digits, less, more] = words[which];
-  Trait trait{.feature = std::string(features::texture::traits[which]),
-              .name = std::string(name),
-              .unit = std::string(unit),
-              .digits = digits,
-              .value = value,
-              .usual = {quantile(0.1), quantile(0.5), quantile(0.9)}};
-  trait.rank = static_cast<float>(std::ranges::lower_bound(sorted, value) - sorted.begin()) /
-               static_cast<float>(sorted.size());
-
-  // A difference too small to show is none.
-  const auto shown = [&](float number) { return std::round(number * std::pow(10, trait.digits)); };
-  if (shown(value) < shown(trait.usual[0])) trait.difference = less;
-  if (shown(value) > shown(trait.usual[2])) trait.difference = more;
-  return trait;
-}
-
-/// Sets the track beside the others that have the label.
-void compare(Explanation& out, const std::string& like, const std::vector<Model>& own_models,
-             const collection::Seed& seed, library::Library& library, const Settings& settings) {
-  const Answerer answerer(audio_models(own_models), settings, Answerer::Genre::yours);
-  const auto& models = answerer.models();
-  auto label = collection::Label::find(models, own_models, like);
-  if (!label) label = collection::Label::find(models, models, like);
-  const auto key = label_key(like);
-  const auto has_label = [&](const Track& other) {
-    if (label) return label->fits(other.predictions);
-    return std::ranges::count(tagfile::split_values({&other.genre_tag, 1}), key, label_key) > 0;
-  };
-  const collection::Excludes excludes(settings);
-  std::vector<Measures> peers;
-  collection::read(library, label ? answerer : Answerer({}), settings, [&](const Analysed& other) {
-    const auto sound = collection::sound_of(other);
-    if (sound.empty() || collection::is_among(other.track, {&seed, 1})) return;
-    if (has_label(other.track) && !excludes.match(other.track.path)) peers.push_back(measures_of(sound));
-  });
-  if (!label && peers.empty())
-    throw Error(fmt::format("\"{}\" is neither a genre tag in the library nor one of {}", like,
-                            collection::label_list(models)));
-  out.like = label ? label->name() : like;
-  out.peers = peers.size();
-  if (peers.size() < fewest_peers)
-    throw Error(fmt::format(
-        "a comparison with {} needs {} other tracks of it, and the library has {}; scan more music first",
-        out.like, fewest_peers, peers.size()));
-
-  const auto measures = measures_of(collection::sound_of(seed.analysed));
-  for (std::size_t i = 0; i < measures.size(); ++i) out.traits.push_back(compare(i, measures[i], peers));
-  std::ranges::stable_sort(out.traits, std::greater(), [](const Trait& trait) {
-    return std::pair(!trait.difference.empty(), std::abs(trait.rank - 0.5f));
-  });
-}
-
-/// Hears all of the named track. A file that a cue sheet divides is taken whole, unless an entry is named.
-collection::Seed hear(const std::string& name, library::Library& library, const Settings& settings) {
-  const features::FeatureSet* sets[] = {&features::musicnn, &features::groove, &features::timeline};
-  auto files = library::files_named({name}, sets);
-  files[0].undivided = files[0].entry == 0;
-  collection::Seed seed{.name = name};
-  library::analyse(files, sets, library, library::Listing::passing, settings,
-                   [&](std::vector<Analysed> run) { seed.analysed = std::move(run[0]); });
-  auto& track = seed.analysed.track;
-  if (track.status != Status::ok) throw Error(name + ": " + cause_of(track));
-  track.path = files[0].real_path;
-  return seed;
-}
 
 std::vector<Stretch> stretches_of(std::span<const float> timeline, const Answerer& answerer) {
   std::vector<Stretch> stretches;
@@ -142,11 +87,7 @@ std::vector<Stretch> stretches_of(std::span<const float> timeline, const Answere
   return stretches;
 }
 
-}  // namespace
-
-Explanation explain(const std::string& path, const std::string& like, const std::vector<Model>& own_models,
-                    const Settings& settings) {
-  const Answerer answerer(audio_models(own_models), settings);
+void check_followable(const Answerer& answerer) {
   for (const auto& model : answerer.models()) {
     if (model.features() != features::musicnn.name && model.features() != features::groove.name) {
       throw Error(
@@ -155,20 +96,135 @@ Explanation explain(const std::string& path, const std::string& like, const std:
                       model.name(), model.features()));
     }
   }
+}
 
-  library::Library library(settings);
-  auto seed = hear(path, library, settings);
-  answerer.answer({&seed.analysed, 1});
-  const auto& track = seed.analysed.track;
-  Explanation out{.path = path,
-                  .message = track.message,
-                  .seconds = track.seconds,
-                  .models = answerer.models(),
-                  .predictions = track.predictions.or_blank(),
-                  .stretches = stretches_of(seed.analysed.analyses.back().value().dense, answerer),
-                  .track = track};
-  if (!like.empty()) compare(out, like, own_models, seed, library, settings);
-  return out;
+/// One run of `explain`.
+class Explainer {
+ public:
+  Explainer(const std::string& path, const std::vector<Model>& own_models, const Settings& settings)
+      : own_models_(own_models),
+        settings_(settings),
+        answerer_(audio_models(own_models), settings),
+        file_(collection::track_named(path)),
+        out_{.path = path} {
+    check_followable(answerer_);
+    if (!file_.problem.empty()) throw Error(path + ": " + file_.problem);
+  }
+
+  /// Takes a file, a label or a folder as the reference.
+  void choose(const std::string& like) {
+    out_.like = like;
+    std::error_code unreachable;
+    const bool is_folder = std::filesystem::is_directory(like, unreachable);
+    if (!is_folder && names_a_file(like)) {
+      choice_ = collection::choose_file(like);
+      return;
+    }
+    if (!is_folder || like.find('/') == std::string::npos) {
+      auto peers = collection::peers_of(file_, like, own_models_, library_, settings_);
+      if (peers.problem.empty()) return choose(std::move(peers));
+      if (!is_folder) throw Error(peers.problem);
+    }
+    choice_ = collection::choose_in_folder(like, file_, settings_);
+    if (choice_->files.empty()) throw Error(like + ": it has no other audio to compare with");
+  }
+
+  void choose(const std::vector<std::string>& names) {
+    choice_ = names.size() == 1 ? collection::choose_file(names[0])
+                                : collection::choose_among(names, file_, Reference::Kind::folder);
+    if (choice_->files.empty()) throw Error("there is no other track to compare with");
+  }
+
+  Explanation run(Scope scope) && {
+    std::optional<Timeline> timeline;
+    if (scope == Scope::all) timeline.emplace(file_, settings_);
+
+    std::vector files = {file_};
+    if (choice_) files.insert(files.end(), choice_->files.begin(), choice_->files.end());
+    auto metered = collection::meter(files, library_, answerer_, settings_);
+    const auto& own = metered[0];
+    describe(own);
+    if (choice_) compare(own, *choice_, std::span(metered).subspan(1));
+    if (timeline) follow(timeline->get(settings_.progress));
+    return std::move(out_);
+  }
+
+ private:
+  /// Whether it is a file or an entry of one, or else can only have been meant as a path.
+  static bool names_a_file(const std::string& like) {
+    const auto path = library::entry_in(like) > 0 ? like.substr(0, like.rfind('#')) : like;
+    const bool looks_like_path = like.starts_with('/') || like.starts_with("./") || like.starts_with("../");
+    return looks_like_path || os::Stamp::of(like) || os::Stamp::of(path);
+  }
+
+  void choose(collection::Peers peers) {
+    out_.like = peers.label;
+    out_.peers = peers.names.size();
+    choice_ = collection::choose_among(std::move(peers.names), file_, Reference::Kind::label);
+    peers_ = std::move(peers);
+  }
+
+  void describe(const Metered& own) {
+    const auto& track = out_.track = own.analysed.track;
+    if (track.status != Status::ok) throw Error(out_.path + ": " + cause_of(track));
+    out_.message = track.message;
+    out_.seconds = track.seconds;
+    out_.mix = own.measures();
+    out_.faults = mix::faults_of(own.hearing);
+    if (peers_) out_.traits = collection::traits_of(own.analysed, *peers_);
+  }
+
+  void compare(const Metered& own, const Choice& choice, std::span<Metered> others) {
+    Reference reference{.kind = choice.kind, .candidates = choice.candidates};
+    std::vector<Metered> heard;
+    for (std::size_t i = 0; i < others.size(); ++i) {
+      if (others[i].analysed.track.status == Status::ok) {
+        heard.push_back(std::move(others[i]));
+      } else {
+        reference.failures.push_back(failure_of(choice.files[i], others[i].analysed.track));
+      }
+    }
+    // A label's traits come from the library, and so hold even if its drive is unplugged.
+    if (heard.empty() && !peers_) throw Error(reference.failures.at(0));
+    if (heard.empty())
+      return settings_.notice("the mix is not compared, as no file of " + out_.like + " can be heard");
+    for (const auto& failure : reference.failures) settings_.notice("left out of the reference: " + failure);
+    collection::compare(own, std::move(heard), reference, out_.findings);
+    out_.reference = std::move(reference);
+  }
+
+  void follow(const features::Analysis& timeline) {
+    if (out_.message.empty()) out_.message = timeline.message;  // excerpts may have missed the damage
+    out_.models = answerer_.models();
+    out_.predictions = out_.track.predictions.or_blank();
+    out_.stretches = stretches_of(timeline.dense, answerer_);
+  }
+
+  const std::vector<Model>& own_models_;
+  const Settings& settings_;
+  Answerer answerer_;
+  library::Library library_{settings_};
+  library::File file_;
+  std::optional<Choice> choice_;
+  std::optional<collection::Peers> peers_;
+  Explanation out_;
+};
+
+}  // namespace
+
+Explanation explain(const std::string& path, const std::string& like, const std::vector<Model>& own_models,
+                    const Settings& settings, Scope scope) {
+  Explainer explainer(path, own_models, settings);
+  if (!like.empty()) explainer.choose(like);
+  return std::move(explainer).run(scope);
+}
+
+Explanation explain_mix(const std::string& path, const std::vector<std::string>& references,
+                        const Settings& settings) {
+  const std::vector<Model> no_models;
+  Explainer explainer(path, no_models, settings);
+  if (!references.empty()) explainer.choose(references);
+  return std::move(explainer).run(Scope::mix);
 }
 
 }  // namespace earmark

@@ -7,6 +7,8 @@
 #include "audio/recording.hpp"
 #include "audio/stretch.hpp"
 #include "features/hearing.hpp"
+#include "meter/hear.hpp"
+#include "mix/hearing.hpp"
 #include "worker/playback.hpp"
 
 namespace earmark {
@@ -38,19 +40,28 @@ void describe(audio::Recording& recording, library::Contents& contents) {
   }
 }
 
-std::vector<features::Analysis> analyse(audio::Recording& recording, const Request& request) {
+std::vector<features::Analysis> analyse(audio::Recording& recording, const Request& request,
+                                        void (*alive)()) {
   audio::Stretch stretch(recording, request.start, request.end);
   audio::Sound* sound = &recording;
   if (request.end > 0) {
     recording.seconds();  // it seeks only once it knows its length
     sound = &stretch;
   }
+  const auto& names = request.feature_sets;
   std::vector<const features::FeatureSet*> sets;
-  for (const auto& name : request.feature_sets) sets.push_back(&features::feature_set(name));
+  for (const auto& name : names) {
+    if (name != mix::hearing_set.name) sets.push_back(&features::feature_set(name));
+  }
   auto excerpts = features::excerpts_of(*sound, sets, request.whole);
   for (double& start : excerpts.starts) start += request.start;
   recording.expect(excerpts.starts, excerpts.seconds);
   auto analyses = features::hear(*sound, sets, request.whole);
+  if (const auto asked = std::ranges::find(names, mix::hearing_set.name); asked != names.end()) {
+    audio::Channels channels(audio::Extent(request.path, alive), request.start, request.end);
+    analyses.insert(analyses.begin() + (asked - names.begin()),
+                    meter::hear(channels, mix::mark_of(request.stamp)));
+  }
   for (auto& analysis : analyses) {
     if (!std::ranges::all_of(analysis.dense, [](float value) { return std::isfinite(value); })) {
       throw Error("its samples are too large to measure");
@@ -82,7 +93,7 @@ void earmark_hear(const earmark::library::Request& request, earmark::library::Re
   if (request.describe) {
     describe(*file.recording, reply.contents);
   } else {
-    reply.analyses = analyse(*file.recording, request);
+    reply.analyses = analyse(*file.recording, request, alive);
   }
   // The damage that one entry met must not be told of the next.
   const bool more_may_follow = request.describe || request.end > 0;

@@ -1,0 +1,83 @@
+#include "meter/spectra.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "mix/hearing.hpp"
+
+namespace earmark::meter {
+namespace {
+
+constexpr unsigned widest_bin = 12;  // Hz
+
+/// The window of Vorbis. Its squares add up to 1 where frames overlap by half, so every sample counts alike.
+Vector vorbis_window(Index length) {
+  return (std::numbers::pi_v<float> / 2 * dsp::hann(length).array()).sin();
+}
+
+}  // namespace
+
+Spectra::Spectra(int rate)
+    : rate_(rate),
+      size_(static_cast<int>(std::bit_ceil(rate / widest_bin))),
+      spectrum_(vorbis_window(size_), size_),
+      level_sums_(static_cast<std::size_t>(static_cast<float>(rate) / 2 / mix::cell_width)) {}
+
+/// Takes the whole frames off `pending`. Gives the energy below each bin, and then that of all.
+std::vector<double> Spectra::energies_below(std::vector<float>& pending) {
+  const Index hop = size_ / 2;
+  const Matrix power = spectrum_.power(pending, hop);
+  pending.erase(pending.begin(), pending.begin() + power.cols() * hop);
+  const double scale = 2.0 / size_ / rate_;  // by Parseval's theorem, with the negative frequencies
+  std::vector<double> sums(power.rows() + 1);
+  for (Index bin = 0; bin < power.rows(); ++bin) sums[bin + 1] = sums[bin] + scale * power.row(bin).sum();
+  return sums;
+}
+
+/// A bin on an edge is shared out, so that the bands are the same at every rate.
+double Spectra::energy_between(const std::vector<double>& energies_below, double low, double high) const {
+  const auto below = [&](double hertz) {
+    const double at = std::min(hertz, rate_ / 2.0) * size_ / rate_ + 0.5;
+    const auto bin = static_cast<std::size_t>(at);
+    return std::lerp(energies_below[bin], energies_below[bin + 1], at - std::floor(at));
+  };
+  return below(high) - below(low);
+}
+
+void Spectra::add(std::span<const float> stereo, mix::Moment& moment) {
+  constexpr float half_power = std::numbers::sqrt2_v<float> / 2;
+  const auto used = mid_.size();
+  const auto frames = stereo.size() / 2;
+  mid_.resize(used + frames);
+  side_.resize(used + frames);
+  for (std::size_t i = 0; i < frames; ++i) {
+    mid_[used + i] = half_power * (stereo[2 * i] + stereo[2 * i + 1]);
+    side_[used + i] = half_power * (stereo[2 * i] - stereo[2 * i + 1]);
+  }
+  const auto mid = energies_below(mid_);
+  const auto side = energies_below(side_);
+  for (std::size_t band = 0; band < band_count; ++band) {
+    moment.mid[band] = static_cast<float>(energy_between(mid, band_edges[band], band_edges[band + 1]));
+    moment.side[band] = static_cast<float>(energy_between(side, band_edges[band], band_edges[band + 1]));
+  }
+
+  const double weight = std::sqrt(mid.back() + side.back());
+  weight_sum_ += weight;
+  for (std::size_t cell = 0; cell < level_sums_.size(); ++cell) {
+    const double low = static_cast<double>(cell) * mix::cell_width;
+    const double high = low + mix::cell_width;
+    level_sums_[cell] +=
+        weight * mix::decibels(energy_between(mid, low, high) + energy_between(side, low, high));
+  }
+}
+
+std::vector<float> Spectra::usual() const {
+  std::vector<float> levels;
+  for (const double sum : level_sums_)
+    levels.push_back(weight_sum_ > 0 ? static_cast<float>(sum / weight_sum_) : 0);
+  return levels;
+}
+
+}  // namespace earmark::meter
