@@ -68,7 +68,7 @@ SPOILINGS = [
         "mono", "width", ["pan=stereo|c0=.5*c0+.5*c1|c1=.5*c0+.5*c1", "pan=mono|c0=.5*c0+.5*c1"], sign=-1
     ),
     Spoiling("side 4 to 12 dB down", "width", [f"extrastereo={m}" for m in (0.63, 0.25, 0.5)], sign=-1),
-    Spoiling("one channel inverted", "phase", ["pan=stereo|c0=c0|c1=-1*c1"], sign=-1),
+    Spoiling("one channel inverted", "phase", ["pan=stereo|c0=c0|c1=-1*c1"]),
     Spoiling(
         "one channel 3 to 9 dB down", "pan", [f"pan=stereo|c0=c0|c1={g}*c1" for g in (0.7, 0.35)], sign=-1
     ),

@@ -10,7 +10,8 @@
 namespace earmark::meter {
 namespace {
 
-constexpr unsigned widest_bin = 12;  // Hz
+/// Frames last as long at every rate, so that a low note leaks alike into the next band.
+constexpr int hops_a_second = 24;
 
 /// The window of Vorbis. Its squares add up to 1 where frames overlap by half, so every sample counts alike.
 Vector vorbis_window(Index length) {
@@ -21,15 +22,15 @@ Vector vorbis_window(Index length) {
 
 Spectra::Spectra(int rate)
     : rate_(rate),
-      size_(static_cast<int>(std::bit_ceil(rate / widest_bin))),
-      spectrum_(vorbis_window(size_), size_),
+      hop_(rate / hops_a_second),
+      size_(static_cast<int>(std::bit_ceil(static_cast<unsigned>(2 * hop_)))),
+      spectrum_(vorbis_window(2 * hop_), size_),
       level_sums_(static_cast<std::size_t>(static_cast<float>(rate) / 2 / mix::cell_width)) {}
 
 /// Takes the whole frames off `pending`. Gives the energy below each bin, and then that of all.
 std::vector<double> Spectra::energies_below(std::vector<float>& pending) {
-  const Index hop = size_ / 2;
-  const Matrix power = spectrum_.power(pending, hop);
-  pending.erase(pending.begin(), pending.begin() + power.cols() * hop);
+  const Matrix power = spectrum_.power(pending, hop_);
+  pending.erase(pending.begin(), pending.begin() + power.cols() * hop_);
   const double scale = 2.0 / size_ / rate_;  // by Parseval's theorem, with the negative frequencies
   std::vector<double> sums(power.rows() + 1);
   for (Index bin = 0; bin < power.rows(); ++bin) sums[bin + 1] = sums[bin] + scale * power.row(bin).sum();

@@ -21,6 +21,7 @@ class Spectra {
   double energy_between(const std::vector<double>& energies_below, double low, double high) const;
 
   int rate_;
+  Index hop_;
   int size_;  ///< of a transform
   dsp::Spectrum spectrum_;
   std::vector<float> mid_, side_;  ///< samples that are yet to be transformed

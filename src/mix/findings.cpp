@@ -141,6 +141,12 @@ class Finder {
     constexpr float lowest = -0.1f;
     const auto read = [](const Moment& moment) { return moment.correlation(); };
     auto found = comparison_.difference({.read = read, .tolerance = correlation_tolerance});
+    if (is_inverted_version() && whole_.correlation() > typical_.correlation()) {
+      add({.measure = "phase", .value = whole_.correlation(), .reference = typical_.correlation()},
+          "One channel has the opposite polarity to the reference's", {},
+          "keep it so unless the reference sounds better, as this one loses less in mono");
+      return true;
+    }
     if (is_inverted_version()) {
       found = {.value = whole_.correlation(), .reference = typical_.correlation()};
     } else if (!found || found->contrast > 0 || found->value > lowest) {

@@ -47,7 +47,7 @@ int mark_of(const os::Stamp& stamp) {
   return static_cast<int>(static_cast<std::uint64_t>(stamp.modified) % prime);
 }
 
-const features::FeatureSet hearing_set{.name = "mix", .version = 1, .columns = 1};
+const features::FeatureSet hearing_set{.name = "mix", .version = 2, .columns = 1};
 
 std::vector<float> packed(const Hearing& hearing) {
   std::vector<float> numbers;

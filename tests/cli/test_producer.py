@@ -99,6 +99,22 @@ def test_a_copy_differs_in_nothing(earmark, master, filters, name):
     assert (found["faults"], found["findings"], found["reference"]["is_version"]) == ([], [], True)
 
 
+def test_a_low_note_is_in_the_same_band_at_any_rate(earmark):
+    levels = []
+    for rate in (44100, 48000):
+        note = 0.5 * np.sin(2 * np.pi * 70 * np.arange(4 * rate) / rate)
+        levels.append(
+            explain(earmark, write_wav(earmark.folder / f"{rate}.wav", note, rate))["mix"]["balance"][0]
+        )
+    assert levels[0] == pytest.approx(levels[1], abs=1)
+
+
+def test_mending_a_flipped_channel_is_not_called_out_of_phase(earmark, master):
+    flipped = version(earmark, master, "pan=stereo|c0=c0|c1=-1*c1")
+    [finding] = explain(earmark, master, "--like", flipped)["findings"]
+    assert finding["measure"] == "phase" and "keep it" in finding["advice"]
+
+
 def test_the_balance_is_compared_at_matched_loudness(earmark, master):
     path = version(
         earmark, master, "firequalizer=gain='if(between(f,2000,4000),-6,0)':zero_phase=on,volume=-5dB"
