@@ -89,9 +89,8 @@ def games() -> None:
 
 def avx2() -> None:
     os.environ["LD_PRELOAD"] = str(built("avx2"))
-    beside_bliss(
-        {f"{codec}, AVX2": inputs.tracks(codec) for codec in ("MP3 192k", "FLAC")}, len(inputs.TRACKS)
-    )
+    codecs = ("MP3 192k", "FLAC", "Opus 128k")
+    beside_bliss({f"{codec}, AVX2": inputs.tracks(codec) for codec in codecs}, len(inputs.TRACKS))
     del os.environ["LD_PRELOAD"]
 
 

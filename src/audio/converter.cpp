@@ -7,6 +7,7 @@ constexpr int lowest_rate = 1000;              // Hz
 constexpr int highest_rate = 12'288'000;       // Hz; DSD1024 decodes to 5.6 MHz
 constexpr float largest_energy = 1e30f;        // of a frame; more would overflow later sums
 constexpr double inverted_correlation = -0.3;  // below this, one channel of a pair was wired backwards
+constexpr std::int64_t batch_samples = 4096;   // of output: enough rows for the kernel, and within the cache
 
 template <class Sample>
 void to_floats(const AVFrame& frame, bool planar, Matrix& channels) {
@@ -100,9 +101,13 @@ bool Converter::mix(const AVFrame& frame) {
     return true;
   }
   if (channels_.rows() == 2) {
-    stereo_agreement_ += channels_.row(0).dot(channels_.row(1));
+    const auto left = channels_.row(0);
+    const auto right = channels_.row(1);
+    stereo_agreement_ += left.dot(right);
     stereo_energy_ += energy / 2;
-    if (stereo_agreement_ < inverted_correlation * stereo_energy_) channels_.row(1) *= -1;
+    const float polarity = stereo_agreement_ < inverted_correlation * stereo_energy_ ? -1 : 1;
+    mono_ = 0.5f * (left + polarity * right);
+    return true;
   }
   const float share = 1 / static_cast<float>(channels_.rows());
   mono_ = share * channels_.row(0);
@@ -114,12 +119,16 @@ void Converter::set_rates(int in_rate, int out_rate) {
   if (in_rate < lowest_rate || in_rate > highest_rate) {
     throw Error("its sample rate of " + std::to_string(in_rate) + " Hz is outside 1 kHz to 12 MHz");
   }
-  auto* resampler = resampler_.get();
-  AVChannelLayout mono;
-  av_channel_layout_default(&mono, 1);
-  swr_alloc_set_opts2(&resampler, &mono, AV_SAMPLE_FMT_FLTP, out_rate, &mono, AV_SAMPLE_FMT_FLTP, in_rate, 0,
-                      nullptr);
-  check(swr_init(resampler), "it cannot be resampled");
+  if (dsp::Resampler::suits(in_rate, out_rate)) {
+    resampler_.emplace(in_rate, out_rate);
+  } else {
+    auto* resampler = ffmpeg_resampler_.get();
+    AVChannelLayout mono;
+    av_channel_layout_default(&mono, 1);
+    swr_alloc_set_opts2(&resampler, &mono, AV_SAMPLE_FMT_FLTP, out_rate, &mono, AV_SAMPLE_FMT_FLTP, in_rate,
+                        0, nullptr);
+    check(swr_init(resampler), "it cannot be resampled");
+  }
   in_rate_ = in_rate;
   out_rate_ = out_rate;
 }
@@ -133,22 +142,37 @@ bool Converter::append(const AVFrame& frame, int rate, std::vector<float>& out) 
   const bool finite = mix(frame);
   const int dropped = std::min(skipped_, frame.nb_samples);
   skipped_ -= dropped;
-  resample(mono_.data() + dropped, frame.nb_samples - dropped, out);
+  const auto samples = std::span(mono_.data(), mono_.size()).subspan(dropped);
+  if (resampler_) {
+    resampler_->push(samples);
+    if (gathered() >= batch_samples) flush(out);
+  } else {
+    resample_by_ffmpeg(samples.data(), static_cast<int>(samples.size()), out);
+  }
   return finite;
 }
 
-void Converter::drain(std::vector<float>& out) {
-  if (in_rate_ != 0) resample(nullptr, 0, out);
-  in_rate_ = 0;
+void Converter::flush(std::vector<float>& out) {
+  if (resampler_) resampler_->pull(out);
 }
 
-void Converter::resample(const float* samples, int count, std::vector<float>& out) {
-  const int room = check(swr_get_out_samples(resampler_.get(), count), "it cannot be resampled");
+void Converter::drain(std::vector<float>& out) {
+  if (resampler_) {
+    resampler_->finish(out);
+  } else if (in_rate_ != 0) {
+    resample_by_ffmpeg(nullptr, 0, out);
+  }
+  reset(skipped_);
+}
+
+void Converter::resample_by_ffmpeg(const float* samples, int count, std::vector<float>& out) {
+  auto* resampler = ffmpeg_resampler_.get();
+  const int room = check(swr_get_out_samples(resampler, count), "it cannot be resampled");
   const auto used = out.size();
   out.resize(used + room);
   auto* to = reinterpret_cast<std::uint8_t*>(out.data() + used);
   const auto* from = reinterpret_cast<const std::uint8_t*>(samples);
-  const int made = swr_convert(resampler_.get(), &to, room, samples != nullptr ? &from : nullptr, count);
+  const int made = swr_convert(resampler, &to, room, samples != nullptr ? &from : nullptr, count);
   out.resize(used + check(made, "it cannot be resampled"));
 }
 

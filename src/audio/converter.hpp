@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "audio/ffmpeg.hpp"
 #include "base/matrix.hpp"
+#include "dsp/resampler.hpp"
 
 namespace earmark::audio {
 
@@ -15,14 +17,22 @@ class Converter {
  public:
   explicit Converter(Side side = Side::both) : side_(side) {}
 
-  /// Appends the frame to `out`. Samples that are not finite make it silence instead, and the result false.
+  /// Takes in a frame, and appends to `out` once it has gathered enough to work quickly. Samples that are not
+  /// finite make the frame silence instead, and the result false.
   bool append(const AVFrame& frame, int rate, std::vector<float>& out);
 
-  /// Appends what the resampler still holds.
+  /// How many samples `flush` would append.
+  std::int64_t gathered() const { return resampler_ ? resampler_->ready() : 0; }
+
+  /// Appends what has gathered, without ending the stream.
+  void flush(std::vector<float>& out);
+
+  /// Appends all that is left, at the end of the stream.
   void drain(std::vector<float>& out);
 
   /// Forgets the frames so far, before a jump. The next `skipped` samples that come in are dropped.
   void reset(int skipped = 0) {
+    resampler_.reset();
     in_rate_ = 0;
     skipped_ = skipped;
   }
@@ -30,11 +40,12 @@ class Converter {
  private:
   void set_rates(int in_rate, int out_rate);
   bool mix(const AVFrame& frame);
-  void resample(const float* samples, int count, std::vector<float>& out);
+  void resample_by_ffmpeg(const float* samples, int count, std::vector<float>& out);
 
   Side side_;
-  Owned<SwrContext> resampler_{swr_alloc()};
-  int in_rate_ = 0;  ///< in Hz; 0 until the resampler is set up
+  std::optional<dsp::Resampler> resampler_;
+  Owned<SwrContext> ffmpeg_resampler_{swr_alloc()};  ///< for the rates that do not suit the other
+  int in_rate_ = 0;                                  ///< in Hz; 0 until the resampler is set up
   int out_rate_ = 0;
   int skipped_ = 0;
   Matrix channels_;

@@ -52,6 +52,12 @@ const AVFrame* Decoder::next_after_jump(double needed_from) {
   return frame;
 }
 
+bool Decoder::is_exact_at_once() const {
+  constexpr int wanted = AV_CODEC_PROP_LOSSLESS | AV_CODEC_PROP_INTRA_ONLY;
+  const auto* codec = avcodec_descriptor_get(codec_->codec_id);
+  return codec != nullptr && (codec->props & (wanted | AV_CODEC_PROP_LOSSY)) == wanted;
+}
+
 void Decoder::send_packet(double needed_from) {
   const auto is_needless = [&](const AVPacket& packet) {
     const bool is_timed = packet.pts != AV_NOPTS_VALUE && packet.duration > 0;

@@ -17,6 +17,9 @@ class Decoder {
   /// need others that were not read.
   const AVFrame* next_after_jump(double needed_from);
 
+  /// Whether a packet gives its exact samples without those before it, as in most lossless codecs.
+  bool is_exact_at_once() const;
+
   std::int64_t damaged_packets() const { return damaged_packets_; }
 
  private:

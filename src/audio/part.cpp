@@ -54,7 +54,9 @@ std::size_t Part::read(int rate, std::int64_t start, std::span<float> out) {
   if (is_far_ahead(rate, start)) seconds();  // which finds out whether it can seek
   go_to(rate, start);
   drop_before(start);
-  while (buffer_.size() < out.size() && decode_more()) drop_before(start);
+  const auto end = start + std::ssize(out);
+  while (buffer_end() + converter_.gathered() < end && decode_more()) drop_before(start);
+  converter_.flush(buffer_);
   drop_before(start);
   const auto count = std::min(buffer_.size(), out.size());
   std::copy_n(buffer_.begin(), count, out.begin());
@@ -105,7 +107,8 @@ bool Part::jump(double time) {
   constexpr double earliest_time = -1;       // seconds; a codec's delay is less
   for (const double run_in : run_ins) {
     if (!seeker_.seek(std::max(0.0, time - run_in))) return false;
-    const auto* frame = decoder_->next_after_jump(time - run_in);
+    const bool can_start_late = run_in == run_ins[0] && decoder_->is_exact_at_once();
+    const auto* frame = decoder_->next_after_jump(time - (can_start_late ? 2 * resampler_run_in : run_in));
     if (frame == nullptr || frame->pts == AV_NOPTS_VALUE) return false;
     const double landed = container_.time_of(frame->pts);
     if (landed > time - resampler_run_in || landed < earliest_time) continue;
