@@ -122,21 +122,20 @@ def learners() -> None:
     peers = {
         "logistic": (10, LogisticRegression(C=10 / columns)),
         "ridge": (0.2, RidgeClassifier(0.2 * columns)),
-        "bayes": (1, GaussianNB()),
+        "bayes": (None, GaussianNB()),
         "svm-linear": (1, LinearSVC(C=1 / columns)),
         "svm-poly": (1, SVC(kernel="poly", gamma=1 / columns, coef0=1)),
         "svm-rbf": (3, SVC(C=3, gamma=1 / columns)),
         "knn": (9, KNeighborsClassifier(9)),
         "tree": (0.003, DecisionTreeClassifier(ccp_alpha=0.003)),
         "mlp": (10, MLPClassifier([64])),
-        "centroid": (1, NearestCentroid()),
+        "centroid": (None, NearestCentroid()),
     }
     folds = list(StratifiedGroupKFold(5).split(x, y, artists))
     heading("GTZAN, stored features", "`earmark train`, s", "scikit-learn in memory, s", "÷ Earmark")
     for name, (setting, learner) in peers.items():
-        ours = run(
-            [EARMARK, "train", *GTZAN, "--learner", name, "--setting", setting, "-o", WORK / "l.model"]
-        )
+        recipe = ["--learner", name, *(["--setting", setting] if setting else [])]
+        ours = run([EARMARK, "train", *GTZAN, *recipe, "-o", WORK / "l.model"])
         peer = make_pipeline(StandardScaler(), learner)
         seconds = (
             at_best(partial(cross_val_predict, peer, x, y, cv=folds))[0] + at_best(partial(peer.fit, x, y))[0]
