@@ -40,7 +40,7 @@ fuzz_text() {
     src/playlist/{duration,entries,m3u,read_m3u,rekordbox}.cpp src/word/{list,saying}.cpp
 }
 
-[[ -f build/libcore.a ]] || ./dev build
+./dev build
 for name in "${names[@]}"; do
   mkdir -p "build/fuzz-$name/corpus"
   "fuzz_$name"
