@@ -1,4 +1,4 @@
-"""How soon the app's server answers with 100,000 tracks, and what memory it takes."""
+"""How soon the app's server answers with 1, 1,000 and 100,000 tracks, and what memory it takes."""
 
 import http.client
 import json
@@ -22,6 +22,7 @@ LIBRARY = FOLDER / "library.db"
 SIZE = 100_000
 PATIENCE = 90  # seconds
 NETWORK_COLUMNS = 624  # the pooled channels and the units; the others must stay in their ranges
+LARGEST_BODY = 4 << 20  # bytes
 SECOND = 4 * 44100  # bytes of sound
 CODECS = {"vbr.mp3": "-q:a 2", "a.flac": "", "alac.m4a": "-c:a alac", "a.opus": "", "a.wma": ""}
 WORDS = ("love", "night", "blue", "fire", "rain", "heart", "dream", "light", "river", "café", "über")
@@ -84,17 +85,38 @@ def grow(library: sqlite3.Connection) -> None:
             )
 
 
+def library_of(size: int) -> Path:
+    """A smaller library is a copy of the large one with just that many tracks, the long ones among them."""
+    if size == SIZE:
+        return LIBRARY
+    path = FOLDER / f"library-{size}.db"
+    if not path.exists():
+        shutil.copy(LIBRARY, path)
+        with closing(sqlite3.connect(path, isolation_level=None)) as library:
+            kept = "SELECT id FROM tracks ORDER BY CAST(path AS TEXT) GLOB '*/long/*' DESC, id LIMIT ?"
+            library.execute("PRAGMA foreign_keys = ON")
+            library.execute(f"DELETE FROM tracks WHERE id NOT IN ({kept})", (size,))
+            library.execute("VACUUM")
+    return path
+
+
 class Server:
-    def __init__(self) -> None:
+    def __init__(self, size: int = SIZE) -> None:
+        self.size = size
+        command = [str(EARMARK), "app", "--no-open", f"--library={library_of(size)}"]
+        if size == SIZE:
+            command.append(str(MUSIC))  # which it rescans meanwhile
         self.began = time.perf_counter()
-        command = [str(EARMARK), "app", str(MUSIC), "--no-open", f"--library={LIBRARY}"]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         assert self.process.stdout
         self.address = urlsplit(self.process.stdout.readline().strip())
 
     def fetch(self, route: str, body: object = None, wanted: str = "") -> bytes:
         headers = {"Content-Type": "application/json"} | ({"Range": f"bytes={wanted}"} if wanted else {})
-        method, text = ("GET", None) if body is None else ("POST", json.dumps(body))
+        if isinstance(body, bytes):
+            headers["Content-Type"] = "application/octet-stream"
+        method = "GET" if body is None else "POST"
+        text = body if body is None or isinstance(body, bytes) else json.dumps(body)
         with closing(http.client.HTTPConnection(self.address.netloc)) as connection:
             connection.request(method, f"{self.address.path}api/{quote(route, safe='/?&=')}", text, headers)
             response = connection.getresponse()
@@ -143,14 +165,19 @@ def megabytes(folder: Path, field: str) -> float:
 
 
 def start(server: Server) -> None:
-    heading("From the start of the command", "Wall s", "CPU s")
-    server.wait_for("every track can be listed, searched and played", lambda state: state["tracks"] == SIZE)
+    heading(f"From the start of the command, with {server.size:,} tracks", "Wall s", "CPU s")
+    server.wait_for("every track can be listed, searched and played", lambda state: state["tracks"])
     server.wait_for("every track has its answers", lambda state: not state["loading"])
     server.wait_for("the folder has been rescanned", lambda state: not state["scan"]["running"])
-    heading("Milliseconds", "Median", "Worst", "Median CPU", "Worst CPU", "Peak MB so far")
+
+
+def await_snapshot(server: Server) -> None:
+    """From which the next start takes its answers."""
+    server.wait_for("the answers have been saved", lambda state: Path(f"{LIBRARY}.answers-cache").exists())
 
 
 def browse(server: Server) -> None:
+    heading("Milliseconds", "Median", "Worst", "Median CPU", "Worst CPU", "Peak MB so far")
     server.time_routes("a search", [f"tracks?q={q}" for q in ("e", "love", "cafe rain", "band 2001", "zzz")])
     filters = ("genre=Rock", "mood=Happy", "key=8A", "bpm_min=120&bpm_max=130", "energy_min=0.7&q=fire")
     server.time_routes("a filter", [f"tracks?{one}" for one in filters] + ["facets"])
@@ -202,6 +229,25 @@ def compare(server: Server) -> None:
     server.time("a preview of all tags", [preview])
 
 
+def check_mixes(server: Server) -> None:
+    """A file that it has never heard, since the library keeps what it has."""
+    fresh = FOLDER / "fresh.flac"
+    gain = f"volume={np.random.default_rng().uniform(0.5, 0.9)}"
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-y", "-i", MUSIC / "long/a.flac", "-af", gain, fresh], check=True
+    )
+    sound = fresh.read_bytes()
+    track = {"upload": server.ask("uploads", {"name": fresh.name, "size": len(sound)})["upload"]}
+
+    def check() -> None:
+        for at in range(0, len(sound), LARGEST_BODY):
+            server.fetch(f"uploads/{track['upload']}/bytes", sound[at : at + LARGEST_BODY])
+        server.ask("mix", {"track": track})
+
+    server.time("a new mix of four minutes, sent and checked", [check])
+    server.time("its report again", [lambda: server.ask("mix", {"track": track})])
+
+
 def weigh(server: Server) -> None:
     own, *workers = server.family()
     print(
@@ -221,8 +267,8 @@ def teach() -> None:
     run([EARMARK, "correct", "--import", FOLDER / "genres.csv", "--library", LIBRARY], repeats=1)
 
 
-def in_a_new_server(*steps: Callable[[Server], None]) -> None:
-    server = Server()
+def in_a_new_server(*steps: Callable[[Server], None], size: int = SIZE) -> None:
+    server = Server(size)
     with server.process:
         try:
             for step in steps:
@@ -232,14 +278,23 @@ def in_a_new_server(*steps: Callable[[Server], None]) -> None:
 
 
 def forget_answers() -> None:
-    for file in FOLDER.glob("library.db.*"):
+    for file in FOLDER.glob("library*.db.*"):
         file.unlink()
 
 
 def speed() -> None:
     prepare()
     forget_answers()
-    in_a_new_server(start, browse, review, compare, weigh)
+    in_a_new_server(start, await_snapshot, browse, review, compare, weigh)
+    print("\nAt the next start:")
+    in_a_new_server(start, weigh)
+
+
+def small() -> None:
+    prepare()
+    forget_answers()
+    in_a_new_server(start, browse, check_mixes, size=1)
+    in_a_new_server(start, browse, review, compare, check_mixes, weigh, size=1000)
 
 
 def taught() -> None:
@@ -251,4 +306,4 @@ def taught() -> None:
 
 
 if __name__ == "__main__":
-    main(speed, taught)
+    main(speed, small, taught)

@@ -1,17 +1,18 @@
-"""How soon the app's pages answer in Chromium, with the 100,000 tracks of app.py."""
+"""How soon the app's pages answer in Chromium, with the libraries of app.py."""
 
 import shutil
 import statistics
+import time
+from contextlib import closing
 
 from app import SIZE, Server, prepare
 from harness import heading, main, row
 from playwright.sync_api import CDPSession, Page, expect, sync_playwright
 
-# Each of these runs in the page, and gives milliseconds.
 FIRST_COVERS = """async () => {
   while (!document.querySelector(".album")) await new Promise(requestAnimationFrame);
-  return performance.now();
 }"""
+# Each of these runs in the page, and gives milliseconds.
 SEARCH = """async (words) => {
   const box = document.querySelector("input[type=search]");
   const summary = () => document.querySelector(".summary").textContent;
@@ -47,31 +48,39 @@ def report(name: str, page: Page, tools: CDPSession, script: str, arguments: lis
     row(name, statistics.median(times), max(times), 1000 * (busy() - before) / len(times))
 
 
-def use(page: Page, address: str) -> None:
+def use(page: Page, server: Server) -> None:
     tools = page.context.new_cdp_session(page)
     tools.send("Performance.enable")
-    heading("Milliseconds", "Median", "Worst", "The page's mean CPU")
-    page.goto(address)
-    report("from the address to the first covers", page, tools, FIRST_COVERS, [None])
-    expect(page.locator(".status b")).to_have_text(f"{SIZE:,} tracks", timeout=300_000)
-    report("a frame while albums scroll", page, tools, FRAME, [None] * 200)
+    heading(f"Milliseconds, with {server.size:,} tracks", "Median", "Worst", "The page's mean CPU")
+    page.goto(server.address.geturl())
+    page.evaluate(FIRST_COVERS)
+    row(
+        "from the start of the command to the first covers",
+        1000 * (time.perf_counter() - server.began),
+        "",
+        "",
+    )
+    expect(page.locator(".status b")).to_contain_text(f"{server.size:,} track", timeout=300_000)
+    report("a frame while albums scroll", page, tools, FRAME, [None] * 100)
     page.get_by_role("button", name="Tracks").click()
     page.locator(".thumbnail").first.wait_for()
-    report("a frame while tracks scroll", page, tools, FRAME, [None] * 200)
-    report("from a key to the results", page, tools, SEARCH, ["love", "cafe rain", "band 2001", "music long"])
-    report("from a click to sound", page, tools, SOUND, [4, 3, 2, 1, 0])
+    report("a frame while tracks scroll", page, tools, FRAME, [None] * 100)
+    report("from a key to the results", page, tools, SEARCH, ["zzz", "a", "qqq", "music long"])
+    report("from a click to sound", page, tools, SOUND, [*reversed(range(min(server.size, 5)))])
 
 
 def speed() -> None:
     prepare()
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        server = Server()
-        with server.process:
-            try:
-                use(page, server.address.geturl())
-            finally:
-                server.process.terminate()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for size in (1, 1000, SIZE):
+            page = browser.new_page()
+            server = Server(size)
+            with server.process, closing(page):
+                try:
+                    use(page, server)
+                finally:
+                    server.process.terminate()
 
 
 if __name__ == "__main__":

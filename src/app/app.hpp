@@ -6,6 +6,7 @@
 
 #include "app/job.hpp"
 #include "app/serve.hpp"
+#include "app/uploads.hpp"
 #include "earmark/plan_editing.hpp"
 #include "earmark/player.hpp"
 #include "earmark/review.hpp"
@@ -78,6 +79,9 @@ struct App {
 
   Shared<Word> word;
   Shared<std::vector<Said>> said;
+
+  Job mix;
+  Shared<Uploads> uploads;
 
   Job tags;
   std::atomic<std::int64_t> previews_made = 0;

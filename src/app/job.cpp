@@ -23,14 +23,15 @@ bool Job::begin(std::string task) {
   return true;
 }
 
-void Job::run(const std::function<void()>& work) {
+std::string Job::run(const std::function<void()>& work) {
   std::string error;
   try {
     work();
   } catch (const std::exception& failure) {
     error = failure.what();
   }
-  *state_.lock() = {.error = std::move(error)};
+  *state_.lock() = {.error = error};
+  return error;
 }
 
 bool Job::start(std::string task, std::function<void()> work) {

@@ -30,8 +30,8 @@ class Job {
   /// Marks it as running, unless it is so already.
   bool begin(std::string task);
 
-  /// Does the work on this thread, notes how it ended, and marks the job as idle.
-  void run(const std::function<void()>& work);
+  /// Does the work on this thread, notes how it ended, and marks the job as idle. Gives the error, if any.
+  std::string run(const std::function<void()>& work);
 
   /// Both of those, on a thread of its own. False if it is busy.
   bool start(std::string task, std::function<void()> work);

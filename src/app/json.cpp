@@ -225,6 +225,17 @@ Json json_of(const AlbumSummary& album) {
   return json;
 }
 
+/// Without its folders, which need not be UTF-8.
+Json json_of(Explanation explanation) {
+  explanation.path.clear();
+  if (explanation.reference) {
+    for (auto& member : explanation.reference->members) {
+      member.track.path = printable(std::filesystem::path(member.track.path).filename().native());
+    }
+  }
+  return Json::parse(to_json(explanation));
+}
+
 Json json_of(const std::vector<Guess>& guesses, const char* number_name) {
   Json list = Json::array();
   for (const auto& guess : guesses)

@@ -4,6 +4,7 @@
 
 #include "app/app.hpp"
 #include "earmark/error.hpp"
+#include "earmark/explain.hpp"
 
 /// Reading requests, and the shapes that several routes answer with.
 namespace earmark::app {
@@ -75,6 +76,7 @@ Summary track_with(TrackId id, App& app);
 Json or_null(const std::string& text);
 Json json_of(const Summary& summary);
 Json json_of(const AlbumSummary& album);
+Json json_of(Explanation explanation);
 Json json_of(const std::vector<Guess>& guesses, const char* number_name);
 
 /// Adds the track to a list with some more members, unless it has left the index.

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "app/routes.hpp"
-#include "earmark/explain.hpp"
 #include "os/stamp.hpp"
 
 namespace earmark::app {
@@ -24,6 +23,7 @@ Json state(App& app, const Input&) {
   Json json;
   json["scan"] = job_json(app.scan);  // first, so that the counts are no older than the end of a job
   json["tags"] = job_json(app.tags);
+  json["mix"] = job_json(app.mix);
   const auto index = app.index.state();
   json["version"] = index.version;
   json["loading"] = index.is_loading;
@@ -137,9 +137,7 @@ Json track(App& app, const Input& input) {
 }
 
 Json timeline(App& app, const Input& input) {
-  auto explanation = explain(name_of(track_with(id_in(input), app).track), {}, app.models, app.settings);
-  explanation.path.clear();  // it need not be UTF-8
-  return Json::parse(to_json(explanation));
+  return json_of(explain(name_of(track_with(id_in(input), app).track), {}, app.models, app.settings));
 }
 
 Json neighbours(App& app, const Input& input) {

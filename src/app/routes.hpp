@@ -13,11 +13,16 @@ struct Route {
   Json (*answer)(App& app, const Input& input);
 };
 
-inline TrackId id_in(const Input& input) { return input.ids("id").at(0); }
+inline std::int64_t id_in(const Input& input, const char* name = "id") {
+  const auto ids = input.ids(name);
+  if (ids.size() != 1) throw Error('"' + std::string(name) + "\" must be one number");
+  return ids[0];
+}
 
 std::vector<Route> library_routes();
 std::vector<Route> word_routes();
 std::vector<Route> playlist_routes();
+std::vector<Route> mix_routes();
 std::vector<Route> tag_routes();
 
 }  // namespace earmark::app

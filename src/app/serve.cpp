@@ -40,5 +40,7 @@ void earmark_serve(const earmark::app::Options& options) {
   // Answers and analyses are on the disk already. Only tags are worth waiting for, and not a browser that
   // holds a connection open.
   app.tags.stop();
+  const auto uploads = app.uploads.lock();  // held to the end, so that no more begin
+  uploads->remove_all();
   std::_Exit(has_failed ? could_not_run : 0);
 }

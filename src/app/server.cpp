@@ -103,9 +103,9 @@ void check_body(const Request& request) {
   if (!request.has_header("Content-Length") || request.has_header("Transfer-Encoding")) {
     throw Refusal(status::length_required, "the request must state its length");
   }
-  const bool is_json = request.get_header_value("Content-Type").starts_with("application/json");
-  if (!is_json || request.has_header("Content-Encoding")) {
-    throw Refusal(status::unsupported_type, "the request must be plain JSON");
+  const std::string type = request.path.ends_with("/bytes") ? "application/octet-stream" : "application/json";
+  if (!request.get_header_value("Content-Type").starts_with(type) || request.has_header("Content-Encoding")) {
+    throw Refusal(status::unsupported_type, "the request must be plain " + type);
   }
 }
 
@@ -121,10 +121,8 @@ Json input_of(const Request& request) {
   return input;
 }
 
-Track track_in(const Request& request, App& app) {
-  const Json input = input_of(request);
-  return track_with(id_in(Input(input)), app).track;
-}
+/// The ID in its path.
+std::int64_t id_in(const Request& request) { return std::stoll(request.matches.str(1)); }
 
 /// Keeps one range, within the size. Several are answered with all of the file, as RFC 9110 allows.
 void fit_range(const Request& request, Response& response, std::int64_t size) {
@@ -141,8 +139,7 @@ void fit_range(const Request& request, Response& response, std::int64_t size) {
   throw Refusal(status::range_not_satisfiable, "that is past the end of the track");
 }
 
-void send_audio(const Request& request, Response& response, App& app) {
-  const auto track = track_in(request, app);
+void send_audio(const Track& track, const Request& request, Response& response, App& app) {
   std::uint64_t size = 0;
   if (const auto failure = failure_of([&] { size = Player::size(track); })) {
     const bool has_gone = !os::Stamp::of(track.path);
@@ -163,7 +160,7 @@ void send_audio(const Request& request, Response& response, App& app) {
 }
 
 void send_cover(const Request& request, Response& response, App& app) {
-  auto cover = app.player.cover(track_in(request, app));
+  auto cover = app.player.cover(track_with(id_in(request), app).track);
   response.set_header("Cache-Control", "private, max-age=3600");
   if (cover) return send(response, std::move(cover->bytes), cover->type);
   response.status = status::no_content;
@@ -188,7 +185,8 @@ void add_routes(httplib::Server& http, const std::string& root, App& app) {
   const auto pattern_of = [&](std::string_view path) {
     return root + "api/" + std::regex_replace(std::string(path), std::regex("ID"), R"((\d{1,18}))");
   };
-  for (const auto& routes : {library_routes(), word_routes(), playlist_routes(), tag_routes()}) {
+  for (const auto& routes :
+       {library_routes(), word_routes(), playlist_routes(), mix_routes(), tag_routes()}) {
     for (const auto& route : routes) {
       const httplib::Server::Handler handler = [&app, route](const Request& request, Response& response) {
         const Json input = input_of(request);
@@ -201,8 +199,17 @@ void add_routes(httplib::Server& http, const std::string& root, App& app) {
       }
     }
   }
-  http.Get(pattern_of("tracks/ID/audio"),
-           [&app](auto& request, auto& response) { send_audio(request, response, app); });
+  http.Get(pattern_of("tracks/ID/audio"), [&app](const Request& request, Response& response) {
+    send_audio(track_with(id_in(request), app).track, request, response, app);
+  });
+  http.Get(pattern_of("uploads/ID/audio"), [&app](const Request& request, Response& response) {
+    const auto track = app.uploads.lock()->whole(id_in(request)).track;
+    send_audio(track, request, response, app);
+  });
+  http.Post(pattern_of("uploads/ID/bytes"), [&app](const Request& request, Response& response) {
+    app.uploads.lock()->append(id_in(request), request.body);
+    send(response, "{}", "application/json");
+  });
   http.Get(pattern_of("tracks/ID/cover"),
            [&app](auto& request, auto& response) { send_cover(request, response, app); });
   http.Get(root + "([-./a-z0-9_]{0,100})", send_page);

@@ -192,9 +192,7 @@ Json write(App& app, const Input& input) {
 }
 
 Json undo(App& app, const Input& input) {
-  const auto runs = input.ids("run");
-  if (runs.size() != 1) throw Error(R"("run" must be the number of a run)");
-  const auto work = [&app, run = runs[0]] {
+  const auto work = [&app, run = id_in(input, "run")] {
     *app.preview.lock() = {};
     app.outcome.lock()->reset();
     note_outcome("undo", undo_tags(run, {}, app.tags.reporting(app.settings)), app);

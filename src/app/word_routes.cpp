@@ -29,7 +29,7 @@ Json review(App& app, const Input& input) {
   const auto count = input.count("count", usual_questions, most_questions);
   auto questions = (*app.review())->questions(count, input.ids("skip"));
   if (input.has("keep")) {  // the page has its sound ready, and wants today's guesses
-    if (auto kept = (*app.review())->question(input.ids("keep").at(0))) questions.push_back(std::move(*kept));
+    if (auto kept = (*app.review())->question(id_in(input, "keep"))) questions.push_back(std::move(*kept));
   }
   const auto standing = (*app.review())->standing();
   const auto genres = app.word.lock()->genres();

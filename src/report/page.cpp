@@ -51,7 +51,8 @@ std::string embedded(const Json& data) {
 std::string page(std::string_view title, const Json& data, const Places& places,
                  std::string_view module_name) {
   const auto script = bundled(module_name);
-  const auto style = fmt::format("{}{}", text_of("shared/base.css"), text_of("pages/page.css"));
+  const auto style =
+      fmt::format("{}{}{}", text_of("shared/base.css"), text_of("shared/mix.css"), text_of("pages/page.css"));
   Json folders = Json::array();
   for (const auto& folder : places.folders()) folders.push_back({{"name", folder.name}, {"url", folder.url}});
 

@@ -116,6 +116,7 @@ class App:
 @contextmanager
 def running(browser, earmark, tracks):
     """The page must raise no error, break no rule of its policy, and ask nothing of any other server."""
+    earmark.env["XDG_DATA_HOME"] = str(earmark.folder / "data")  # where uploads go
     page = browser.new_page(reduced_motion="reduce")
     trouble = []
     with earmark.start("app", "music", "--port", 0, "--no-open", stderr=None) as process:

@@ -93,6 +93,7 @@ class App:
 
 @contextmanager
 def running(earmark, *args, **options):
+    earmark.env["XDG_DATA_HOME"] = str(earmark.folder / "data")  # where uploads go
     with earmark.start("app", "--jobs", 1, *args, **options) as process:
         try:
             app = App(process)

@@ -124,6 +124,7 @@ def test_odd_text_in_any_field_is_kept_as_text_or_refused_with_a_reason(earmark,
                 until(lambda: not app.get("state")["tags"]["running"])
             post("genres", rows=[{"tag": text, "to": "Plain"}, {"tag": "Other", "to": text}])
             assert post("genres", rows=[])
+            post("uploads", name=text, size=0)
             for extension in ("m3u8", "xspf", "xml"):
                 saved = post("playlist/file", ids=ids[:1], name=text, format=extension)
                 assert "\nFORGED" not in saved["text"] and "\0" not in saved["text"]
@@ -229,6 +230,7 @@ def test_the_app_a_scan_and_a_tagging_run_share_one_library(earmark, files, crat
 
         def make():
             app.post("playlist", like=quiet[:1], count=3)
+            app.post("mix", track={"ids": quiet[:1]}, like={"ids": quiet[1:]})
 
         def keep_at(work):
             for turn in count():

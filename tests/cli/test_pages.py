@@ -43,9 +43,10 @@ def section(page, title):
 
 def playing(page):
     """The path of the file that plays."""
+    audio = page.locator("audio").first  # a second is the reference of a mix
     for _ in range(300):
-        if page.locator("audio").evaluate("audio => audio.readyState > 2 && audio.currentTime > 0"):
-            url = page.locator("audio").get_attribute("src")
+        if audio.evaluate("audio => audio.readyState > 2 && audio.currentTime > 0"):
+            url = audio.get_attribute("src")
             folder, name = os.path.split(os.fsdecode(unquote_to_bytes(url.removeprefix("file://"))))
             return os.path.join(os.path.realpath(folder), name)
         page.wait_for_timeout(50)
@@ -266,7 +267,7 @@ def test_the_explanation_plays_from_a_click(earmark, visit, crates):
     expect(section(page, f"Beside {MARKUP}").locator(".trait")).to_have_count(6)
     section(page, "Crates").get_by_title("0:18: fuzz").click()
     assert playing(page) == str(path)
-    assert page.locator("audio").evaluate("audio => audio.currentTime") > 17
+    assert page.locator("audio").first.evaluate("audio => audio.currentTime") > 17
 
 
 def test_a_page_replaces_only_a_page_of_earmark(earmark, crates):
@@ -369,7 +370,7 @@ def test_a_track_of_a_cue_sheet_plays_from_its_start_to_its_end(earmark, visit, 
     def check(page, button):
         button.click()
         assert playing(page) == str(earmark.folder / "music/Album.wav")
-        expect(page.locator(".player .name")).to_have_text("Second")
+        expect(page.locator(".player .name, .mix-player bdi")).to_have_text("Second")
         audio = page.locator("audio")
         start, end = audio.evaluate(
             """audio => new Promise(done => {

@@ -10,6 +10,7 @@ export class Refusal extends Error {
   }
 }
 
+const largestPart = 4 << 20; // bytes, the server's limit for a request
 const mostKeptAlive = 60000; // bytes; browsers finish a request up to 64 kB even if the tab closes
 
 /** @type {(path: string, options?: RequestInit) => Promise<any>} */
@@ -58,6 +59,20 @@ export function post(route, values = {}) {
   return call(route, { method: "POST", body, keepalive: route.startsWith("correct") && body.size < mostKeptAlive });
 }
 
+/**
+ * Sends a copy of a file to the server, a part at a time, and gives its number there.
+ * @type {(file: File, onProgress: (bytes: number) => void) => Promise<number>}
+ */
+export async function upload(file, onProgress) {
+  const { upload: number } = await post("uploads", { name: file.name, size: file.size });
+  for (let sent = 0; sent < file.size; sent += largestPart) {
+    onProgress(sent);
+    const body = file.slice(sent, sent + largestPart, "application/octet-stream");
+    await call(`uploads/${number}/bytes`, { method: "POST", body });
+  }
+  return number;
+}
+
 /** @param {Scope} scope */
 export async function idsOf({ selection, order }) {
   if ("ids" in selection) return selection.ids;
@@ -68,10 +83,10 @@ export async function idsOf({ selection, order }) {
 
 /**
  * A browser does not pass on why it got no sound, so this asks again.
- * @param {number} id
+ * @param {string} source
  */
-export async function whyUnplayable(id) {
-  const response = await fetch(`api/tracks/${id}/audio`, { headers: { Range: "bytes=0-0" } }).catch(() => null);
+export async function whyUnplayable(source) {
+  const response = await fetch(source, { headers: { Range: "bytes=0-0" } }).catch(() => null);
   const body = await response?.json().catch(() => null);
   return sentence(body?.error ?? "It cannot be played.");
 }

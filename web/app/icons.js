@@ -11,6 +11,8 @@ const paths = {
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   download: "M12 4v11m-5-4 5 5 5-5M5 20h14",
   edit: "m4 20 1-5L16 4l4 4L9 19zM14 6l4 4",
+  faders: "M6 4v16M12 4v16M18 4v16M4 15h4M10 8h4M16 13h4",
+  file: "M6 3h8l4 4v14H6zM14 3v4h4M9 14v2M12 11v7M15 13v3",
   filter: "M4 7h16M7 12h10M10 17h4",
   grip: "M5 9h14M5 15h14",
   keyboard: "M3 6h18v12H3zM7 10h.1M12 10h.1M17 10h.1M8 14h8",

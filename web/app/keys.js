@@ -64,6 +64,7 @@ const help = {
     ["c", "Correct"],
     ["Esc", "Select nothing"],
   ],
+  "Mix check": [["x", "Switch between the mix and the reference"]],
   Playlists: [["↑ ↓", "On a track's handle, move it"]],
 };
 

@@ -8,6 +8,7 @@ import { genresScreen } from "./genres.js";
 import { icon } from "./icons.js";
 import { bindKeys, showKeys } from "./keys.js";
 import { libraryScreen } from "./library.js";
+import { mixScreen } from "./mix.js";
 import { playerBar } from "./player-bar.js";
 import { playlistScreen } from "./playlist.js";
 import { problemsScreen } from "./problems.js";
@@ -23,6 +24,7 @@ const sections = [
   { name: "library", title: "Library", symbol: "library" },
   { name: "review", title: "Review", symbol: "review" },
   { name: "playlist", title: "Playlist", symbol: "playlist" },
+  { name: "mix", title: "Mix check", symbol: "faders" },
   { name: "problems", title: "Tidy up", symbol: "spark" },
   { name: "tags", title: "Write tags", symbol: "tag" },
 ];
@@ -35,6 +37,7 @@ const screens = [
   { name: "review", section: "review", draw: reviewScreen },
   { name: "genres", section: "review", draw: genresScreen },
   { name: "playlist", section: "playlist", draw: playlistScreen },
+  { name: "mix", section: "mix", draw: mixScreen },
   { name: "problems", section: "problems", draw: problemsScreen },
   { name: "tags", section: "tags", draw: tagsScreen },
 ];

@@ -58,7 +58,7 @@ export function failure(error, retry) {
   return element;
 }
 
-/** @param {Api.Job} job */
+/** @param {Pick<Api.Job, "task" | "done" | "total">} job */
 export function progress({ task, done, total }) {
   const known = total > 0;
   const share = Math.min(done / total, 1);

@@ -106,7 +106,7 @@ export function playPrevious() {
 
 async function onFailure() {
   const id = playingId();
-  const trouble = await whyUnplayable(id);
+  const trouble = await whyUnplayable(sourceOf(id, 0));
   if (id !== playingId()) return;
   player.trouble = trouble;
   tell();

@@ -20,6 +20,7 @@ export const state = {
   folders: [],
   scan: idle,
   tags: idle,
+  mix: idle,
   notices: [],
 };
 

@@ -10,6 +10,7 @@ import { openCorrection } from "./correct.js";
 import { coverOf } from "./cover.js";
 import { albumLink, genreOf, keyOf, named, tempoOf } from "./facts.js";
 import { bindKeys } from "./keys.js";
+import { checkMix } from "./mix.js";
 import { button, loaded } from "./parts.js";
 import { onPlayer, play, player, playingId, seek } from "./player.js";
 import { playlistLike } from "./set.js";
@@ -28,6 +29,7 @@ function hero(track) {
     !track.midi && button("Play", () => play(track), { symbol: "play", primary: true }),
     button("Correct", () => openCorrection(trackScope(track)), { symbol: "edit" }),
     button("More like this", () => playlistLike(track), { symbol: "playlist" }),
+    !track.midi && button("Check the mix", () => checkMix(track), { symbol: "faders" }),
   );
   const words = h("div", h("span.kicker", "Track"), h("h1", h("bdi", track.title)), byline(track), actions);
   const genreWords = track.genre.said ? "genre, as you said" : "genre";

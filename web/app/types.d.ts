@@ -69,6 +69,7 @@ declare namespace Api {
     folders: string[];
     scan: Job;
     tags: Job;
+    mix: Job;
     notices: string[];
   }
 
@@ -213,6 +214,9 @@ declare namespace Api {
     "playlist/steps": Playlist;
     /** `bytes` stands for a text that is not UTF-8. */
     "playlist/file": { name: string; text: string; bytes?: number[]; notes: string[] };
+    uploads: { upload: number };
+    /** `sources` are the addresses of the sound of the track, and of the reference's most typical. */
+    mix: MixReport & { sources: string[] };
     "tags/preview": {};
     "tags/count": { files: number };
     "tags/write": {};
@@ -232,6 +236,15 @@ interface Scope {
   name: string;
   selection: Api.Selection;
   order?: Api.Order;
+}
+
+/** A mix or a reference that the person has chosen. */
+interface Choice {
+  name: string;
+  detail: string;
+  source: Api.Selection | { upload: number };
+  /** The album whose cover stands for it. */
+  album?: number;
 }
 
 /** A way to show the tracks that pass a filter. */

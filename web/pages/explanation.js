@@ -3,9 +3,11 @@
 import { courses, showPlace, verdictOf } from "../shared/course.js";
 import { h } from "../shared/dom.js";
 import { clock, counted } from "../shared/format.js";
+import { mixCards } from "../shared/mix.js";
+import { mixPlayer } from "../shared/mix-player.js";
 import { card, gauge, tiles } from "../shared/widgets.js";
 import { embedded, main, showPage } from "./page.js";
-import { audio, nameOf, play } from "./player.js";
+import { folderQuestion, nameOf, urlOf } from "./player.js";
 
 const data = /** @type {Saved.ExplainedTrack} */ (embedded("data"));
 
@@ -32,20 +34,33 @@ function traitRow({ name, unit, digits, value, usual: [low, , high], difference 
   );
 }
 
-audio.addEventListener("timeupdate", () =>
-  showPlace(main, (audio.currentTime - (data.track.start ?? 0)) / data.seconds),
-);
+const files = data.reference_track ? [data.track, data.reference_track] : [data.track];
+const listener = mixPlayer(data, {
+  names: files.map(nameOf),
+  sourceOf: (side) => urlOf(files[side]),
+  starts: files.map((file) => file.start ?? 0),
+  onPlace: (share) => showPlace(main, share),
+  excuse: (side, retry) => folderQuestion(files[side], retry),
+});
+
 /** @type {[string, string][]} */
 const verdicts = Object.entries(data.models).map(([model, answer]) => [verdictOf(answer), model]);
 showPage(
   nameOf(data.track),
   [data.message],
+  mixCards(data, data.like ?? "", listener.play),
+  h("h2.part", "What it sounds like"),
   tiles(...verdicts, [clock(data.seconds), "long"]),
-  courses(data, (seconds) => play(data.track, seconds)),
-  data.like &&
+  courses(data, listener.play),
+  data.traits &&
     card(
       `Beside ${data.like}`,
       `The band holds the middle 80% of the library's ${counted(data.peers, "other track")} of ${data.like}. The mark is this track.`,
       data.traits.map(traitRow),
     ),
+  listener.element,
 );
+addEventListener("keydown", (event) => {
+  const isTyped = event.target instanceof HTMLInputElement && event.target.type === "search";
+  if (event.key === "x" && !isTyped && !event.ctrlKey && !event.metaKey) listener.swap();
+});

@@ -33,28 +33,43 @@ export function nameOf(track) {
   return track.artist ? `${track.artist} – ${title}` : title;
 }
 
-export const audio = h("audio", { controls: true });
+const audio = h("audio", { controls: true });
 const playingName = h("bdi.name");
 const trouble = h("span.faint", { role: "status" });
-const player = h("aside.player", { hidden: true, "aria-label": "Player" }, playingName, audio, trouble);
-document.body.append(player);
+const player = h("aside.player", { "aria-label": "Player" }, playingName, audio, trouble);
 /** @type {Saved.Track | null} */
 let playing = null;
 let endTimer = 0;
 
-/** For a page that was moved away from its music, or never had a way there. */
-function askForFolder() {
-  const track = playing;
-  if (!track) return;
+/**
+ * It is empty if the page has no way to the music.
+ * @param {Saved.Track} track
+ */
+export function urlOf(track) {
+  const folder = folders[track.folder].url;
+  return folder && new URL((folder + track.path).replaceAll(" ", "%20"), location.href).href;
+}
+
+/**
+ * For a page that was moved away from its music, or never had a way there.
+ * @type {(track: Saved.Track, retry: () => void) => Child}
+ */
+export function folderQuestion(track, retry) {
   const question = `The folder that holds ${readable(track.path.split("/")[0])}`;
   const input = h("input", { type: "search", placeholder: question, "aria-label": "Music folder" });
   input.onchange = () => {
     const path = input.value.replace(/\/*$/, "/");
     folders[track.folder].url = "file://" + path.split("/").map(encodeURIComponent).join("/");
-    play(track);
+    retry();
   };
-  const cause = "It cannot be played: it is not where the page looks, or this browser does not know its format. ";
-  fill(trouble, cause, input);
+  return ["It cannot be played: it is not where the page looks, or this browser does not know its format. ", input];
+}
+
+function askForFolder() {
+  const track = playing;
+  if (!track) return;
+  const question = folderQuestion(track, () => play(track));
+  fill(trouble, question);
 }
 
 /**
@@ -63,16 +78,15 @@ function askForFolder() {
  */
 export function play(track, from = 0) {
   playing = track;
-  player.hidden = false;
+  if (!player.isConnected) document.body.append(player);
   fill(playingName, nameOf(track));
   fill(trouble);
-  const folder = folders[track.folder].url;
-  if (!folder) {
+  const url = urlOf(track);
+  if (!url) {
     audio.pause();
     askForFolder();
     return;
   }
-  const url = new URL((folder + track.path).replaceAll(" ", "%20"), location.href).href;
   if (audio.src !== url || audio.error) audio.src = url;
   audio.currentTime = (track.start ?? 0) + from;
   audio.play().catch(() => {}); // the error event reports it

@@ -58,9 +58,10 @@ declare namespace Saved {
 
   interface ExplainedTrack extends Explanation {
     track: Track;
+    reference_track?: Track;
     like?: string;
     peers: number;
-    traits: Trait[];
+    traits?: Trait[];
   }
 
   interface Example extends Track {

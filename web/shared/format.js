@@ -18,6 +18,15 @@ export const percent = (share, digits = 0) => (share == null ? "–" : `${(100 *
  */
 export const chance = (probability) => `${Math.min(Math.floor(100 * probability + 1e-6), 99)}%`;
 
+/**
+ * With a true minus sign, and none for what rounds to zero.
+ * @type {(value: number, digits?: number) => string}
+ */
+export const decimal = (value, digits = 0) => Number(value.toFixed(digits)).toFixed(digits).replace("-", "−");
+
+/** @type {(value: number, digits?: number) => string} */
+export const signed = (value, digits = 0) => (Number(value.toFixed(digits)) > 0 ? "+" : "") + decimal(value, digits);
+
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

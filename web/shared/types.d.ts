@@ -34,10 +34,56 @@ interface Stretch {
   models: Record<string, Answer>;
 }
 
-/** As `earmark explain --format json` prints it. */
-interface Explanation {
+/** The lowest, middle and highest of a measure's usual values among the reference's tracks. */
+type Usual = [low: number, middle: number, high: number];
+
+type MeasureName = "loudness" | "loudness_range" | "true_peak" | "crest" | "correlation" | "mono_loss" | "bandwidth";
+
+interface Mix extends Record<MeasureName, number> {
+  rate: number;
+  channels: number;
+  clipped: number;
+  balance: number[];
+  width: number[];
+  step: number;
+  course: number[];
+  tempo: number | null;
+  key: string | null;
+}
+
+interface Finding {
+  measure: string;
+  unit: string;
+  advice: string;
+  start: number;
+  end: number;
+  low: number;
+  high: number;
+}
+
+interface Reference extends Record<MeasureName, Usual> {
+  is_version: boolean;
+  /** The seconds by which the same music comes later in another version. */
+  delay: number;
+  candidates: number;
+  balance: Usual[];
+  width: Usual[];
+  /** `gain` is the dB that make it play as loud as the track. */
+  tracks: { name: string; seconds: number; gain: number }[];
+}
+
+interface MixReport {
   seconds: number;
   message?: string;
+  band_edges: number[];
+  mix: Mix;
+  faults: Finding[];
+  findings?: Finding[];
+  reference?: Reference;
+}
+
+/** As `earmark explain --format json` prints it. */
+interface Explanation extends MixReport {
   models: Record<string, Answer>;
   stretches: Stretch[];
 }
