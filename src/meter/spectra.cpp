@@ -47,6 +47,19 @@ double Spectra::energy_between(const std::vector<double>& energies_below, double
   return below(high) - below(low);
 }
 
+/// A band's edges are soft, since the bins around a low note fall differently at each rate.
+float Spectra::energy_in_band(const std::vector<double>& energies_below, std::size_t band) const {
+  constexpr double shifts[] = {-8, -4, 0, 4, 8};  // Hz
+  const double low = band_edges[band];
+  const double high = band_edges[band + 1];
+  double sum = 0;
+  for (const double shift : shifts) {
+    // The lowest edge keeps away from a direct current.
+    sum += energy_between(energies_below, band == 0 ? low : low + shift, high + shift);
+  }
+  return static_cast<float>(sum / std::size(shifts));
+}
+
 void Spectra::add(std::span<const float> stereo, mix::Moment& moment) {
   constexpr float half_power = std::numbers::sqrt2_v<float> / 2;
   const auto used = mid_.size();
@@ -60,8 +73,8 @@ void Spectra::add(std::span<const float> stereo, mix::Moment& moment) {
   const auto mid = energies_below(mid_);
   const auto side = energies_below(side_);
   for (std::size_t band = 0; band < band_count; ++band) {
-    moment.mid[band] = static_cast<float>(energy_between(mid, band_edges[band], band_edges[band + 1]));
-    moment.side[band] = static_cast<float>(energy_between(side, band_edges[band], band_edges[band + 1]));
+    moment.mid[band] = energy_in_band(mid, band);
+    moment.side[band] = energy_in_band(side, band);
   }
 
   const double weight = std::sqrt(mid.back() + side.back());

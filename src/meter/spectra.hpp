@@ -19,6 +19,7 @@ class Spectra {
  private:
   std::vector<double> energies_below(std::vector<float>& pending);
   double energy_between(const std::vector<double>& energies_below, double low, double high) const;
+  float energy_in_band(const std::vector<double>& energies_below, std::size_t band) const;
 
   int rate_;
   Index hop_;
