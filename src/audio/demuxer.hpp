@@ -10,7 +10,7 @@ namespace earmark::audio {
 /// FFmpeg's reader of a container, with its header read. It sees these bytes alone, whatever they refer to.
 class Demuxer {
  public:
-  static constexpr int buffer_size = 16 << 10;  ///< bytes that it reads at a time, needed or not
+  static constexpr int buffer_size = 8 << 10;  ///< bytes that it reads at a time, needed or not
 
   struct Options {
     const AVInputFormat* format = nullptr;  ///< found from the content if null

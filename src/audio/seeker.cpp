@@ -68,7 +68,7 @@ bool Seeker::seek(double time) {
 }
 
 void Seeker::expect(std::span<const double> times, double seconds) const {
-  constexpr double margin = 0.15;  // seconds, for the packets at the two ends
+  constexpr double margin = 0.1;  // seconds, for the packets at the two ends
   const double before = packets_carry_time() ? aim : margin;
   const double after = packets_carry_time() ? look_ahead + margin : margin;
   std::vector<os::ByteRange> ranges;

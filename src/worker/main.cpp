@@ -40,7 +40,7 @@ bool has_changed(const Request& request) {
 
 /// Tags and headers are at a file's two ends, and a slow drive can fetch both at once.
 void prefetch_ends(const tagfile::Source& file) {
-  constexpr std::int64_t length = 64 << 10;  // bytes
+  constexpr std::int64_t length = 32 << 10;  // bytes
   os::prefetch(file.descriptor(), {.end = length});
   os::prefetch(file.descriptor(), {.begin = file.size() - length, .end = file.size()});
 }
