@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <unordered_set>
 #include <utility>
 
 #include "base/chunks.hpp"
@@ -19,10 +20,8 @@ namespace {
 constexpr std::size_t part_size = 240;              // tracks for one thread
 constexpr std::size_t batch_size = 16 * part_size;  // and for all
 
-}  // namespace
-
-void scan(const library::Walk& walk, library::Library& library, const Answerer& answerer,
-          const Settings& settings, const std::function<void(const Track&)>& take) {
+void scan_once(const library::Walk& walk, library::Library& library, const Answerer& answerer,
+               const Settings& settings, const std::function<void(const Track&)>& take) {
   using Run = std::vector<Analysed>;
   const auto answered = [&](Run run) {
     answerer.answer(run);
@@ -43,6 +42,32 @@ void scan(const library::Walk& walk, library::Library& library, const Answerer& 
   });
   give(std::move(pending));
   library.forget_missing(walk);
+}
+
+}  // namespace
+
+void scan(const library::Walk& walk, library::Library& library, const Answerer& answerer,
+          const Settings& settings, const std::function<void(const Track&)>& take) {
+  const auto* word = answerer.word();
+  if (word == nullptr || word->genres().empty() || word->evidence().empty() || !library.is_empty()) {
+    return scan_once(walk, library, answerer, settings, take);
+  }
+
+  // The corrections have outlived their library. Nothing can be learnt until their tracks are heard again.
+  std::unordered_set<TrackId> analysed;
+  library::analyse(walk.files, answerer.sets(), library, library::Listing::listed, settings,
+                   [&](const std::vector<Analysed>& run) {
+                     for (const auto& heard : run) {
+                       if (heard.track.analysed) analysed.insert(heard.track.id);
+                     }
+                   });
+  answerer.guesser()->learn(*word);
+  auto again = settings;
+  again.rescan = false;
+  scan_once(walk, library, answerer, again, [&](Track track) {
+    track.analysed = track.analysed || analysed.contains(track.id);
+    take(track);
+  });
 }
 
 void read(library::Library& library, const Answerer& answerer, const Settings& settings,

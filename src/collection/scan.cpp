@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "audio/samples.hpp"
 #include "collection/jobs.hpp"
@@ -37,26 +36,7 @@ collection::ScanJob::ScanJob(const std::vector<std::filesystem::path>& paths,
 
 void collection::ScanJob::run(const Settings& settings, const std::function<void(const Track&)>& take) const {
   library::Library library(settings);
-  const auto* word = answerer.word();
-  if (word == nullptr || word->genres().empty() || word->evidence().empty() || !library.is_empty()) {
-    return scan(walk, library, answerer, settings, take);
-  }
-
-  // The word has outlived its library. Nothing can be learnt from it until its tracks are heard again.
-  std::unordered_set<TrackId> analysed;
-  library::analyse(walk.files, answerer.sets(), library, library::Listing::listed, settings,
-                   [&](const std::vector<Analysed>& run) {
-                     for (const auto& heard : run) {
-                       if (heard.track.analysed) analysed.insert(heard.track.id);
-                     }
-                   });
-  answerer.guesser()->learn(*word);
-  auto again = settings;
-  again.rescan = false;
-  scan(walk, library, answerer, again, [&](Track track) {
-    track.analysed = track.analysed || analysed.contains(track.id);
-    take(track);
-  });
+  scan(walk, library, answerer, settings, take);
 }
 
 struct Scan::Files : collection::ScanJob {
