@@ -4,6 +4,7 @@ import shutil
 import struct
 import subprocess
 import wave
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,14 @@ CODECS = {
 OTHER_TRACKS = [
     GAMES / f"singularity/music/{name}.ogg" for name in ("Inevitable", "Deprecation", "Through Space")
 ]
+ALBUM_TRACK_SECONDS = 220
+ALBUM_CODECS = {
+    "MP3 192k": CODECS["MP3 192k"],
+    "MP3 VBR": ("mp3", "-q:a 2"),
+    "FLAC": CODECS["FLAC"],
+    "AAC 256k": CODECS["AAC 256k"],
+    "Opus 128k": CODECS["Opus 128k"],
+}
 COVER = "-f lavfi -i nullsrc=s=2000x2000:d=0.04,noise=alls=99 -c:v png -disposition:v attached_pic"
 RARER_CODECS = {
     "Vorbis": ("ogg", "-q:a 6"),
@@ -112,6 +121,39 @@ def different_mp3s(cuts: int) -> list[Path]:
             if not paths[-1].exists():
                 ffmpeg("-ss", cut / 20, "-i", source, "-c", "copy", paths[-1])
     return paths
+
+
+def albums(codec: str) -> Path:
+    """Ten artists with two albums of twelve tracks and a cover each. No two files are one recording."""
+    extension, options = ALBUM_CODECS[codec]
+    folder = WORK / "albums" / codec
+    if (folder / "finished.txt").exists():
+        return folder
+    homes = [folder / f"Artist {i // 2}/Album {i % 2}" for i in range(20)]
+    for home in homes:
+        home.mkdir(parents=True, exist_ok=True)
+        (home / "cover.jpg").touch()
+    paths = [home / f"{number:02}.{extension}" for home in homes for number in range(1, 13)]
+    sources = [*OTHER_TRACKS, WESNOTH / "knolls.ogg"]
+    for i, source in enumerate(sources):
+        first, *copies = paths[i :: len(sources)]
+        rate = [] if "-ar" in options else ["-ar", 44100]
+        ffmpeg("-t", ALBUM_TRACK_SECONDS, "-i", source, *options.split(), *rate, first)
+        write_variants(first, copies)
+    (folder / "finished.txt").touch()
+    return folder
+
+
+def write_variants(source: Path, paths: list[Path]) -> None:
+    """Copies that count as other recordings: each is shorter, or for FLAC states another checksum."""
+    if source.suffix == ".flac":
+        data, checksum_at = bytearray(source.read_bytes()), 26
+        for path in paths:
+            data[checksum_at] = (data[checksum_at] + 1) % 256
+            path.write_bytes(data)
+        return
+    outputs = [("-t", ALBUM_TRACK_SECONDS - (i + 1) / 20, "-c", "copy", path) for i, path in enumerate(paths)]
+    ffmpeg("-i", source, *chain.from_iterable(outputs))
 
 
 def mix(codec: str, hours: int) -> Path:

@@ -1,78 +1,132 @@
-"""Times every verb through the command, the C++ library and Python. Name parts to run just those."""
+"""Times every command, and the same job through the C++ library and Python. Name parts to run just those."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import inputs
-from harness import EARMARK, WORK, built, heading, main, remove_library, row, run
+from harness import EARMARK, WORK, Cost, built, heading, main, remove_library, row, run
 
-LIBRARY = WORK / "verbs.db"
-IN_PYTHON = ("scan", "features", "train", "evaluate", "similar")
-OUTPUTS = {"train": WORK / "verbs.model", "playlist": WORK / "verbs.m3u8", "report": WORK / "verbs.html"}
+COLUMNS = ("command, s", "C++, s", "Python, s", "command's MB")
 
 
-def commands(verb: str, path: Path, library: Path) -> list[list[object]]:
+@dataclass
+class Verb:
+    arguments: str  # of the command, in which PATH and OUTPUT stand for files
+    python: str = ""  # if the module has it
+    output: str = ""
+
+
+VERBS = {
+    "scan": Verb("scan PATH", "scan(PATH, **SETTINGS)"),
+    "features": Verb("features PATH", "features(PATH, **SETTINGS)"),
+    "train": Verb("train PATH -o OUTPUT", "train(PATH, **SETTINGS)", "verbs.model"),
+    "evaluate": Verb("evaluate PATH", "evaluate(PATH, **SETTINGS)"),
+    "similar": Verb("similar PATH", "similar(PATH, **SETTINGS)"),
+    "playlist --like": Verb(
+        "playlist --like PATH -o OUTPUT", "playlist(OUTPUT, like=PATH, **SETTINGS)", "verbs.m3u8"
+    ),
+    "playlist --mix": Verb(
+        "playlist --mix -o OUTPUT", "playlist(OUTPUT, mix=True, **SETTINGS)", "verbs.m3u8"
+    ),
+    "explain": Verb("explain PATH"),
+    "report": Verb("report -o OUTPUT", "report(OUTPUT, **SETTINGS)", "verbs.html"),
+    "review": Verb("review --format jsonl", "Review(**SETTINGS).questions()"),
+    "correct": Verb("correct PATH --genre Doom", "Word(**SETTINGS).correct(PATH, genre='Doom')"),
+    "genres": Verb("genres", "Word(**SETTINGS).genre_tags()"),
+    "forget": Verb("forget PATH", "Collection(**SETTINGS).forget(PATH)"),
+    "tag": Verb("tag PATH", "tag(PATH, **SETTINGS)"),
+    "tag --write": Verb("tag PATH --write", "tag(PATH, write=True, **SETTINGS)"),
+    "undo": Verb("undo", "undo(**SETTINGS)"),
+}
+
+
+def jobs_of(name: str, path: Path, library: Path) -> list[list[object]]:
     """The same job through each interface that has it."""
-    output = OUTPUTS.get(verb, "")
-    arguments: dict[str, list[object]] = {
-        "playlist": ["playlist", "--like", path],
-        "report": ["report"],
-        "write": ["tag", path, "--write"],
-        "undo": ["undo"],
-    }
-    command = [EARMARK, *arguments.get(verb, [verb, path]), *(["-o", output] if output else [])]
-    script = f"import earmark; earmark.{verb}({str(path)!r}, library={str(library)!r})"
-    python: list[list[object]] = [[sys.executable, "-c", script]] if verb in IN_PYTHON else []
-    return [[*command, "--library", library], [built("verbs"), verb, library, path, output], *python]
+    verb = VERBS[name]
+    files = {"PATH": path, "OUTPUT": WORK / verb.output}
+    command: list[object] = [
+        EARMARK,
+        *(files.get(word, word) for word in verb.arguments.split()),
+        "--library",
+        library,
+    ]
+    jobs: list[list[object]] = [command, [built("verbs"), name, library, *files.values()]]
+    if verb.python:
+        values = str(path), str(files["OUTPUT"]), {"library": str(library)}
+        names = f"PATH, OUTPUT, SETTINGS = {values!r}"
+        jobs.append([sys.executable, "-c", f"import earmark; {names}; earmark.{verb.python}"])
+    return jobs
 
 
-def time(
-    name: str, jobs: list[list[object]], repeats: int, before: Callable[[], object] = lambda: None
-) -> None:
-    costs = [run(job, before, repeats) for job in jobs]
+def print_row(name: str, costs: Sequence[Cost]) -> None:
     row(name, *[cost.wall for cost in costs], *[""] * (3 - len(costs)), costs[0].megabytes)
 
 
-def table(title: str, music: Path, library: Path, repeats: int) -> None:
-    heading(title, "command, s", "C++, s", "Python, s", "command's MB")
-    run(commands("scan", music, library)[0], repeats=1)
-    for verb in ("scan", "features", "tag", "report"):
-        time(f"`{verb}`", commands(verb, music, library), repeats)
-    for verb in ("similar", "playlist", "explain"):
-        time(f"`{verb}`", commands(verb, next(music.rglob("*.wav"), music), library), repeats)
-    for verb in ("train", "evaluate") if music.is_dir() else ():
-        time(f"`{verb}`", commands(verb, music, library), repeats // 3)
-    turns = zip(commands("write", music, library), commands("undo", music, library), strict=True)
-    costs = [[run(job, repeats=1) for job in turn] for turn in turns]
-    for name, (command, cpp) in zip(("`tag --write`", "`undo`"), zip(*costs, strict=True), strict=True):
-        row(name, command.wall, cpp.wall, "", command.megabytes)
+def table(title: str, music: Path, library: Path, repeats: int, long_job_interfaces: int = 3) -> None:
+    """`music` is a file, or a collection of labelled folders."""
+    track = min(music.glob("*/album 0/*.wav"), default=music)
+    word = Path(f"{library}.word")
+
+    def time(name: str, path: Path, before: Callable[[], object] = lambda: None) -> None:
+        print_row(f"`{name}`", [run(job, before, repeats) for job in jobs_of(name, path, library)])
+
+    def scan(path: Path) -> None:
+        run(jobs_of("scan", path, library)[0], repeats=1)
+
+    def long_jobs(name: str) -> list[list[object]]:
+        return jobs_of(name, music, library)[:long_job_interfaces]
+
+    heading(title, *COLUMNS)
+    remove_library(word)
+    scan(music)
+    for name in ("scan", "features", "tag", "report", "genres"):
+        time(name, music)
+    for name in ("similar", "playlist --like", "explain"):
+        time(name, track)
+    time("correct", track, before=partial(remove_library, word))
+    time("review", music)
+    remove_library(word)
+    time("forget", track, before=partial(scan, track))
+    scan(track)
+    if music.is_dir():
+        time("playlist --mix", music)
+        for name in ("train", "evaluate"):
+            print_row(f"`{name}`", [run(job, repeats=1) for job in long_jobs(name)])
+    pairs = zip(long_jobs("tag --write"), long_jobs("undo"), strict=True)
+    turns = [(run(write, repeats=1), run(undo, repeats=1)) for write, undo in pairs]
+    print_row("`tag --write`", [write for write, _ in turns])
+    print_row("`undo`", [undo for _, undo in turns])
 
 
 def new() -> None:
-    heading("A first scan", "command, s", "C++, s", "Python, s", "command's MB")
-    mp3s = inputs.different_mp3s(84)
-    jobs = {
-        "one MIDI file": (inputs.GAMES / "openttd/baseset/openmsx/tttheme2.mid", 11),
-        "one MP3": (mp3s[0], 11),
-        f"{len(mp3s):,} MP3s": (mp3s[0].parent, 1),
-        "10,000 clips": (inputs.collection(10_000), 1),
+    heading("A first scan", *COLUMNS)
+    library = WORK / "verbs.db"
+    albums = inputs.albums("MP3 192k")
+    cases = {
+        "one MIDI file": (inputs.GAMES / "openttd/baseset/openmsx/tttheme2.mid", 5),
+        "one MP3": (min(albums.rglob("*.mp3")), 5),
+        "240 MP3s": (albums, 1),
+        "1,000 clips": (inputs.collection(1000), 1),
     }
-    for name, (music, repeats) in jobs.items():
-        time(name, commands("scan", music, LIBRARY), repeats, partial(remove_library, LIBRARY))
+    for name, (music, repeats) in cases.items():
+        jobs = jobs_of("scan", music, library)
+        print_row(name, [run(job, partial(remove_library, library), repeats) for job in jobs])
 
 
 def one() -> None:
-    table("One MP3", inputs.tracks("MP3 VBR without a header")[0], WORK / "one.db", repeats=11)
+    table("One MP3", inputs.tracks("MP3 VBR without a header", copies=1)[0], WORK / "one.db", repeats=5)
 
 
 def thousand() -> None:
-    table("1,000 clips", inputs.collection(1000), WORK / "collection-1000.db", repeats=9)
+    table("1,000 clips", inputs.collection(1000), WORK / "collection-1000.db", repeats=3)
 
 
 def hundred_thousand() -> None:
-    table("100,000 clips", inputs.collection(100_000), WORK / "collection-100000.db", repeats=3)
+    library = WORK / "collection-100000.db"
+    table("100,000 clips", inputs.collection(100_000), library, repeats=1, long_job_interfaces=1)
 
 
 if __name__ == "__main__":
