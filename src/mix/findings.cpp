@@ -235,8 +235,12 @@ class Finder {
 
   /// A band's level at matched loudness. Beside a mono track, only the mid signal is a fair match.
   float level_of(const Moment& moment, std::size_t band) const {
-    const Bands bands{band, band + 1};
-    return std::max(has_mono_ ? moment.mid_balance(bands) : moment.balance(bands), faintest_band);
+    constexpr float leakage = -15;  // dB; the lowest band is so narrow that less may come from the next
+    const auto level = [&](Bands bands) {
+      return has_mono_ ? moment.mid_balance(bands) : moment.balance(bands);
+    };
+    const float floor = band == 0 ? std::max(faintest_band, level({1, 2}) + leakage) : faintest_band;
+    return std::max(level({band, band + 1}), floor);
   }
 
   /// A boost makes a track louder, and so lowers all other bands at matched loudness. This is that shift.
