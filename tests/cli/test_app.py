@@ -447,7 +447,8 @@ def test_new_music_appears_and_a_long_list_draws_only_what_is_in_sight(browser, 
         expect(titles(page)).to_have_count(1)
         (app.music / "007.wav").unlink()
         page.locator(".thumbnail").click()
-        expect(app.region("Player").get_by_role("status")).to_contain_text("007.wav")
+        cause = re.compile(r"007\.wav: No such file|not in the library")  # if the app has looked meanwhile
+        expect(app.region("Player").get_by_role("status")).to_contain_text(cause)
 
 
 def test_a_tag_that_looks_wrong_is_heard_put_right_or_kept(browser, earmark, crates):

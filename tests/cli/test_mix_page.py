@@ -12,19 +12,19 @@ from playwright.sync_api import expect
 from test_app import MARKUP, running
 from test_pages import section, visit  # noqa: F401
 
-SECONDS = 20
+SECONDS = 80  # so that neither half plays to its end on a busy machine
 DECKS = "decks => decks.map(({ volume, paused, currentTime }) => ({ volume, paused, currentTime }))"
 
 
 @pytest.fixture(scope="module")
 def mixes(tmp_path_factory):
-    """A master with two different sides, and a demo of it that is 9 dB quieter and out of phase from 0:12."""
+    """A master with two different sides, and a demo of it that is 9 dB quieter and out of phase from 0:40."""
     folder = tmp_path_factory.mktemp("mixes")
     for name in ("dance", "piano"):
         write_wav(folder / f"{name}.wav", tune(name, 1, SECONDS, 44100), 44100)
     panned = "amerge,pan=stereo|c0=0.8*c0+0.3*c1|c1=0.8*c0+0.1*c1"
     ffmpeg("-i", "dance.wav", "-i", "piano.wav", "-filter_complex", panned, "master.flac", cwd=folder)
-    spoilt = "volume=-9dB,aeval='val(0)|val(1)*if(gte(t,12),-1,1)':c=same"
+    spoilt = "volume=-9dB,aeval='val(0)|val(1)*if(gte(t,40),-1,1)':c=same"
     ffmpeg("-i", "master.flac", "-af", spoilt, "demo.wav", "-af", spoilt, "demo.aiff", cwd=folder)
     return folder
 
@@ -53,7 +53,7 @@ def check_report(page, report):
     )
 
     phase = next(f for f in report["faults"] + report["findings"] if f["measure"] == "phase")
-    assert phase["start"] > 9
+    assert phase["start"] > 35
     page.get_by_role("button", name="Hear the phase").first.click()
     decks = wait_for_sound(page)
     mix, reference = decks.evaluate_all(DECKS)
@@ -73,7 +73,7 @@ def check_report(page, report):
     assert louder > 8 and 20 * np.log10(reference["volume"]) == pytest.approx(-louder, abs=0.05)
     assert mix["volume"] < 1e-4 and not mix["paused"] and mix["currentTime"] < phase["start"]
     assert page.evaluate("() => gaps") == []
-    test_app_server.until(lambda: np.ptp([d["currentTime"] for d in decks.evaluate_all(DECKS)]) < 0.02, 10)
+    test_app_server.until(lambda: np.ptp([d["currentTime"] for d in decks.evaluate_all(DECKS)]) < 0.02)
     page.get_by_role("button", name="Pause the mix").click()
     assert all(deck["paused"] for deck in decks.evaluate_all(DECKS))
 
@@ -121,9 +121,9 @@ def test_the_app_checks_a_file_that_is_in_no_library_against_a_track_or_an_album
         expect(app.region("Mix player").locator("bdi")).to_have_text(["master", "piano"])
 
 
-def test_an_upload_is_private_limited_and_gone_after_a_stop_or_a_kill(earmark, mixes):
+def test_an_upload_is_private_limited_and_gone_after_a_stop_or_a_kill(earmark, song):
     data = earmark.folder / "data"
-    sound = (mixes / "master.flac").read_bytes()
+    sound = (song / "a.flac").read_bytes()  # 20 seconds
 
     def copies():
         return list(data.rglob("mix.*"))
@@ -140,7 +140,7 @@ def test_an_upload_is_private_limited_and_gone_after_a_stop_or_a_kill(earmark, m
         app.post("mix", status=409, track={"upload": number})
         assert [send(app, number, part).status for part in (sound, sound[1000:])] == [413, 200]
         report = app.post("mix", track={"upload": number})
-        assert len(app.request(report["sources"][0]).body) == 44 + 4 * 44100 * SECONDS
+        assert len(app.request(report["sources"][0]).body) == 44 + 4 * 44100 * 20
         [copy] = copies()
         assert copy.read_bytes() == sound and copy.stat().st_mode & 0o077 == 0
         assert not list(earmark.folder.rglob("escaped*"))
