@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cli.test_app_server import App
 from conftest import ROOT, SHARED, Earmark, ffmpeg, tune, write_wav
+from test_app_server import App
 
 RUNTIMES = ["libc6", "libgcc-s1", "libstdc++6"]
 PYTHON = ["python3.11-minimal", "libpython3.11-minimal", "libpython3.11-stdlib", "libexpat1", "zlib1g"]
@@ -136,7 +136,7 @@ def test_it_scans_tags_and_undoes(bundle, home):
     assert "TAG:genre=Techno" in run("ffprobe", "-show_format", song)
     bundle(home, "undo")
     assert song.read_bytes() == before
-    assert json.loads(bundle(home, "explain", "music/dance.mp3", "--format", "json"))["models"]
+    assert json.loads(bundle(home, "explain", "music/dance.mp3", "--format", "json"))["mix"]["loudness"] < 0
 
 
 def test_the_app_plays_a_track_and_shows_its_cover(bundle, home):
