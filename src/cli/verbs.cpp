@@ -30,7 +30,8 @@ CLI::App& Context::add_verb(const std::string& name, const std::string& descript
                   "Where analyses are kept (default: $EARMARK_LIBRARY, else the XDG data folder)")
       ->option_text("FILE")
       ->group(shared_group);
-  verb.add_option("-j,--jobs", settings.jobs, "How many things to work on at once (default: one a core)")
+  verb.add_option("-j,--jobs", settings.jobs,
+                  "How many things to work on at once (default: one a core, and more for a slow drive)")
       ->check(within(0, most_jobs))
       ->option_text("N")
       ->group(shared_group);
