@@ -54,7 +54,7 @@ std::optional<double> stated_bpm(std::string_view text) {
   std::ranges::replace(digits, ',', '.');
   const char* end = digits.data() + digits.size();
   double bpm = 0;
-  const auto parsed = std::from_chars(digits.data(), end, bpm);
+  const auto parsed = std::from_chars(digits.data(), end, bpm, std::chars_format::fixed);
   const auto unit = folded(std::string_view(parsed.ptr, end));
   if (parsed.ec != std::errc() || (!unit.empty() && unit != "bpm")) return {};
   return bpm;
