@@ -24,7 +24,8 @@ using collection::Answerer;
 using collection::Choice;
 using collection::Metered;
 
-std::string failure_of(const library::File& file, const Track& track) {
+/// Why a file could not be heard, with its name.
+std::string unheard(const library::File& file, const Track& track) {
   return name_of(Track{.path = file.path, .number = file.entry}) + ": " + cause_of(track);
 }
 
@@ -50,7 +51,7 @@ class Timeline {
     while (heard_.wait_for(patience) == std::future_status::timeout)
       progress({.task = "Listening", .total = 1});
     auto analysed = heard_.get();
-    if (analysed.track.status != Status::ok) throw Error(failure_of(file_, analysed.track));
+    if (analysed.track.status != Status::ok) throw Error(unheard(file_, analysed.track));
     return std::move(analysed.analyses[0].value());
   }
 
@@ -152,9 +153,8 @@ class Explainer {
  private:
   /// Whether it is a file or an entry of one, or else can only have been meant as a path.
   static bool names_a_file(const std::string& like) {
-    const auto path = library::entry_in(like) > 0 ? like.substr(0, like.rfind('#')) : like;
     const bool looks_like_path = like.starts_with('/') || like.starts_with("./") || like.starts_with("../");
-    return looks_like_path || os::Stamp::of(like) || os::Stamp::of(path);
+    return looks_like_path || os::Stamp::of(like) || os::Stamp::of(library::file_name_in(like));
   }
 
   void choose(collection::Peers peers) {
@@ -181,7 +181,7 @@ class Explainer {
       if (others[i].analysed.track.status == Status::ok) {
         heard.push_back(std::move(others[i]));
       } else {
-        reference.failures.push_back(failure_of(choice.files[i], others[i].analysed.track));
+        reference.failures.push_back(unheard(choice.files[i], others[i].analysed.track));
       }
     }
     // A label's traits come from the library, and so hold even if its drive is unplugged.
