@@ -23,6 +23,10 @@ constexpr ptrdiff_t lanes = hn::MaxLanes(Tag());
 
 /// One row of a strip of columns. Working memory holds these one after another.
 struct Row {
+  // Written out, since GCC would compile an implicit constructor without the target's instructions.
+  HWY_INLINE Row() {}
+  HWY_INLINE Row(Floats real, Floats imaginary) : re(real), im(imaginary) {}
+
   Floats re, im;
 };
 
