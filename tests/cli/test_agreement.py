@@ -11,6 +11,7 @@ from conftest import Earmark, tune, write_wav
 from scipy.special import softmax
 from sklearn import metrics
 from sklearn.decomposition import PCA
+from sklearn.ensemble import VotingClassifier
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.multiclass import OneVsRestClassifier
@@ -77,6 +78,13 @@ class KernelClassifier(KernelRidge):
         return self.classes_[super().predict(x).argmax(axis=1)]
 
 
+def vote_of_networks():
+    """A network's answers depend on its random start, so three of them vote."""
+    options = {"solver": "lbfgs", "alpha": 0.1, "max_iter": 500}
+    networks = [(str(seed), MLPClassifier((64,), random_state=seed, **options)) for seed in range(3)]
+    return VotingClassifier(networks, voting="soft")
+
+
 @pytest.fixture(scope="module")
 def gtzan(shared, tmp_path_factory):
     """Five genres of equal size, so that weighting plays no part, and their scaled MFCC matrix."""
@@ -131,11 +139,7 @@ def evaluated(earmark, *options):
             DecisionTreeClassifier(ccp_alpha=0.01, random_state=0),
             0.9,
         ),  # ties fall differently
-        (
-            "mlp",
-            MLPClassifier((64,), solver="lbfgs", alpha=0.1, max_iter=500, random_state=0),
-            0.85,
-        ),  # it starts elsewhere
+        ("mlp", vote_of_networks(), 0.85),
         ("centroid", NearestCentroid(), 1),
     ],
 )
