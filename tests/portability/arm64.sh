@@ -17,7 +17,7 @@ if [[ ! -d $system ]]; then
 fi
 
 libraries=$system/usr/lib/aarch64-linux-gnu:$system/lib/aarch64-linux-gnu
-aarch64-linux-gnu-g++ -std=c++20 -O2 -DNDEBUG -Isrc -Iinclude -isystem /usr/include/eigen3 \
+aarch64-linux-gnu-g++ -std=c++20 -O2 -DNDEBUG -ffunction-sections -Wl,--gc-sections -Isrc -Iinclude -isystem /usr/include/eigen3 \
   -idirafter "$system/usr/include" -idirafter "$system/usr/include/aarch64-linux-gnu" \
   "-DSHARED_DIR=\"$PWD/../shared\"" "-DCHECKPOINT=\"$PWD/build/musicnn/MSD_musicnn/.data-00000-of-00001\"" \
   tests/unit/{matrix,network}_test.cpp src/net/{checkpoint,network,weights}.cpp src/dsp/{filterbank,fourier,spectrum}.cpp \
