@@ -15,3 +15,6 @@ foreach(target objects audio command earmark-app unit-tests _core)
   # GCC takes a source that is included for a header.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endforeach()
+
+# This finds files beside the binary that holds it, so the command must not get a copy along with the rest of a batch.
+set_source_files_properties(src/base/resources.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
