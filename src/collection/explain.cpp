@@ -14,6 +14,7 @@
 #include "features/groove.hpp"
 #include "features/timeline.hpp"
 #include "library/analyse.hpp"
+#include "library/kinds.hpp"
 #include "mix/faults.hpp"
 
 namespace earmark {
