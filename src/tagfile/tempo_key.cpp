@@ -28,6 +28,17 @@ std::string first_sensible(const Tags& tags, const std::string& field, auto pars
   return {};
 }
 
+std::optional<double> bpm_in(std::string_view text, std::chars_format notation) {
+  std::string digits(trimmed(text));
+  std::ranges::replace(digits, ',', '.');
+  const char* end = digits.data() + digits.size();
+  double bpm = 0;
+  const auto parsed = std::from_chars(digits.data(), end, bpm, notation);
+  const auto unit = folded(std::string_view(parsed.ptr, end));
+  if (parsed.ec != std::errc() || (!unit.empty() && unit != "bpm")) return {};
+  return bpm;
+}
+
 }  // namespace
 
 bool is_measure(std::string_view field) { return !other_names_of(field).empty(); }
@@ -49,19 +60,11 @@ Values filled_other_names(std::string_view field, const Tags& tags) {
   return names;
 }
 
-std::optional<double> stated_bpm(std::string_view text) {
-  std::string digits(trimmed(text));
-  std::ranges::replace(digits, ',', '.');
-  const char* end = digits.data() + digits.size();
-  double bpm = 0;
-  const auto parsed = std::from_chars(digits.data(), end, bpm, std::chars_format::fixed);
-  const auto unit = folded(std::string_view(parsed.ptr, end));
-  if (parsed.ec != std::errc() || (!unit.empty() && unit != "bpm")) return {};
-  return bpm;
-}
+// A spreadsheet may save a tempo with an exponent, but no program writes one to a tag.
+std::optional<double> stated_bpm(std::string_view text) { return bpm_in(text, std::chars_format::general); }
 
 std::optional<double> parse_bpm(std::string_view text) {
-  double bpm = stated_bpm(text).value_or(0);
+  double bpm = bpm_in(text, std::chars_format::fixed).value_or(0);
   for (int places = 0; places < most_lost_places && bpm > fastest_bpm; ++places) bpm /= 10;
   if (bpm >= slowest_bpm && bpm <= fastest_bpm) return bpm;
   return {};
