@@ -74,15 +74,16 @@ Weights::Layer timbral_layer(const Source& source) {
     const auto part = filter == real_row ? std::complex<float>(1, 0) : std::complex<float>(0, 1);
     for (Index tap = 0; tap < taps; ++tap) {
       const auto weights = layer.kernel.row(filter).segment(tap * source.inputs, source.inputs);
-      const Eigen::RowVectorXcf gains = part * correlation_gains(weights, 0, bands);
+      const auto gains = correlation_gains(weights, 0, bands);
       for (Index bin = 0; bin < bands; ++bin) {
         const Index real = 2 * bin * taps + tap;
         const Index imaginary = real + taps;
+        const auto gain = part * gains[bin];
         // A complex product, as a real matrix of two by two.
-        spectra(real_row, real) += gains[bin].real();
-        spectra(real_row, imaginary) -= gains[bin].imag();
-        spectra(real_row + 1, real) += gains[bin].imag();
-        spectra(real_row + 1, imaginary) += gains[bin].real();
+        spectra(real_row, real) += gain.real();
+        spectra(real_row, imaginary) -= gain.imag();
+        spectra(real_row + 1, real) += gain.imag();
+        spectra(real_row + 1, imaginary) += gain.real();
       }
     }
   }
