@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/path_text.hpp"
 #include "earmark/text.hpp"
 
 namespace earmark {
@@ -15,9 +16,7 @@ bool exists(const std::string& path) {
 }  // namespace
 
 std::string file_of(const std::string& name) {
-  const auto mark = name.find_last_not_of("0123456789");
-  const bool has_number = mark != std::string::npos && name[mark] == '#' && mark + 1 < name.size();
-  return has_number && !exists(name) ? name.substr(0, mark) : name;
+  return entry_in(name) != 0 && !exists(name) ? std::string(without_entry(name)) : name;
 }
 
 std::string locate(const std::filesystem::path& folder, const std::string& cell) {

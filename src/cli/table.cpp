@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/path_text.hpp"
 #include "cli/columns.hpp"
 #include "earmark/ranking.hpp"
 #include "earmark/text.hpp"
@@ -64,7 +65,7 @@ std::string with_message(std::string text, const Track& track) {
 
 /// An entry of a cue sheet is listed under its file, as a file is under its folder.
 std::string short_name(const Track& track) {
-  if (track.number == 0) return track.path.substr(track.path.rfind('/') + 1);
+  if (track.number == 0) return std::string(name_in(track.path));
   return '#' + std::to_string(track.number) + ' ' + track.title;
 }
 
@@ -191,7 +192,7 @@ std::string Table::row(const std::string& name, const std::vector<std::string>& 
 }
 
 std::string Table::heading_for(const Track& track) {
-  const auto group = track.number != 0 ? track.path : track.path.substr(0, track.path.rfind('/') + 1);
+  const std::string group(track.number != 0 ? track.path : folder_of(track.path));
   if (group == group_) return "";
   const bool is_first = !group_;
   group_ = group;

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <future>
 
+#include "base/locate.hpp"
 #include "base/parallel.hpp"
 #include "collection/peers.hpp"
 #include "collection/reference.hpp"
@@ -14,7 +15,6 @@
 #include "features/groove.hpp"
 #include "features/timeline.hpp"
 #include "library/analyse.hpp"
-#include "library/kinds.hpp"
 #include "mix/faults.hpp"
 
 namespace earmark {
@@ -155,7 +155,7 @@ class Explainer {
   /// Whether it is a file or an entry of one, or else can only have been meant as a path.
   static bool names_a_file(const std::string& like) {
     const bool looks_like_path = like.starts_with('/') || like.starts_with("./") || like.starts_with("../");
-    return looks_like_path || os::Stamp::of(like) || os::Stamp::of(library::file_name_in(like));
+    return looks_like_path || os::Stamp::of(file_of(like));
   }
 
   void choose(collection::Peers peers) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/path_text.hpp"
 #include "library/walk.hpp"
 
 namespace earmark::collection {
@@ -25,7 +26,7 @@ Excludes::Excludes(const Settings& settings) : settings_(settings) {
 
 bool Excludes::match(const std::string& real_path) const {
   if (settings_.excludes.empty()) return false;
-  for (auto path = real_path; !path.empty(); path.resize(std::min(path.rfind('/'), path.size() - 1))) {
+  for (auto path = real_path; !path.empty(); path.resize(parent_of(path).size())) {
     if (library::is_excluded(path, settings_)) return true;
   }
   return std::ranges::any_of(real_paths_, [&](const auto& folder) { return is_within(real_path, folder); });

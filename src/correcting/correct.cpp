@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/path_text.hpp"
 #include "collection/paths.hpp"
 #include "correcting/parts.hpp"
 #include "correcting/proposals.hpp"
@@ -68,8 +69,7 @@ std::vector<Part> parts_named(const std::vector<std::string>& names) {
 void add_recordings_once_at(const std::string& real_path, const word::Store& store, library::Library& library,
                             std::set<word::Recording>& recordings) {
   const auto is_there = [&](const std::string& name) {
-    const bool is_its_entry = library::entry_in(name) != 0 && name.substr(0, name.rfind('#')) == real_path;
-    return is_its_entry || collection::is_within(name, real_path);
+    return without_entry(name) == real_path || collection::is_within(name, real_path);
   };
   for (const auto part : word::parts) {
     for (const auto& [recording, entry] : store.entries(part)) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <tuple>
 
+#include "base/path_text.hpp"
 #include "earmark/text.hpp"
 #include "earmark/word.hpp"
 #include "library/kinds.hpp"
@@ -10,15 +11,11 @@
 namespace earmark::index {
 namespace {
 
-std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/')); }
-
-std::string_view name_in(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
 /// The folder that holds the album, or the file if that is all there is to go by.
 std::string_view home_of(const Track& track) {
   if (track.number != 0 && trimmed(track.album).empty()) return track.path;
-  const auto folder = folder_of(track.path);
-  return library::is_disc_folder(folder) ? folder_of(folder) : folder;
+  const auto folder = parent_of(track.path);
+  return library::is_disc_folder(folder) ? parent_of(folder) : folder;
 }
 
 std::vector<std::string> labels_in(const Prediction* prediction) {

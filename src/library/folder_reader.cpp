@@ -23,8 +23,10 @@ struct FolderReader::Listed {
   os::OpenFolder open;
 };
 
-std::string below(const std::string& folder, const std::string& name) {
-  return folder.ends_with('/') ? folder + name : folder + '/' + name;
+std::string below(std::string folder, std::string_view name) {
+  if (!folder.ends_with('/')) folder += '/';
+  folder += name;
+  return folder;
 }
 
 FolderReader::FolderReader(const Settings& settings, std::function<void()> report)

@@ -60,6 +60,6 @@ class FolderReader {
 };
 
 /// The path of a name in a folder.
-std::string below(const std::string& folder, const std::string& name);
+std::string below(std::string folder, std::string_view name);
 
 }  // namespace earmark::library

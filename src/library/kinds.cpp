@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/extension.hpp"
+#include "base/path_text.hpp"
 #include "earmark/text.hpp"
 #include "os/files.hpp"
 #include "tagfile/source.hpp"
@@ -23,8 +24,6 @@ constexpr auto midi_extensions = ".mid .midi .kar .rmi .smf "sv;
 constexpr auto other_extensions =
     ".jpg .jpeg .png .gif .bmp .webp .heic .avif .txt .log .nfo .lrc .pdf .m3u .m3u8 .pls .xspf .cue .xml "
     ".json .csv .db .ini .sfv .md5 .accurip .asd .part .crdownload .tmp .bak "sv;
-
-std::string_view name_in(std::string_view path) { return path.substr(path.find_last_of('/') + 1); }
 
 bool is_in(std::string_view list, const std::string& extension) {
   return !extension.empty() && list.find(extension + ' ') != std::string_view::npos;

@@ -25,9 +25,6 @@ bool is_never_music(std::string_view name);
 
 bool is_cue_sheet(std::string_view name);
 
-/// The `Album.flac` of `Album.flac#3`. It is empty if the name has no such number.
-std::string file_name_in(const std::string& name);
-
 /// Whether a folder is one disc of an album, such as "CD1" or "Disc 2".
 bool is_disc_folder(std::string_view folder);
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "library/kinds.hpp"
+#include "base/path_text.hpp"
 #include "os/entries.hpp"
 
 namespace earmark::library {
@@ -253,12 +253,11 @@ std::size_t Places::set_aside_below(const std::string& real_path) {
 }
 
 std::size_t Places::unlist_entries(const std::string& real_name) {
-  const auto image = file_name_in(real_name);
   std::size_t count = 0;
   auto row = database_.query(
       "UPDATE tracks SET unlisted_at = strftime('%s') "
-      "WHERE unlisted_at IS NULL AND (sheet = ? OR (path = ? AND number = ?)) RETURNING id",
-      Blob{real_name}, Blob{image}, entry_in(real_name));
+      "WHERE unlisted_at IS NULL AND (sheet = ? OR (path = ? AND number = nullif(?, 0))) RETURNING id",
+      Blob{real_name}, Blob{without_entry(real_name)}, entry_in(real_name));
   while (row.next()) ++count;
   return count;
 }

@@ -1,11 +1,11 @@
 #include "library/walk.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <unordered_set>
 #include <utility>
 
+#include "base/path_text.hpp"
 #include "library/folder_reader.hpp"
 #include "library/kinds.hpp"
 #include "os/files.hpp"
@@ -16,11 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using os::FileKind;
-
-/// With its last slash. It is empty for a bare name.
-std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
-
-std::string name_in(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
 /// A pattern matches the whole path or any run of its last parts.
 bool matches(std::string pattern, const std::string& path) {
@@ -41,7 +36,7 @@ File file_at(std::string path, std::string real_path, const os::FileStatus& stat
             .medium = medium,
             .has_other_names = status.has_other_names};
   if (divisions.empty()) return file;
-  const auto division = divisions.find(name_in(file.real_path));
+  const auto division = divisions.find(std::string(name_in(file.real_path)));
   if (division != divisions.end()) file.division = std::make_shared<Division>(division->second);
   return file;
 }
@@ -150,21 +145,8 @@ void drop_repeats(std::vector<File>& files) {
 
 }  // namespace
 
-int entry_in(std::string_view name) {
-  const auto mark = name.rfind('#');
-  if (mark == std::string_view::npos) return 0;
-  int number = 0;
-  const auto* end = name.data() + name.size();
-  const auto parsed = std::from_chars(name.data() + mark + 1, end, number);
-  return parsed.ptr == end ? std::max(number, 0) : 0;
-}
-
-std::string file_name_in(const std::string& name) {
-  return entry_in(name) != 0 ? name.substr(0, name.rfind('#')) : "";
-}
-
 bool is_left_out(const std::string& path, const Settings& settings) {
-  return is_clutter(std::string_view(path).substr(path.rfind('/') + 1)) ||
+  return is_clutter(name_in(path)) ||
          std::ranges::any_of(settings.excludes, [&](const auto& pattern) { return matches(pattern, path); });
 }
 
@@ -175,7 +157,7 @@ bool is_excluded(const std::string& path, const Settings& settings) {
 File Describer::operator()(const std::string& name) {
   const int entry = entry_in(name);
   if (entry != 0 && os::link_status_of(name).kind == FileKind::missing) {
-    auto file = (*this)(file_name_in(name));
+    auto file = (*this)(std::string(without_entry(name)));
     if (file.problem.empty()) {
       file.entry = entry;
       return file;
@@ -190,12 +172,13 @@ File Describer::operator()(const std::string& name) {
 std::vector<File> Describer::files_divided_by(const std::string& sheet) {
   const auto described = describe(sheet);
   if (!described.problem.empty()) return {described};
-  const auto real_folder = folder_of(described.real_path);
+  const std::string real_folder(folder_of(described.real_path));
   const bool is_link = os::link_status_of(sheet).kind == FileKind::link;
+  const std::string folder(is_link ? real_folder : folder_of(sheet));
   std::vector<File> files;
   for (const auto& [name, division] : divisions(real_folder)) {
     if (division.sheet != described.real_path) continue;
-    files.push_back(describe((is_link ? real_folder : folder_of(sheet)) + name));
+    files.push_back(describe(folder + name));
   }
   if (files.empty()) return {{.path = sheet, .problem = "this cue sheet divides no file in its folder"}};
   return files;
@@ -213,7 +196,7 @@ File Describer::describe(const std::string& path) {
   if (status.kind != FileKind::file) return {.path = path, .problem = "not a regular file"};
 
   std::error_code failure;
-  if (const auto folder = folder_of(path) + '.'; folder != last_folder_) {
+  if (const auto folder = std::string(folder_of(path)) + '.'; folder != last_folder_) {
     last_real_folder_ = fs::canonical(folder, failure);
     last_folder_ = failure ? "" : folder;
   }
@@ -221,7 +204,7 @@ File Describer::describe(const std::string& path) {
       is_link ? fs::canonical(path, failure).native() : below(last_real_folder_, name_in(path));
   if (failure) return {.path = path, .problem = failure.message()};
   const auto medium = medium_of(path).value_or(features::Medium::audio);
-  return file_at(path, real_path, status, medium, divisions(folder_of(real_path)));
+  return file_at(path, real_path, status, medium, divisions(std::string(folder_of(real_path))));
 }
 
 const Describer::Divisions& Describer::divisions(const std::string& real_folder) {

@@ -30,9 +30,6 @@ bool is_left_out(const std::string& path, const Settings& settings);
 /// named.
 bool is_excluded(const std::string& path, const Settings& settings);
 
-/// The 3 of `Album.flac#3`, or 0.
-int entry_in(std::string_view name);
-
 /// Describes files by name. It looks at each folder's links and cue sheets once.
 class Describer {
  public:

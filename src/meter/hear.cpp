@@ -34,7 +34,9 @@ Matrix downmix_for(const std::vector<audio::Speaker>& speakers) {
 /// The length, the energies of left and right, and the peak of some interleaved stereo.
 mix::Moment levels_of(std::span<const float> stereo, int rate) {
   const Eigen::Map<const Eigen::Array2Xf> frames(stereo.data(), 2, std::ssize(stereo) / 2);
-  const Eigen::Array2f energies = frames.square().rowwise().sum() / static_cast<float>(rate);
+  Eigen::Array2f energies = Eigen::Array2f::Zero();
+  for (const auto frame : frames.colwise()) energies += frame.square();  // in one pass, unlike rowwise()
+  energies /= static_cast<float>(rate);
   const float seconds = static_cast<float>(frames.cols()) / static_cast<float>(rate);
   const float peak = as_vector(stereo).cwiseAbs().maxCoeff();
   return {.seconds = seconds, .left = energies[0], .right = energies[1], .at_peak = peak * peak * seconds};

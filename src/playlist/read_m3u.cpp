@@ -7,10 +7,10 @@
 #include <map>
 
 #include "base/encoding.hpp"
+#include "base/path_text.hpp"
 #include "base/percent.hpp"
 #include "earmark/text.hpp"
 #include "library/kinds.hpp"
-#include "library/walk.hpp"
 #include "os/charset.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
@@ -119,7 +119,7 @@ class Finder {
       if (fragment.starts_with(time_mark)) {
         return Listed{.name = *file, .start = number_at<double>(fragment, time_mark.size())};
       }
-      if (library::entry_in(line) != 0) return Listed{.name = file->native() + fragment};
+      if (entry_in(line) != 0) return Listed{.name = file->native() + fragment};
       if (fragment.starts_with(beside_mark)) {
         return mpd_track_named(file->parent_path() / fragment.substr(beside_mark.size()));
       }

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "base/path_text.hpp"
 #include "earmark/report.hpp"
 #include "earmark/text.hpp"
 #include "report/page.hpp"
@@ -31,10 +32,9 @@ constexpr float map_steps = 9999;  // overview.js divides by this
 Json track_json(const Overview::Item& item, const Places& places, Texts& texts) {
   const auto& track = item.song;
   const auto place = places.of(track.path);
-  const auto name_start = place.url.rfind('/') + 1;
   Json json = {place.folder,
-               texts.place_of(place.url.substr(0, name_start)),
-               place.url.substr(name_start),
+               texts.place_of(std::string(folder_of(place.url))),
+               name_in(place.url),
                texts.place_of(printable(track.artist)),
                printable(track.title),
                texts.place_of(printable(track.genre_tag)),

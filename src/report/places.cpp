@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/path_text.hpp"
 #include "base/percent.hpp"
 #include "earmark/text.hpp"
 #include "os/folders.hpp"
@@ -16,8 +17,6 @@ namespace fs = std::filesystem;
 using Paths = std::vector<std::string_view>;
 
 constexpr auto npos = std::string_view::npos;
-
-std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
 std::string last_name(const fs::path& folder) { return folder.parent_path().filename(); }
 

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "base/path_text.hpp"
 #include "earmark/text.hpp"
 
 namespace earmark::yours {
@@ -17,19 +18,14 @@ constexpr std::size_t largest_album = 100;
 constexpr std::size_t least_vague_artist = 50;
 
 /// The name of the folder alone, since a scan's paths may be relative.
-std::string_view folder_of(std::string_view path) {
-  const auto end = path.rfind('/');
-  if (end == std::string_view::npos) return {};
-  path = path.substr(0, end);
-  return path.substr(path.rfind('/') + 1);
-}
+std::string_view folder_name_in(std::string_view path) { return name_in(parent_of(path)); }
 
 Names names_in(std::string_view artist, std::string_view album, std::string_view path) {
   Names names;
   if (const auto key = artist_key(artist); !key.empty()) names.artist = hashed(key);
   const auto title = folded(album);
   if (title.empty() || title == "unknown" || title.starts_with("unknownalbum")) return names;
-  names.album = hashed(title, names.artist != 0 ? names.artist : hashed(folder_of(path)));
+  names.album = hashed(title, names.artist != 0 ? names.artist : hashed(folder_name_in(path)));
   return names;
 }
 
@@ -45,7 +41,7 @@ Roster::Roster(library::Library& library) {
   Hash last_spelling = 0;
   Names names;
   library.for_each_audio_track([&](const library::Library::Listed& track) {
-    const auto spelling = hashed(track.artist, hashed(track.album, hashed(folder_of(track.path))));
+    const auto spelling = hashed(track.artist, hashed(track.album, hashed(folder_name_in(track.path))));
     if (spelling != last_spelling) names = names_in(track.artist, track.album, track.path);
     last_spelling = spelling;
     const auto [tag, is_new] = place_of_tag.try_emplace(std::string(track.genre_tag), tags_.size());
