@@ -1,6 +1,7 @@
 #include "meter/hear.hpp"
 
 #include <algorithm>
+#include <future>
 #include <numbers>
 
 #include "audio/part.hpp"
@@ -115,13 +116,21 @@ features::Analysis hear(audio::Channels& sound, int file_mark) {
   if (sound.speakers().empty()) return {.status = Status::too_short};
   Meters meters(sound);
   const double frames_a_second = sound.rate();
+  const auto moment_frames = meters.moment_frames();
   std::size_t frames = 0;
-  for (auto samples = sound.read(meters.moment_frames()); !samples.empty();
-       samples = sound.read(meters.moment_frames())) {
-    meters.add(samples);
+
+  // Decoding takes about as long as the meters, so they work on each moment while the next is decoded.
+  std::vector<float> moment;
+  std::future<void> metering = std::async(std::launch::deferred, [] {});
+  for (auto samples = sound.read(moment_frames); !samples.empty(); samples = sound.read(moment_frames)) {
+    metering.get();
+    moment.assign(samples.begin(), samples.end());
+    metering = std::async(std::launch::async, [&] { meters.add(moment); });
     frames += samples.size() / sound.speakers().size();
     audio::check_length(static_cast<double>(frames) / frames_a_second);
   }
+  metering.get();
+
   const double seconds = static_cast<double>(frames) / frames_a_second;
   if (seconds < 1) return {.status = Status::too_short, .seconds = seconds};
   auto hearing = std::move(meters).finish();
