@@ -28,6 +28,7 @@ Clock::Clock(unsigned division, std::vector<Tempo> tempos) {
 }
 
 double Clock::seconds_at(double tick) const {
+  if (tick >= spans_.back().tick) return spans_.back().seconds_at(tick);  // as in a file of one tempo
   return std::prev(std::ranges::upper_bound(spans_, tick, {}, &Span::tick))->seconds_at(tick);
 }
 

@@ -103,6 +103,7 @@ DrumChannels::DrumChannels(std::vector<Setting> settings) {
 }
 
 bool DrumChannels::plays_drums(int channel, double tick) const {
+  if (spans_.size() == 1) return spans_[0].drums[channel];  // as in most files
   return std::prev(std::ranges::upper_bound(spans_, tick, {}, &Span::tick))->drums[channel];
 }
 

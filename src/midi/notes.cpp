@@ -35,15 +35,14 @@ std::vector<Unpaired> find_unpaired(std::span<const KeyEvent> events) {
     NoteOffs& later = note_offs[event.channel][event.pitch];
     if (later.stop != stops[event.channel]) later = {.count = 0, .stop = stops[event.channel]};
 
-    if (event.kind == Kind::note_off) {
-      ++later.count;
-    } else if (event.kind == Kind::all_notes_off) {
+    const int left = later.count + (event.kind == Kind::note_off ? 1 : -1);
+    if (event.kind == Kind::all_notes_off) {
       stops[event.channel] = index;
     } else if (event.kind == Kind::end_of_track) {
       stops.fill(index);
       track_end = event.tick;
-    } else if (later.count > 0) {
-      --later.count;
+    } else if (left >= 0) {  // one branch for ons and offs, whose order a processor cannot predict
+      later.count = left;
     } else {
       unpaired.push_back({.index = index, .track_end = track_end});
     }
@@ -137,14 +136,14 @@ std::vector<Note> pair_notes(std::span<const KeyEvent> events) {
     }
     if (event.kind != Kind::note_on) continue;
 
-    Note note{.start = event.tick, .pitch = event.pitch, .velocity = event.velocity};
+    Note& note = notes.emplace_back();
+    note = {.start = event.tick, .pitch = event.pitch, .velocity = event.velocity};
     if (next_unpaired != unpaired.end() && next_unpaired->index == index) {
       note.end = releases->after(index).value_or(next_unpaired->track_end);
       ++next_unpaired;
     } else {
-      held.press(event, static_cast<std::uint32_t>(notes.size()));
+      held.press(event, static_cast<std::uint32_t>(notes.size() - 1));
     }
-    notes.push_back(note);
   }
   return notes;
 }

@@ -58,7 +58,7 @@ Chunk take_chunk(std::string_view& rest) {
 std::size_t remove_drum_hits(Events& events) {
   const DrumChannels drums(std::move(events.settings));
   return std::erase_if(events.keys, [&](const KeyEvent& event) {
-    return event.kind == KeyEvent::Kind::note_on && drums.plays_drums(event.channel, event.tick);
+    return drums.plays_drums(event.channel, event.tick) && event.kind == KeyEvent::Kind::note_on;
   });
 }
 
