@@ -90,7 +90,16 @@ void Database::migrate() {
   });
 }
 
-void Database::roll_back() { sqlite3_exec(connection_.get(), "ROLLBACK", {}, {}, {}); }
+void Database::enclose(const char* begin, const std::function<void()>& work, const char* end) {
+  run(begin);
+  try {
+    work();
+    run(end);
+  } catch (...) {
+    sqlite3_exec(connection_.get(), "ROLLBACK", {}, {}, {});
+    throw;
+  }
+}
 
 std::int64_t Database::last_row() const { return sqlite3_last_insert_rowid(connection_.get()); }
 

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -87,17 +88,11 @@ class Database {
   }
 
   /// Runs `work` holding the write lock, and keeps all of its changes or none.
-  template <class Work>
-  void transaction(Work work) {
-    run("BEGIN IMMEDIATE");
-    try {
-      work();
-      run("COMMIT");
-    } catch (...) {
-      roll_back();
-      throw;
-    }
-  }
+  void transaction(const std::function<void()>& work) { enclose("BEGIN IMMEDIATE", work, "COMMIT"); }
+
+  /// Runs `work`, which must not write, on one snapshot. That spares each query its own locking. Calls may
+  /// nest.
+  void reading(const std::function<void()>& work) { enclose("SAVEPOINT reading", work, "RELEASE reading"); }
 
   const std::filesystem::path& path() const { return path_; }
 
@@ -106,7 +101,7 @@ class Database {
 
   void migrate();
   std::int64_t last_row() const;
-  void roll_back();
+  void enclose(const char* begin, const std::function<void()>& work, const char* end);
   void check(int result) const;
   sqlite3_stmt* prepared(const char* sql);
   void bind_integer(sqlite3_stmt* statement, int index, std::int64_t value) const;

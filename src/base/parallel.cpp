@@ -19,16 +19,18 @@ struct Cancelled {};
 /// The flag of the run_in_parallel that this thread is working for.
 thread_local const std::atomic<bool>* cancelled = nullptr;
 
-/// Learning makes and frees large matrices all the time, and reusing their memory saves a third of its time.
-/// Having freed one large block, glibc keeps blocks up to that size. Unlike mallopt, this leaves a host
-/// program's own settings in force.
-void keep_freed_memory() {
-  constexpr std::size_t size = 31 << 20;  // glibc's threshold stops rising at 32 MiB
-  void* volatile block = std::malloc(size);
-  std::free(block);
-}
-
 }  // namespace
+
+// Having freed one large block, glibc keeps blocks up to that size. Unlike mallopt, this leaves a host
+// program's own settings in force.
+void keep_freed_memory() {
+  static std::once_flag first_call;
+  std::call_once(first_call, [] {
+    constexpr std::size_t size = 31 << 20;  // glibc's threshold stops rising at 32 MiB
+    void* volatile block = std::malloc(size);
+    std::free(block);
+  });
+}
 
 int job_count(int jobs) {
   constexpr int most_jobs = 1024;
@@ -38,8 +40,7 @@ int job_count(int jobs) {
 
 void run_in_parallel(const Settings& settings, const std::function<Progress()>& progress,
                      const std::function<void()>& work) {
-  static std::once_flag first_run;
-  std::call_once(first_run, keep_freed_memory);
+  keep_freed_memory();
   std::atomic<bool> flag = false;
   tbb::task_arena arena(std::min(job_count(settings.jobs), job_count(0)));
   auto done = std::async(std::launch::async, [&] {

@@ -111,10 +111,7 @@ struct Collection::Parts {
   }
 
   std::vector<Track> tracks(std::span<const TrackId> ids, const collection::Answerer& by) {
-    std::vector<Analysed> found;
-    for (const auto id : ids) {
-      if (auto analysed = library.track(id, by.sets())) found.push_back(std::move(*analysed));
-    }
+    auto found = library.tracks(ids, by.sets());
     by.answer(found);
     std::vector<Track> tracks;
     for (auto& analysed : found) tracks.push_back(std::move(analysed.track));

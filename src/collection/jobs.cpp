@@ -32,6 +32,7 @@ void scan_once(const library::Walk& walk, library::Library& library, const Answe
     for (const auto& analysed : run.get()) take(analysed.track);
   };
 
+  keep_freed_memory();
   std::future<Run> pending;
   library::analyse(walk.files, answerer.sets(), library, library::Listing::listed, settings, [&](Run run) {
     // A full run came from the library, so more follow at once: another core answers while they are read.

@@ -60,10 +60,9 @@ struct Review::Parts {
   /// Those that are ok and wanted, in order, without their answers.
   std::vector<Track> tracks(library::Library& library, std::span<const TrackId> ids) const {
     std::vector<Track> found;
-    for (const auto id : ids) {
-      auto analysed = library.track(id, {});
-      if (!analysed || analysed->track.status != Status::ok || !is_wanted(analysed->track.path)) continue;
-      found.push_back(std::move(analysed->track));
+    for (auto& analysed : library.tracks(ids, {})) {
+      auto& track = analysed.track;
+      if (track.status == Status::ok && is_wanted(track.path)) found.push_back(std::move(track));
     }
     sort_by_place(found);
     return found;
@@ -189,10 +188,12 @@ std::vector<Precedent> Review::precedents(TrackId track, std::size_t count) {
     if (!is_itself && !example.evidence->is.empty()) examples.emplace(example.track->id, &example);
   }
   std::vector<std::pair<float, TrackId>> distances;
-  for (const auto& [id, example] : examples) {
-    const auto values = learner.reader().features_of(id);
-    if (!values.empty()) distances.emplace_back(1 - signature.dot(features::signature(values)), id);
-  }
+  library.reading([&] {
+    for (const auto& [id, example] : examples) {
+      const auto values = learner.reader().features_of(id);
+      if (!values.empty()) distances.emplace_back(1 - signature.dot(features::signature(values)), id);
+    }
+  });
   std::ranges::sort(distances);
 
   std::vector<Precedent> precedents;

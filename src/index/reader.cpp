@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/chunks.hpp"
 #include "base/parallel.hpp"
 #include "collection/label.hpp"
 #include "earmark/scan.hpp"
@@ -117,18 +118,13 @@ Changes Reader::read(std::span<const TrackId> ids) { return rows_of(answered(ids
 
 std::vector<library::Analysed> Reader::answered_by(const collection::Answerer& current,
                                                    std::span<const TrackId> ids) {
-  std::vector<library::Analysed> found;
-  for (const auto id : ids) {
-    if (auto analysed = library_.track(id, current.sets())) found.push_back(std::move(*analysed));
-  }
+  auto found = library_.tracks(ids, current.sets());
   if (found.size() <= part_size) {
     current.answer(found);
     return found;
   }
-  parallel_with_progress((found.size() + part_size - 1) / part_size, {}, settings_, [&](std::size_t part) {
-    const auto rest = std::span(found).subspan(part * part_size);
-    current.answer(rest.first(std::min(part_size, rest.size())));
-  });
+  const auto parts = chunks_of(std::span(found), part_size);
+  parallel_with_progress(parts.size(), {}, settings_, [&](std::size_t i) { current.answer(parts[i]); });
   return found;
 }
 

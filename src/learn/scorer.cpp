@@ -5,11 +5,19 @@
 namespace earmark::learn {
 
 Matrix Scorer::score(const Table& table) const {
-  Matrix x = table.dense();
-  if (weights.size() > 0) x = times(table.sparse(), weights);
-  if (!basis.empty())
+  std::span rest(stages);
+  Matrix x;
+  if (weights.size() > 0) {
+    x = times(table.sparse(), weights);
+  } else if (!basis.empty()) {
     x = dot_products(table.sparse(), basis, first_indices(std::ssize(basis)), {0, table.columns()});
-  return table.averaged(run(stages, std::move(x)), first_indices(table.examples()));
+  } else if (!rest.empty() && std::holds_alternative<Linear>(rest[0])) {
+    x = std::get<Linear>(rest[0]).apply(table.dense());  // copying the table would take as long as this
+    rest = rest.subspan(1);
+  } else {
+    x = table.dense();
+  }
+  return table.averaged(run(rest, std::move(x)), first_indices(table.examples()));
 }
 
 Index Scorer::outputs(Index columns) const {

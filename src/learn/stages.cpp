@@ -57,7 +57,7 @@ Index Scale::outputs(Index inputs) const {
   return scale.size() == inputs && shift.size() == inputs ? inputs : 0;
 }
 
-Matrix Linear::apply(const Matrix& x) const {
+Matrix Linear::apply(const MatrixView& x) const {
   Matrix y = product(x, weights);
   y.rowwise() += bias;
   return y;
@@ -165,7 +165,7 @@ Index Tree::outputs(Index inputs) const {
              : 0;
 }
 
-Matrix run(const Stages& stages, Matrix x) {
+Matrix run(std::span<const Stage> stages, Matrix x) {
   if (x.rows() <= rows_at_once) {
     for (const auto& stage : stages)
       x = std::visit([&](const auto& s) { return s.apply(std::move(x)); }, stage);

@@ -33,7 +33,7 @@ struct Linear {
   Matrix weights;
   Vector bias;
 
-  Matrix apply(const Matrix& x) const;
+  Matrix apply(const MatrixView& x) const;
   Index outputs(Index inputs) const;
   void fields(auto&& field) {
     field("weights", weights);
@@ -157,7 +157,7 @@ using Stage = std::variant<Scale, Linear, Rectify, Softmax, SquareRoot, Logarith
                            Bayes, Tree>;
 using Stages = std::vector<Stage>;
 
-Matrix run(const Stages& stages, Matrix x);
+Matrix run(std::span<const Stage> stages, Matrix x);
 
 /// The squared distance from each row of a to each row of b.
 Matrix squared_distances(const MatrixView& a, const MatrixView& b);

@@ -85,7 +85,7 @@ class Analyser {
   void run(const std::function<void(std::vector<Analysed>)>& take) {
     while (first_ < files_.size()) {
       submit_queue();
-      for (std::size_t i = 0; i < longest_run && can_begin(); ++i) begin(first_ + slots_.size());
+      begin_run();
       store_finished();  // only now, so that no worker waits for the disk
       settings_.progress({"Listening", first_, files_.size()});
 
@@ -114,12 +114,23 @@ class Analyser {
     return has_more && slots_.size() < most_waiting && queue_.empty() && workers_.have_room();
   }
 
+  void begin_run() {
+    library_.reading([&] {
+      for (std::size_t i = 0; i < longest_run && can_begin(); ++i) begin(first_ + slots_.size());
+    });
+    for (const auto index : std::exchange(unlisted_, {})) library_.list_again(files_[index]);
+  }
+
   void begin(std::size_t index) {
     const auto& file = files_[index];
     auto& slot = slots_.emplace_back();
     if (!file.problem.empty()) return slot.tracks.push_back(failure(file, file.problem));
 
-    if (!settings_.rescan) slot.tracks = library_.tracks_in(file, sets_, listing_);
+    if (!settings_.rescan) {
+      auto known = library_.tracks_in(file, sets_);
+      slot.tracks = std::move(known.tracks);
+      if (known.is_unlisted && listing_ == Listing::listed) unlisted_.push_back(index);
+    }
     if (file.undivided && slot.tracks.size() > 1) slot.tracks.clear();
     if (slot.tracks.empty()) {
       auto request = request_for(file);
@@ -272,6 +283,7 @@ class Analyser {
   std::size_t first_ = 0;
   std::deque<std::pair<Ticket, Request>> queue_;  ///< waiting for a worker
   std::vector<std::size_t> finished_;             ///< files that are yet to be stored
+  std::vector<std::size_t> unlisted_;             ///< files that are yet to be listed again
 };
 
 }  // namespace

@@ -73,7 +73,7 @@ std::optional<features::Analysis> Library::analysis_for(const Database::Rows& ro
   return analyses_.find(row.integer(recording_column), *sets[set], Analyses::key_of(*sets[set], whole_));
 }
 
-std::vector<Analysed> Library::tracks_in(const File& file, Sets sets, Listing listing) {
+Library::Known Library::tracks_in(const File& file, Sets sets) {
   const auto& stamp = file.stamp;
   std::vector<Analysed> tracks;
   bool is_unlisted = false;
@@ -89,11 +89,12 @@ std::vector<Analysed> Library::tracks_in(const File& file, Sets sets, Listing li
       if (sets[i]->medium() == file.medium) analysed.analyses[i] = analysis_for(row, sets, i);
     }
   }
-  if (is_unlisted && listing == Listing::listed) {
-    database_->run("UPDATE tracks SET unlisted_at = NULL WHERE path = ?", Blob{file.real_path});
-  }
   std::ranges::sort(tracks, {}, [](const Analysed& analysed) { return analysed.track.start; });
-  return tracks;
+  return {.tracks = std::move(tracks), .is_unlisted = is_unlisted};
+}
+
+void Library::list_again(const File& file) {
+  database_->run("UPDATE tracks SET unlisted_at = NULL WHERE path = ?", Blob{file.real_path});
 }
 
 void Library::adopt_released(const File& file, std::int64_t recording) {
@@ -163,6 +164,16 @@ std::optional<Analysed> Library::track(TrackId id, Sets sets) {
   std::optional<Analysed> found;
   auto rows = database_->query(SELECT_TRACKS "WHERE id = ? AND unlisted_at IS NULL", first_key(sets), id);
   visit_rows(rows, sets, [&](Analysed& analysed) { found = std::move(analysed); });
+  return found;
+}
+
+std::vector<Analysed> Library::tracks(std::span<const TrackId> ids, Sets sets) {
+  std::vector<Analysed> found;
+  reading([&] {
+    for (const auto id : ids) {
+      if (auto analysed = track(id, sets)) found.push_back(std::move(*analysed));
+    }
+  });
   return found;
 }
 

@@ -24,8 +24,18 @@ class Library {
 
   bool is_empty();
 
+  /// Makes many lookups quicker. `look_up` must store nothing.
+  void reading(const std::function<void()>& look_up) { database_->reading(look_up); }
+
+  struct Known {
+    std::vector<Analysed> tracks;
+    bool is_unlisted = false;  ///< whether any of them is
+  };
+
   /// The file's tracks, with the analyses that there are. None if it is new, or it or its cue sheet changed.
-  std::vector<Analysed> tracks_in(const File& file, Sets sets, Listing listing);
+  Known tracks_in(const File& file, Sets sets);
+
+  void list_again(const File& file);
 
   /// See released.hpp.
   void adopt_released(const File& file, std::int64_t recording);
@@ -78,6 +88,9 @@ class Library {
 
   /// One listed track.
   std::optional<Analysed> track(TrackId id, Sets sets);
+
+  /// Those of these that are listed, in their order.
+  std::vector<Analysed> tracks(std::span<const TrackId> ids, Sets sets);
 
   /// The file of a track, as it was when it was stored.
   Arrival file_of(TrackId id);

@@ -276,12 +276,14 @@ void Pool::load(Indices items) {
   parallel_with_progress(parts.size(), "Choosing tracks", settings_, [&](std::size_t i) {
     auto& part = parts[i];
     std::unique_lock lock(reading);
-    for (const Index item : chunks[i]) {
-      auto stored = library_.track(ids_[item], answerer_.sets());
-      if (!stored || sound_of(*stored).empty() || excludes_.match(stored->track.path)) continue;
-      part.items.push_back(item);
-      part.tracks.push_back(std::move(*stored));
-    }
+    library_.reading([&] {
+      for (const Index item : chunks[i]) {
+        auto stored = library_.track(ids_[item], answerer_.sets());
+        if (!stored || sound_of(*stored).empty() || excludes_.match(stored->track.path)) continue;
+        part.items.push_back(item);
+        part.tracks.push_back(std::move(*stored));
+      }
+    });
     lock.unlock();
     answerer_.answer(part.tracks);
   });

@@ -194,12 +194,13 @@ std::vector<std::string> library_paths(const Settings& settings) {
 
 void recall_recordings(std::span<Sighting> files, const Settings& settings) {
   LibraryIfAny(settings).ask([&](library::Library& library) {
-    for (auto& file : files) {
-      if (!file.stamp) continue;
-      const auto tracks =
-          library.tracks_in({.real_path = file.path, .stamp = *file.stamp}, {}, library::Listing::passing);
-      if (!tracks.empty()) file.recording = tracks[0].track.recording;
-    }
+    library.reading([&] {
+      for (auto& file : files) {
+        if (!file.stamp) continue;
+        const auto tracks = library.tracks_in({.real_path = file.path, .stamp = *file.stamp}, {}).tracks;
+        if (!tracks.empty()) file.recording = tracks[0].track.recording;
+      }
+    });
     return true;
   });
 }

@@ -91,7 +91,9 @@ Sounds SoundReader::read(std::span<const TrackId> ids) {
   Index first_of_batch = 0;
   for (const auto batch : chunks_of(ids, batch_size)) {
     std::vector<std::vector<float>> values;
-    for (const auto id : batch) values.push_back(features_of(id));
+    library_.reading([&] {
+      for (const auto id : batch) values.push_back(features_of(id));
+    });
     const std::vector<std::span<const float>> features(values.begin(), values.end());
     const auto parts = chunks_of(std::span(features), part_size);
     parallel_for(parts.size(), [&](std::size_t i) {

@@ -48,5 +48,26 @@ TEST(DatabaseDeathTest, AKillWhileItIsMadeOrUpgradedChangesNothing) {
   std::filesystem::remove_all(folder);
 }
 
+TEST(Database, AReadingKeepsItsSnapshotAndEndsEvenIfItThrows) {
+  const auto folder = std::filesystem::temp_directory_path() / fmt::format("earmark-reading-{}", getpid());
+  const std::vector migrations{"CREATE TABLE notes (pitch); INSERT INTO notes VALUES (60);"};
+  auto reader = open(folder / "a.db", migrations);
+  auto writer = open(folder / "a.db", migrations);
+  const auto pitch = [&] {
+    auto row = reader.query("SELECT pitch FROM notes");
+    row.next();
+    return row.integer(0);
+  };
+  const auto read_and_throw = [&] {
+    reader.reading([&] { EXPECT_EQ(pitch(), 60); });
+    writer.run("UPDATE notes SET pitch = 72");
+    EXPECT_EQ(pitch(), 60);
+    throw Error("interrupted");
+  };
+  EXPECT_THROW(reader.reading(read_and_throw), Error);
+  EXPECT_EQ(pitch(), 72);
+  std::filesystem::remove_all(folder);
+}
+
 }  // namespace
 }  // namespace earmark
