@@ -221,6 +221,9 @@ def compare(server: Server) -> None:
         "a mixed set of 30", [lambda: server.ask("playlist", {"like": tracks[:1], "count": 30, "mix": True})]
     )
 
+    wide = {"filter": {"energy_min": 0.1}, "count": 30, "mix": True}
+    server.time("the same from a filter that most tracks pass", [lambda: server.ask("playlist", wide)])
+
     def preview() -> None:
         server.ask("tags/preview", {})
         while server.ask("state")["tags"]["running"]:

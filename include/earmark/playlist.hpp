@@ -58,6 +58,10 @@ struct PlaylistRequest {
   std::vector<TrackId> tracks;
   std::vector<PathMap> maps;  ///< taken backwards, for a playlist that was saved on that machine
 
+  /// If there are any, only these tracks of the library are chosen from. Unlike a crate, they may be very
+  /// many.
+  std::vector<TrackId> among;
+
   bool has_crate() const { return !from.empty() || !tracks.empty(); }
 
   /// Whether it asks for anything that goes by tempo, key or energy.

@@ -5,7 +5,6 @@
 namespace earmark::app {
 namespace {
 
-constexpr std::size_t usual_count = 25;  // of the tracks that pass a filter
 constexpr std::size_t most_tracks = 10'000;
 constexpr std::size_t most_seeds = 100;
 constexpr double seconds_a_minute = 60;
@@ -47,10 +46,8 @@ PlaylistRequest request_in(const Input& input, App& app) {
     request.tracks = ids_in(input, "ids", most_tracks);
     if (request.tracks.empty()) throw Error("no track is selected");
   } else if (input.has("filter")) {
-    const auto matches = app.index.tracks(filter_in(input.object("filter")));
-    if (matches.empty()) throw Error("no track passes those filters");
-    if (matches.size() < app.index.state().tracks) request.tracks = matches;
-    if (request.count == 0 && request.seconds == 0) request.count = std::min(usual_count, matches.size());
+    request.among = app.index.tracks(filter_in(input.object("filter")));
+    if (request.among.empty()) throw Error("no track passes those filters");
   }
   return request;
 }

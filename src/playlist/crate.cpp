@@ -104,11 +104,13 @@ std::vector<Analysed> hear_crate(const PlaylistRequest& request, library::Librar
     if (crate.empty()) throw Error(request.from.native() + ": it holds no tracks");
   }
   const auto first_stored = crate.size();
-  for (const auto id : request.tracks) {
-    auto stored = library.track(id, answerer.sets());
-    if (!stored) throw Error(fmt::format("the library has no track {}", id));
-    crate.push_back(std::move(*stored));
-  }
+  library.reading([&] {
+    for (const auto id : request.tracks) {
+      auto stored = library.track(id, answerer.sets());
+      if (!stored) throw Error(fmt::format("the library has no track {}", id));
+      crate.push_back(std::move(*stored));
+    }
+  });
   answerer.answer(std::span(crate).subspan(first_stored));
   return crate;
 }

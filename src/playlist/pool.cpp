@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <unordered_set>
 
 #include "base/chunks.hpp"
 #include "base/parallel.hpp"
@@ -145,6 +146,7 @@ void Pool::read_library(bool for_each_label, const Take& take) {
   const auto answerer = needs_answers ? Answerer(needed, settings_, Answerer::Genre::yours) : Answerer({});
   const Filter filter(asked, answerer.models());
 
+  const std::unordered_set among(request_.among.begin(), request_.among.end());
   std::size_t stored = 0;
   std::vector<std::size_t> answered(answerer.models().size());
   collection::read(library_, answerer, settings_, [&](const Analysed& analysed) {
@@ -152,6 +154,7 @@ void Pool::read_library(bool for_each_label, const Take& take) {
     if (sound_of(analysed).empty()) return;
     ++stored;
     for (std::size_t i = 0; i < answered.size(); ++i) answered[i] += track.predictions[i].has_value();
+    if (!among.empty() && !among.contains(track.id)) return;
     const auto fit = filter.score(track.predictions);
     if (fit && track.music && objection_to(track).empty() && !collection::is_among(track, seeds_))
       take(analysed, *fit);
