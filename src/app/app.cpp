@@ -94,7 +94,7 @@ void App::scan_now() {
 
 Shared<std::optional<Review>>::Turn App::review() {
   auto turn = review_.lock();
-  if (!*turn) turn->emplace(settings);
+  if (!*turn) turn->emplace(settings, models);
   return turn;
 }
 

@@ -97,7 +97,7 @@ Json map(App& app, const Input&) {
     if (place == std::ssize(genres) && !point.genre.empty()) genres.push_back(point.genre);
     places.push_back(point.genre.empty() ? -1 : place);
   }
-  return {{"ready", true}, {"genres", genres}, {"ids", all}, {"x", x}, {"y", y}, {"genre", places}};
+  return {{"genres", genres}, {"ids", all}, {"x", x}, {"y", y}, {"genre", places}};
 }
 
 Json duplicates(App& app, const Input& input) {
@@ -111,7 +111,7 @@ Json duplicates(App& app, const Input& input) {
       copy["bytes"] = os::status_of(track.path).stamp.size;
     }
   }
-  return {{"ready", true}, {"total", sets.size()}, {"sets", std::move(list)}};
+  return {{"total", sets.size()}, {"sets", std::move(list)}};
 }
 
 Json unreadable(App& app, const Input& input) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/routes.hpp"
 
 namespace earmark::app {
@@ -33,9 +35,11 @@ Json review(App& app, const Input& input) {
   }
   const auto standing = (*app.review())->standing();
   const auto genres = app.word.lock()->genres();
+  const auto models = (*app.review())->models();
+  const auto& genre_model = *std::ranges::find(models, "genre", &Model::name);
   Json json;
   json["questions"] = questions_json(questions, app);
-  json["labels"] = genres.empty() ? Model::built_in("genre").labels() : genres;
+  json["labels"] = genres.empty() ? genre_model.labels() : genres;
   json["meter"]["tracks"] = standing.tracks;
   json["meter"]["sure"] = std::lround(standing.sure * static_cast<double>(standing.tracks));
   json["meter"]["answers"] = standing.answered;

@@ -50,7 +50,7 @@ class MessageReader {
   /// Reads on from other bytes, with the same running status.
   void go_to(std::string_view bytes) { rest_ = bytes; }
 
-  /// As a call, it would keep the reader and the message in memory, which slows parsing by a third.
+  /// As a call, it would keep the reader and the message in memory, and not in registers.
   [[gnu::always_inline]] Message next() {
     Message message{.delta = number()};
     if (at_end()) fail(cut_short);

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import random
+import resource
 import shutil
 import signal
 import subprocess
@@ -16,11 +17,12 @@ from urllib.parse import urlencode, urlsplit
 
 import numpy as np
 import pytest
-from conftest import EARMARK, Earmark, ffmpeg, tune, write_wav
+from conftest import BUILD, EARMARK, Earmark, ffmpeg, tune, write_wav
 from test_midi import write_midi
 
 RATE = 44100
 HEADER = 44  # bytes of a WAV file
+MEMORY_CAP = 2 << 30  # bytes, with the stacks of its threads
 FORMATS = {
     "mp3": "-q:a 2",
     "flac": "-ar 96000",
@@ -96,6 +98,8 @@ def running(earmark, *args, **options):
     earmark.env["XDG_DATA_HOME"] = str(earmark.folder / "data")  # where uploads go
     with earmark.start("app", "--jobs", 1, *args, **options) as process:
         try:
+            if BUILD.name == "build":  # a sanitizer reserves terabytes
+                resource.prlimit(process.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
             app = App(process)
             app.settle()
             yield app
@@ -411,6 +415,14 @@ def test_an_answer_shows_at_once_can_be_taken_back_and_outlives_a_kill(earmark, 
         app.post("correct", ids=[other], genre="Last")
     said = [track["yours"]["labels"] for track in earmark.lines("scan", albums) if track["yours"].get("said")]
     assert sorted(said) == [["<b>Doom</b>"]] * 4 + [["Last"]]
+
+
+def test_questions_go_by_a_genre_model_of_your_own(earmark, albums, crates):
+    earmark("train", crates, "-o", "genre.model")
+    with running(earmark, albums, "--no-open", "--model", "genre.model") as app:
+        review = app.get("review")
+    guesses = {guess["label"] for question in review["questions"] for guess in question["guesses"]}
+    assert guesses == set(review["labels"]) == {"dance", "fuzz", "piano"}
 
 
 @pytest.mark.slow
