@@ -104,11 +104,12 @@ bool is_outside(std::optional<double> value, std::span<const float> range) {
   return value && !range.empty() && (*value < range.front() || *value > range.back());
 }
 
+bool fits_numbers(const Limit& limit, const Context& context) {
+  return !is_outside(context.energy, limit.energy) && !is_outside(context.valence, limit.valence);
+}
+
 bool may_be_named(const Limit& limit, const Context& context) {
-  if (!limit.named || is_outside(context.energy, limit.energy) ||
-      is_outside(context.valence, limit.valence)) {
-    return false;
-  }
+  if (!limit.named || !fits_numbers(limit, context)) return false;
   return context.genre.empty() || limit.genres.empty() || std::ranges::count(limit.genres, context.genre) > 0;
 }
 
@@ -148,14 +149,22 @@ void lower_scores(Prediction& answer, const model::Definition& model, const Cont
 }
 
 /// No label is added, since the person may have ruled one out.
-void follow_scores(Prediction& answer, const model::Definition& model) {
+void follow_scores(Prediction& answer, const model::Definition& model, const Context& context) {
   for (auto& guess : answer.labels) {
     guess.confidence = answer.scores[std::ranges::find(model.labels, guess.label) - model.labels.begin()];
   }
   std::erase_if(answer.labels, [&](const Guess& guess) { return guess.confidence < model.threshold; });
   std::ranges::sort(answer.labels, std::greater(), &Guess::confidence);
-  const auto best = std::ranges::max_element(answer.scores);
-  answer.best = {.label = model.labels[best - answer.scores.begin()], .confidence = *best};
+
+  // Even an unsure guess should not contradict the numbers beside it.
+  const auto merit = [&](std::size_t i) {
+    return std::pair(fits_numbers(model.limits[i], context), answer.scores[i]);
+  };
+  std::size_t best = 0;
+  for (std::size_t i = 1; i < model.limits.size(); ++i) {
+    if (merit(i) > merit(best)) best = i;
+  }
+  answer.best = {.label = model.labels[best], .confidence = answer.scores[best]};
 }
 
 /// Major keys and fast tempos sound brighter.
@@ -193,7 +202,7 @@ void make_answers_agree(const std::vector<Model>& models, std::span<library::Ana
       auto& answer = analysed.track.predictions[place];
       if (!has_limits(models[place]) || !answer || answer->said) continue;
       lower_scores(*answer, models[place].definition(), context);
-      follow_scores(*answer, models[place].definition());
+      follow_scores(*answer, models[place].definition(), context);
       valence = within_limits(valence, *answer, models[place].definition());
     }
     if (context.valence) reader.valence_of(analysed.track) = valence;

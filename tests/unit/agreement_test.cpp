@@ -102,6 +102,14 @@ TEST_F(Agreement, AMoodIsNamedJustWhereItIsSureAndFitsTheNumbers) {
   }
 }
 
+TEST_F(Agreement, AnUnsureMoodIsNotGuessedAgainstTheNumbers) {
+  for (const double valence : {0.2, 0.8}) {
+    give_label("mood", "Happy", 0.4f);
+    give_number("valence", valence);
+    EXPECT_EQ(agreed("mood").best.label == "Happy", valence > 0.5);
+  }
+}
+
 TEST_F(Agreement, AStyleScoresLessBesideItsUsualTempoOrHalfOfThat) {
   const auto at = [&](double tempo) {
     give_label("style", "Trance", 0.4f);
