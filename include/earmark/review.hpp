@@ -40,7 +40,7 @@ struct Standing {
 struct Doubt {
   std::vector<Track> tracks;  ///< those with that tag, in order, without their answers
   std::string tag;            ///< as the person's list spells it
-  Guess guess;                ///< what it sounds like, among the person's genres
+  Guess guess;                ///< what it sounds like: one of the person's genres, or else a built-in one
   float probability = 0;      ///< that the tag is wrong
 };
 

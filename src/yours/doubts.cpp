@@ -33,6 +33,9 @@ constexpr float fair_family_score = 0.1f;  // from which a lot may well be of th
 constexpr float least_mean_probability = 0.6f;
 constexpr float least_probability = 0.2f;
 
+// Below this, a lot is like none of the person's genres, and gets a built-in one.
+constexpr float faintest_guess = 0.1f;
+
 struct Verdict {
   Hash lot = 0;
   std::string label;  ///< that it sounds like
@@ -197,7 +200,7 @@ class Judge {
     Index best = 0;
     verdict.confidence = probabilities.maxCoeff(&best);
     verdict.label = all_.labels[best];
-    if (verdict.confidence == 0 || (of_none > verdict.confidence && !has_list_)) {
+    if (verdict.confidence < faintest_guess || (of_none > verdict.confidence && !has_list_)) {
       verdict.confidence = genres_.row(row).maxCoeff(&best);
       verdict.label = model_.labels()[best];
     }

@@ -133,6 +133,15 @@ def test_it_finds_a_swapped_tag_among_made_up_genres_until_that_is_corrected(ear
     assert earmark.lines("review", "--doubts") == []
 
 
+def test_an_album_like_none_of_the_listed_genres_is_offered_a_built_in_one(earmark, music):
+    set_tags(earmark, {music[0]: ("First", "Wrong", "Metal")})
+    (earmark.folder / "list.csv").write_text("genre\nMetal\nJazz\n")
+    earmark("genres", "--use", "list.csv")
+    [doubt] = earmark.lines("review", "--doubts")
+    scores = earmark.scan(music[0])[music[0]]["genre"]["scores"]
+    assert (doubt["paths"], doubt["guess"]) == ([music[0]], max(scores, key=scores.get))
+
+
 def test_it_asks_nothing_of_files_that_are_gone_or_excluded(earmark, crates):
     assert "no audio yet" in earmark("review", status=2).stderr
     copies = [Path(shutil.copy(crates / f"dance/{i}.wav", earmark.folder)) for i in range(3)]
