@@ -67,7 +67,8 @@ class HelpFormatter : public CLI::Formatter {
 
   std::string make_footer(const CLI::App* app) const override {
     if (app->get_parent() != nullptr) return fmt::format("\nExample:\n  {}\n", app->get_footer());
-    return "\nStart with earmark scan ~/Music. earmark COMMAND --help lists its options.\n";
+    return "\nStart with earmark app ~/Music, or earmark scan ~/Music in a terminal.\n"
+           "earmark COMMAND --help lists a command's options.\n";
   }
 
  private:
