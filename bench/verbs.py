@@ -15,7 +15,7 @@ COLUMNS = ("command, s", "C++, s", "Python, s", "command's MB")
 @dataclass
 class Verb:
     arguments: str  # of the command, in which PATH and OUTPUT stand for files
-    python: str = ""  # if the module has it
+    python: str
     output: str = ""
 
 
@@ -31,7 +31,7 @@ VERBS = {
     "playlist --mix": Verb(
         "playlist --mix -o OUTPUT", "playlist(OUTPUT, mix=True, **SETTINGS)", "verbs.m3u8"
     ),
-    "explain": Verb("explain PATH"),
+    "explain": Verb("explain PATH", "explain(PATH, **SETTINGS)"),
     "report": Verb("report -o OUTPUT", "report(OUTPUT, **SETTINGS)", "verbs.html"),
     "review": Verb("review --format jsonl", "Review(**SETTINGS).questions()"),
     "correct": Verb("correct PATH --genre Doom", "Word(**SETTINGS).correct(PATH, genre='Doom')"),
@@ -44,7 +44,7 @@ VERBS = {
 
 
 def jobs_of(name: str, path: Path, library: Path) -> list[list[object]]:
-    """The same job through each interface that has it."""
+    """The same job through the command, C++ and Python."""
     verb = VERBS[name]
     files = {"PATH": path, "OUTPUT": WORK / verb.output}
     command: list[object] = [
@@ -53,19 +53,16 @@ def jobs_of(name: str, path: Path, library: Path) -> list[list[object]]:
         "--library",
         library,
     ]
-    jobs: list[list[object]] = [command, [built("verbs"), name, library, *files.values()]]
-    if verb.python:
-        values = str(path), str(files["OUTPUT"]), {"library": str(library)}
-        names = f"PATH, OUTPUT, SETTINGS = {values!r}"
-        jobs.append([sys.executable, "-c", f"import earmark; {names}; earmark.{verb.python}"])
-    return jobs
+    values = str(path), str(files["OUTPUT"]), {"library": str(library)}
+    script = f"import earmark; PATH, OUTPUT, SETTINGS = {values!r}; earmark.{verb.python}"
+    return [command, [built("verbs"), name, library, *files.values()], [sys.executable, "-c", script]]
 
 
 def print_row(name: str, costs: Sequence[Cost]) -> None:
-    row(name, *[cost.wall for cost in costs], *[""] * (3 - len(costs)), costs[0].megabytes)
+    row(name, *[cost.wall for cost in costs], costs[0].megabytes)
 
 
-def table(title: str, music: Path, library: Path, repeats: int, long_job_interfaces: int = 3) -> None:
+def table(title: str, music: Path, library: Path, repeats: int) -> None:
     """`music` is a file, or a collection of labelled folders."""
     track = min(music.glob("*/album 0/*.wav"), default=music)
     word = Path(f"{library}.word")
@@ -75,9 +72,6 @@ def table(title: str, music: Path, library: Path, repeats: int, long_job_interfa
 
     def scan(path: Path) -> None:
         run(jobs_of("scan", path, library)[0], repeats=1)
-
-    def long_jobs(name: str) -> list[list[object]]:
-        return jobs_of(name, music, library)[:long_job_interfaces]
 
     heading(title, *COLUMNS)
     remove_library(word)
@@ -94,8 +88,8 @@ def table(title: str, music: Path, library: Path, repeats: int, long_job_interfa
     if music.is_dir():
         time("playlist --mix", music)
         for name in ("train", "evaluate"):
-            print_row(f"`{name}`", [run(job, repeats=1) for job in long_jobs(name)])
-    pairs = zip(long_jobs("tag --write"), long_jobs("undo"), strict=True)
+            time(name, music)
+    pairs = zip(jobs_of("tag --write", music, library), jobs_of("undo", music, library), strict=True)
     turns = [(run(write, repeats=1), run(undo, repeats=1)) for write, undo in pairs]
     print_row("`tag --write`", [write for write, _ in turns])
     print_row("`undo`", [undo for _, undo in turns])
@@ -126,7 +120,7 @@ def thousand() -> None:
 
 def hundred_thousand() -> None:
     library = WORK / "collection-100000.db"
-    table("100,000 clips", inputs.collection(100_000), library, repeats=1, long_job_interfaces=1)
+    table("100,000 clips", inputs.collection(100_000), library, repeats=1)
 
 
 if __name__ == "__main__":
