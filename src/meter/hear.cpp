@@ -36,7 +36,7 @@ Matrix downmix_for(const std::vector<audio::Speaker>& speakers) {
 mix::Moment levels_of(std::span<const float> stereo, int rate) {
   const Eigen::Map<const Eigen::Array2Xf> frames(stereo.data(), 2, std::ssize(stereo) / 2);
   Eigen::Array2f energies = Eigen::Array2f::Zero();
-  for (const auto frame : frames.colwise()) energies += frame.square();  // in one pass, unlike rowwise()
+  for (const auto& frame : frames.colwise()) energies += frame.square();  // in one pass, unlike rowwise()
   energies /= static_cast<float>(rate);
   const float seconds = static_cast<float>(frames.cols()) / static_cast<float>(rate);
   const float peak = as_vector(stereo).cwiseAbs().maxCoeff();
