@@ -111,7 +111,7 @@ foreach(source ${benchmarks})
 endforeach()
 add_library(bench-avx2 MODULE EXCLUDE_FROM_ALL bench/preload/avx2.cpp)
 target_link_libraries(bench-avx2 PRIVATE internals)
-set_target_properties(bench-avx2 PROPERTIES PREFIX "" SUFFIX "")
+set_target_properties(bench-avx2 PROPERTIES PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY lib)
 
 if(EARMARK_BATCHES)
   include(cmake/Batches.cmake)

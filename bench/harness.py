@@ -67,7 +67,7 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
 def built(name: str) -> Path:
     """The program of bench/NAME.cpp."""
     subprocess.run(["ninja", "-C", BUILD, f"bench-{name}"], check=True, stdout=subprocess.DEVNULL)
-    return BUILD / "lib" / f"bench-{name}"
+    return (BUILD / "lib" / f"bench-{name}").resolve(strict=True)  # LD_PRELOAD would ignore a missing file
 
 
 def micro(name: str, *args: object) -> str:
